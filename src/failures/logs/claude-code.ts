@@ -1,0 +1,45 @@
+import { join } from "node:path";
+import { type Content, isNotFalse, keyOf, type LogEvent, type LogFormat, textOf } from "./format.ts";
+
+interface Entry {
+  type?: string;
+  sessionId?: string;
+  cwd?: string;
+  timestamp: string;
+  message?: { content?: string | Block[] };
+  /** In a `progress` line, a sub-agent's own entry. */
+  data?: { message?: Entry };
+}
+
+type Block =
+  | { type: "tool_use"; id: string; name: string; input: unknown }
+  | { type: "tool_result"; tool_use_id: string; content: Content; is_error?: boolean };
+
+export const claudeCode: LogFormat<Entry> = {
+  agent: "claude-code",
+  marks: ['_error"'],
+  mayFail: isNotFalse,
+  callMark: '_use"',
+
+  usualFolders: (env, home) => [join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")],
+
+  sessionOf({ type, sessionId, cwd }) {
+    if (type && sessionId) return { id: sessionId, cwd };
+    return type === "summary" || type === "file-history-snapshot" ? {} : undefined;
+  },
+
+  eventsOf(entry) {
+    const { message, timestamp = entry.timestamp } = entry.data?.message ?? entry;
+    if (!Array.isArray(message?.content)) return [];
+    const at = Date.parse(timestamp);
+    return message.content.flatMap((block): LogEvent[] => {
+      if (block.type === "tool_use") return [{ kind: "call", id: block.id, at, tool: block.name, input: block.input }];
+      if (block.type !== "tool_result") return [];
+      const id = block.tool_use_id;
+      if (!block.is_error) return [{ kind: "result", id, at }];
+      const output = textOf(block.content);
+      const call = output.startsWith("Exit code ") ? { tool: "Bash", input: undefined } : undefined;
+      return [{ kind: "result", id, at, failure: { key: keyOf(id, at), output, call, cwd: entry.cwd } }];
+    });
+  },
+};

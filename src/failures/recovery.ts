@@ -1,0 +1,32 @@
+// Whether a later call is another try at what a failed call set out to do.
+import { baseName, type Call, commandOf, stepsOf, subjectOf, toolName } from "./command.ts";
+import { countShared } from "./words.ts";
+
+const MAX_SUBJECT = 500;
+/** Programs that only look around: running one is no way round a wall. */
+const LOOKS = /^(?:ls|cat|head|tail|which|type|command|find|grep|rg|pwd|man)$/;
+
+export interface Aim {
+  tool: string;
+  program?: string;
+  /** A command's arguments, or the words of a file's or another subject's name. */
+  words: Set<string>;
+}
+
+export function aimOf(call: Call): Aim {
+  const command = commandOf(call);
+  if (command !== undefined) {
+    const [program, ...words] = stepsOf(command).flat();
+    return { tool: "shell", program, words: new Set(words) };
+  }
+  const name = baseName(subjectOf(call).slice(0, MAX_SUBJECT)).replace(/(?<=.)\.\w+$/, "");
+  return { tool: toolName(call.tool), words: new Set(name.match(/[\p{L}\p{N}_.-]+/gu)) };
+}
+
+export function isRetry(failed: Aim, next: Aim): boolean {
+  if (failed.tool !== next.tool) return false;
+  const shared = countShared(failed.words, next.words);
+  // `pnpm test`, then `npm test`.
+  if (failed.program !== next.program) return shared > failed.words.size / 2 && !LOOKS.test(next.program ?? "");
+  return shared >= (failed.words.size + next.words.size) / 4;
+}

@@ -1,0 +1,125 @@
+// Writes session logs as each agent does. Shared by the tests and by scripts/bench-scan.ts.
+
+export interface Step {
+  /** A shell command, unless `tool` and `input` say otherwise. */
+  command?: string;
+  tool?: string;
+  input?: unknown;
+  output?: string;
+  /** Not 0 or missing for a failure. */
+  exit?: number;
+  seconds?: number;
+}
+
+export interface Session {
+  id: string;
+  cwd?: string;
+  start?: string;
+  steps: Step[];
+}
+
+const THINKING_SECONDS = 3;
+
+interface Timed extends Step {
+  callId: string;
+  calledAt: string;
+  endedAt: string;
+}
+
+function timed({ id, start = "2026-03-01T10:00:00Z", steps }: Session): Timed[] {
+  let now = Date.parse(start);
+  const after = (seconds: number): string => {
+    now += seconds * 1000;
+    return new Date(now).toISOString();
+  };
+  return steps.map((step, index) => ({
+    ...step,
+    callId: `call_${id}_${String(index).padStart(12, "0")}`,
+    calledAt: after(THINKING_SECONDS),
+    endedAt: after(step.seconds ?? 1),
+  }));
+}
+
+export function jsonl(entries: unknown[]): string {
+  return entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+}
+
+export function piLog(session: Session): object[] {
+  const entry = (id: string, timestamp: string, message: object): object => ({
+    type: "message",
+    id,
+    timestamp,
+    message,
+  });
+  return [
+    { type: "session", version: 3, id: session.id, cwd: session.cwd ?? "/srv/app" },
+    ...timed(session).flatMap(({ command, tool = "bash", input = { command }, output = "", exit, ...step }, index) => [
+      entry(`a${index}`, step.calledAt, {
+        role: "assistant",
+        content: [{ type: "toolCall", id: step.callId, name: tool, arguments: input }],
+        provider: "local",
+        model: "model-1",
+        usage: { input: 1200, output: 80, cacheRead: 9000, cacheWrite: 0, cost: { input: 0.004, total: 0.005 } },
+        stopReason: "toolUse",
+      }),
+      entry(`b${index}`, step.endedAt, {
+        role: "toolResult",
+        toolCallId: step.callId,
+        toolName: tool,
+        content: [{ type: "text", text: exit && command ? `${output}\n\nCommand exited with code ${exit}` : output }],
+        isError: Boolean(exit),
+      }),
+    ]),
+  ];
+}
+
+export function claudeLog(session: Session): object[] {
+  const common = { isSidechain: false, cwd: session.cwd ?? "/srv/app", sessionId: session.id, gitBranch: "main" };
+  return [
+    { type: "summary", summary: "Tidy the importer" },
+    ...timed(session).flatMap(({ command, tool = "Bash", input = { command }, output = "", exit, ...step }) => {
+      const failure = command ? `Exit code ${exit}\n${output}` : `<tool_use_error>${output}</tool_use_error>`;
+      const content = exit ? failure : output;
+      const result = { type: "tool_result", content, is_error: Boolean(exit), tool_use_id: step.callId };
+      const usage = { input_tokens: 8, cache_read_input_tokens: 9000, output_tokens: 80, service_tier: "standard" };
+      const call = { type: "tool_use", id: step.callId, name: tool, input };
+      const hook = { type: "hook_progress", hookEvent: "PreToolUse", command: "scripts/guard.sh" };
+      return [
+        {
+          ...common,
+          type: "assistant",
+          message: { role: "assistant", content: [call], usage },
+          timestamp: step.calledAt,
+        },
+        { ...common, type: "progress", data: hook, toolUseID: step.callId, timestamp: step.calledAt },
+        {
+          ...common,
+          type: "user",
+          message: { role: "user", content: [result] },
+          timestamp: step.endedAt,
+          toolUseResult: content,
+        },
+      ];
+    }),
+  ];
+}
+
+export function codexLog(session: Session): object[] {
+  return [
+    { type: "session_meta", payload: { id: session.id, cwd: session.cwd ?? "/srv/app" } },
+    ...timed(session).flatMap(({ command, tool = "shell_command", input = { command }, output = "", ...step }) => {
+      const item = (payload: object): object => ({
+        timestamp: step.endedAt,
+        type: "response_item",
+        payload: { ...payload, call_id: step.callId },
+      });
+      const header = `Exit code: ${step.exit ?? 0}\nWall time: ${step.seconds ?? 1} seconds\nOutput:\n`;
+      const usage = { input_tokens: 9000, cached_input_tokens: 8000, output_tokens: 80 };
+      return [
+        { timestamp: step.calledAt, type: "event_msg", payload: { type: "token_count", info: { usage } } },
+        item({ type: "function_call", name: tool, arguments: JSON.stringify(input) }),
+        item({ type: "function_call_output", output: command ? header + output : output }),
+      ];
+    }),
+  ];
+}
