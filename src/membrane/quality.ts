@@ -1,0 +1,76 @@
+export interface Verdict {
+  recordable: boolean;
+  /** Why the summary is refused. */
+  issues: string[];
+  warnings: string[];
+}
+
+const MIN_LENGTH = 12;
+const MIN_WORDS = 4;
+/** A Chinese, Japanese or Korean character says about as much as three Latin letters, or half a word. */
+const DENSE_CHARACTER = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g;
+
+const GENERIC = new Set("done ok okay fixed test testing progress update note misc bad ugh".split(" "));
+
+/** A summary is chatter when it reports success and has no word outside these two lists. */
+const SUCCESS = new Set(
+  `done complete completed finished fixed resolved implemented merged shipped deployed pass passes passed passing green
+  success successful successfully succeeded succeeds works working good great fine ready ok okay lgtm thanks
+  完成 完了 成功 通过 완료 성공`.split(/\s+/),
+);
+const FILLER = new Set(
+  `i i've i'm we we've it it's that that's the a an my all every everything and is are was were has have been be now just
+  task tasks work job step steps test tests unit suite check checks build builds lint ci change changes feature fix bug
+  issue implementation refactor refactoring migration deployment pr code status update looks look as expected requested
+  for review to merge go on set again fully`.split(/\s+/),
+);
+const CLEAN_BILL =
+  /\b(?:no|zero|0|without) (?:issues|problems|errors|failures|friction)(?: found)?|\bnothing to report/g;
+const DENSE_SUCCESS =
+  /(?:所有|全部|すべて|任务|测试|已经?|タスク|テスト|作業|작업|테스트)*(完成|完了|成功|通过|완료|성공)(?:了|しました)?/g;
+
+const HINT = 'Say what got in your way, such as "npm test hangs when the dev server is running".';
+
+/** Judges whether a summary is worth keeping. `anchored` says that the vent has evidence, a tool, a key or the like. */
+export function judge(summary: string, options: { anchored: boolean; category: string }): Verdict {
+  const text = summary.replace(/\s+/g, " ").trim().toLowerCase();
+  const issue = refusal(text, options.anchored);
+  return {
+    recordable: issue === undefined,
+    issues: issue === undefined ? [] : [`${issue} ${HINT}`],
+    warnings: options.anchored ? [] : weaknesses(text, options.category),
+  };
+}
+
+function refusal(text: string, anchored: boolean): string | undefined {
+  if (text === "") return "The summary is empty.";
+  if (GENERIC.has(text)) return "The summary is too generic.";
+  if (isChatter(text)) return "The summary is a status update, not friction.";
+  if (!anchored && text.replace(DENSE_CHARACTER, "...").length < MIN_LENGTH) {
+    return "The summary is too short to stand without evidence or a tool.";
+  }
+  return undefined;
+}
+
+function weaknesses(text: string, category: string): string[] {
+  const warnings: string[] = [];
+  if (wordCount(text) < MIN_WORDS) warnings.push("The summary is very brief: add evidence or name the tool.");
+  if (category === "other") warnings.push('The category is "other": choose a closer one, or add evidence.');
+  return warnings;
+}
+
+function isChatter(text: string): boolean {
+  const words = text
+    .replaceAll("’", "'")
+    .replace(CLEAN_BILL, " ok ")
+    .replace(DENSE_SUCCESS, " $1 ")
+    .match(/[a-z'\xc0-\u1fff\u3040-\ud7af]+/g);
+  if (!words?.some((word) => SUCCESS.has(word))) return false;
+  return words.every((word) => SUCCESS.has(word) || FILLER.has(word));
+}
+
+function wordCount(text: string): number {
+  const dense = text.match(DENSE_CHARACTER)?.length ?? 0;
+  const spaced = text.replace(DENSE_CHARACTER, " ").match(/\S+/g)?.length ?? 0;
+  return spaced + dense / 2;
+}
