@@ -1,0 +1,28 @@
+import { readFileSync } from "node:fs";
+import { errorText } from "../../src/support/errors.ts";
+
+/** A note with its true group. Only scoring may look at `cluster`. */
+export interface Labelled {
+  readonly summary: string;
+  readonly evidence: string;
+  readonly cluster: string;
+}
+
+/** Reads JSON lines of `{summary, cluster, evidence?, project?}` as one list a project, oldest first. */
+export function readProjects(path: string): Labelled[][] {
+  const projects = new Map<unknown, Labelled[]>();
+  for (const [at, line] of new TextDecoder().decode(readFileSync(path)).split("\n").entries()) {
+    if (!line.trim()) continue;
+    try {
+      const { project, summary, evidence, cluster } = JSON.parse(line);
+      if (typeof summary !== "string" || (cluster ?? "") === "") throw new Error('"summary" or "cluster" is missing');
+      const notes = projects.get(project) ?? [];
+      notes.push({ summary, evidence: String(evidence ?? ""), cluster: String(cluster) });
+      projects.set(project, notes);
+    } catch (error) {
+      throw new Error(`${path}, line ${at + 1}: ${errorText(error)}. Each line must be one labelled note in JSON.`);
+    }
+  }
+  if (projects.size === 0) throw new Error(`${path} holds no notes.`);
+  return [...projects.values()];
+}

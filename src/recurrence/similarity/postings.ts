@@ -1,0 +1,76 @@
+/** A block is a link to the list's block before it, then seven entries. */
+const BLOCK = 8;
+const IN_BLOCK = BLOCK - 1;
+/** Kept for each list: its length, where its newest entry is, and that entry's item. */
+const HEAD = 3;
+const INITIAL_LENGTH = 4096;
+
+/** For each term, the items that hold it, newest first. All lists share one typed array. */
+export class Postings {
+  private heads = new Int32Array(INITIAL_LENGTH);
+  private lists = 0;
+  private pool = new Int32Array(INITIAL_LENGTH);
+  private used = BLOCK;
+
+  /** Starts a list and returns its number. List 0 is always empty. */
+  create(): number {
+    const head = ++this.lists * HEAD;
+    this.heads = withRoom(this.heads, head + HEAD);
+    this.heads[head + 2] = -1;
+    return this.lists;
+  }
+
+  lengthOf(list: number): number {
+    return this.heads[list * HEAD] as number;
+  }
+
+  /** Items come in rising order, and a repeat is dropped. `lead` is 1 for a word of the item's first text, else 0. */
+  append(list: number, item: number, lead: number): void {
+    const heads = this.heads;
+    const head = list * HEAD;
+    if (heads[head + 2] === item) return;
+    let at = (heads[head + 1] as number) + 1;
+    if ((at & IN_BLOCK) <= 1) at = this.startBlock(at - 1);
+    this.pool[at] = (item << 1) | lead;
+    heads[head] = (heads[head] as number) + 1;
+    heads[head + 1] = at;
+    heads[head + 2] = item;
+  }
+
+  /** Adds to the scores of the list's newest `depth` items, and puts those that had none into `tally.touched`. */
+  credit(list: number, depth: number, leadWeight: number, restWeight: number, tally: Tally): void {
+    const pool = this.pool;
+    const { scores, touched } = tally;
+    let count = tally.count;
+    let at = this.heads[list * HEAD + 1] as number;
+    for (let left = depth; left > 0; left--) {
+      const entry = pool[at] as number;
+      const item = entry >> 1;
+      if (scores[item] === 0) touched[count++] = item;
+      scores[item] = (scores[item] as number) + (entry & 1 ? leadWeight : restWeight);
+      if ((--at & IN_BLOCK) === 0) at = pool[at] as number;
+    }
+    tally.count = count;
+  }
+
+  private startBlock(previous: number): number {
+    const block = this.used;
+    this.used += BLOCK;
+    this.pool = withRoom(this.pool, this.used);
+    this.pool[block] = previous;
+    return block + 1;
+  }
+}
+
+export interface Tally {
+  scores: Float32Array;
+  touched: Int32Array;
+  count: number;
+}
+
+function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+  if (length <= array.length) return array;
+  const larger = new Int32Array(array.length * 2);
+  larger.set(array);
+  return larger;
+}

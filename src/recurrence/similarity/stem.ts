@@ -1,0 +1,25 @@
+// One pattern a language. A full Porter stemmer matched no better, and took half of the time that a first call may use.
+
+const ENGLISH_INFLECTION = /(?:(?<=..)i(?:es|ed)|(?<=[aeiouy].*)(?:ings?|(?<!e)ed)|(?<=..[^su])s)$/;
+const ENGLISH_DERIVATION = /(?<=.{4})(?:at(?:ion|or|e)?|(?<=[st])ion|ment|ure?|ly|er)$/;
+const ENGLISH_TAIL = /(?<=..)[ey]$|(?<=.(.))\1$/;
+const RUSSIAN_ENDING = /(?<=...)(?:[аяиы]ми|[ое]го|[ое]му|[аеиоуыюя][ехмйвт]|[аеиоуыьюяй]+)(?:ся|сь)?$/;
+const ARABIC_AFFIX = /[\u064b-\u0652\u0640]|^(?:[وفبك]?ال|لل)(?=...)|(?<=...)(?:ات|ون|ين|ها|[ةهي])$/g;
+const HINDI_ENDING = /(?<=..)(?:ियों|ियाँ|ाओं|[ाेीोि]ं?)$/;
+/** Other languages mostly inflect at the end, so the start of a word stands for it. */
+const FOREIGN_STEM_LENGTH = 6;
+
+/** What the forms of a lower-case word have in common. */
+export function stem(word: string): string {
+  if (/^[a-z]+$/.test(word)) {
+    return word.replace(ENGLISH_INFLECTION, "").replace(ENGLISH_DERIVATION, "").replace(ENGLISH_TAIL, "");
+  }
+  if (/\d/.test(word)) return word;
+  const unaccented = word.normalize("NFD").replace(/(?<=[a-z])[\u0300-\u036f]+/g, "");
+  if (/^[a-z]+$/.test(unaccented)) return stem(unaccented);
+  return word
+    .replace(RUSSIAN_ENDING, "")
+    .replace(ARABIC_AFFIX, "")
+    .replace(HINDI_ENDING, "")
+    .slice(0, FOREIGN_STEM_LENGTH);
+}

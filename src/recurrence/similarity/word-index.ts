@@ -1,0 +1,130 @@
+import { IntTable } from "./int-table.ts";
+import { Postings, type Tally } from "./postings.ts";
+import { scan, scanned, scannedWord } from "./scanner.ts";
+import { NO_TERM, termKey } from "./terms.ts";
+
+/** Marks a spelling that is not indexed. */
+const SKIPPED = -1;
+/** A word outside an item's first text counts for this much. */
+const REST_WEIGHT = 0.45;
+/** An item with this many words scores half as much as an empty one would. */
+const HALVING_LENGTH = 120;
+/** Rarity is reckoned as if this many more items existed, so that a word is not common for being in two of three. */
+const UNSEEN_ITEMS = 20;
+
+export interface Query {
+  /** Weights by term key. */
+  readonly terms: ReadonlyMap<number, number>;
+  readonly limit: number;
+  /** How many index entries may be read. Rare terms are read whole, common ones from their newest item back. */
+  readonly budget: number;
+}
+
+export interface Hit<T> {
+  item: T;
+  score: number;
+}
+
+/** Finds the items that share the most telling words with a query. Queries leave no trace in it. */
+export class WordIndex<T> {
+  private readonly items: T[] = [];
+  private readonly lengths: number[] = [];
+  private readonly postings = new Postings();
+  private readonly listOfTerm = new IntTable();
+  /** Spares stemming a word more than once. */
+  private readonly listOfSpelling = new IntTable();
+  private tally: Tally = { scores: new Float32Array(0), touched: new Int32Array(0), count: 0 };
+
+  /** Later calls of `addText` and `addKey` describe this item. */
+  addItem(item: T): void {
+    this.items.push(item);
+    this.lengths.push(0);
+  }
+
+  /** Indexes the first `limit` units of `text`. The lead text comes first and weighs most. */
+  addText(text: string, limit: number, isLead: boolean): void {
+    scan(text, limit);
+    const { count, hashes } = scanned;
+    const item = this.items.length - 1;
+    const lead = isLead ? 1 : 0;
+    for (let at = 0; at < count; at++) {
+      const list = this.listOfSpelling.get(hashes[at] as number) || this.learn(at);
+      if (list !== SKIPPED) this.postings.append(list, item, lead);
+    }
+    this.lengths[item] = (this.lengths[item] as number) + count;
+  }
+
+  addKey(key: number): void {
+    this.postings.append(this.listFor(key), this.items.length - 1, 1);
+  }
+
+  /** Inverse document frequency: always positive, and higher the fewer items hold the term. */
+  rarity(key: number): number {
+    return Math.log((this.items.length + UNSEEN_ITEMS) / (this.postings.lengthOf(this.listOfTerm.get(key)) + 1));
+  }
+
+  /** Best first; of equals, the newer. */
+  find(query: Query, accept?: (item: T) => boolean): Hit<T>[] {
+    this.score(query);
+    return this.best(query.limit, accept).map(({ item, score }) => ({ item: this.items[item] as T, score }));
+  }
+
+  private score({ terms, budget }: Query): void {
+    const tally = this.clearedTally();
+    const lists = Array.from(terms, ([key, weight]) => {
+      const list = this.listOfTerm.get(key);
+      return { list, length: this.postings.lengthOf(list), weight: weight * this.rarity(key) };
+    }).sort((a, b) => a.length - b.length);
+    let left = budget;
+    lists.forEach(({ list, length, weight }, at) => {
+      const depth = Math.min(length, Math.ceil(left / (lists.length - at)));
+      this.postings.credit(list, depth, weight, weight * REST_WEIGHT, tally);
+      left -= depth;
+    });
+  }
+
+  private best(limit: number, accept?: (item: T) => boolean): Hit<number>[] {
+    const { scores, touched, count } = this.tally;
+    const kept: Hit<number>[] = [];
+    let worst: Hit<number> = { item: -1, score: 0.5 ** 99 };
+    for (let at = 0; at < count; at++) {
+      const item = touched[at] as number;
+      const score = (scores[item] as number) / (1 + (this.lengths[item] as number) / HALVING_LENGTH);
+      if (score < worst.score || (score === worst.score && item < worst.item)) continue;
+      if (accept && !accept(this.items[item] as T)) continue;
+      // Sorting only when twice the wanted number is in hand does the work of a heap.
+      if (kept.push({ item, score }) >= limit * 2) worst = prune(kept, limit).at(-1) ?? worst;
+    }
+    return prune(kept, limit);
+  }
+
+  private clearedTally(): Tally {
+    const size = this.items.length;
+    if (this.tally.scores.length < size) {
+      this.tally = { scores: new Float32Array(size * 2), touched: new Int32Array(size * 2), count: 0 };
+    }
+    this.tally.scores.fill(0, 0, size);
+    this.tally.count = 0;
+    return this.tally;
+  }
+
+  private learn(at: number): number {
+    const key = termKey(scannedWord(at));
+    const list = key === NO_TERM ? SKIPPED : this.listFor(key);
+    this.listOfSpelling.add(scanned.hashes[at] as number, list);
+    return list;
+  }
+
+  private listFor(key: number): number {
+    const known = this.listOfTerm.get(key);
+    if (known) return known;
+    const list = this.postings.create();
+    this.listOfTerm.add(key, list);
+    return list;
+  }
+}
+
+function prune(hits: Hit<number>[], limit: number): Hit<number>[] {
+  hits.sort((a, b) => b.score - a.score || b.item - a.item).splice(limit);
+  return hits;
+}
