@@ -1,0 +1,91 @@
+// Date.parse is no use here: it guesses the order of 01/02/2026, and reads 26-01-02 and 31 February as it likes.
+
+export type LeadingDate = { time: Date; hasClock: boolean; rest: string } | { problem: string };
+
+type Parts = Record<string, string | undefined>;
+
+const NOON = 12;
+const MONTH_LOCALES = ["en", "de", "fr", "es", "pt", "it", "nl", "pl", "ru"];
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? /i;
+const DATES = [
+  /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/,
+  /^(?<year>\d\d)-(?<month>\d\d?)-(?<day>\d\d?)(?!\d)/,
+  /^(?<year>\d{4}) ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日일]/,
+  /^(?<day>\d\d?)\. ?(?<month>\d\d?)\. ?(?<year>\d{4})(?!\d)/,
+  /^(?<first>\d\d?)[-/](?<second>\d\d?)[-/](?<year>\d{4}|\d\d)(?!\d)/,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de )?(?<name>\p{L}{3,12})\.?,?[ -](?:de )?(?<year>\d{4})(?!\d)/iu,
+  /^(?<name>\p{L}{3,12})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})(?!\d)/iu,
+];
+const CLOCK = new RegExp(
+  [
+    /^(?:T|,? at |[\s,_–—-]{0,3})(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?/,
+    /(?:\s?(?<half>[ap])\.?m\b\.?)?/,
+    /(?<zone>\s?(?:Z|UTC|GMT)\b(?![+-]\d)|\s?(?:UTC|GMT)?(?<sign>[+-])(?<hours>1[0-4]|0?\d):?(?<minutes>\d\d)?(?![\w:]))?/,
+  ]
+    .map((pattern) => pattern.source)
+    .join(""),
+  "i",
+);
+
+/** The date that `text` starts with, if any. It is local unless it names a zone, and noon unless it has a time. */
+export function leadingDate(text: string): LeadingDate | undefined {
+  const dated = text.replace(WEEKDAY, "");
+  for (const pattern of DATES) {
+    const match = pattern.exec(dated);
+    if (match?.groups) return readDate(match.groups, dated.slice(match[0].length));
+  }
+  return undefined;
+}
+
+function readDate(parts: Parts, afterDate: string): LeadingDate | undefined {
+  const year = Number(parts.year?.padStart(4, "20"));
+  let month = parts.name ? monthNumber(parts.name) : Number(parts.month);
+  let day = Number(parts.day);
+  if (month === undefined) return undefined;
+  if (parts.first) {
+    const numbers = [Number(parts.first), Number(parts.second)];
+    [month, day] = [Math.min(...numbers), Math.max(...numbers)];
+    if (parts.year?.length === 2 || (day <= 12 && day !== month)) {
+      return { problem: "the date is ambiguous, as its day and month could be swapped; write it as YYYY-MM-DD" };
+    }
+  }
+  const clock = CLOCK.exec(afterDate);
+  const time = instant(year, month, day, clock?.groups ?? {});
+  if (!time) return { problem: "there is no such date or time; write it as YYYY-MM-DD HH:MM" };
+  return { time, hasClock: clock !== null, rest: afterDate.slice(clock?.[0].length) };
+}
+
+function instant(year: number, month: number, day: number, clock: Parts): Date | undefined {
+  const [stated, minute, second] = [Number(clock.hour ?? NOON), Number(clock.minute ?? 0), Number(clock.second ?? 0)];
+  const hour = clock.half && stated <= NOON ? (stated % NOON) + (/p/i.test(clock.half) ? NOON : 0) : stated;
+  const dayExists = new Date(Date.UTC(year, month - 1, day)).getUTCMonth() === month - 1;
+  if (!dayExists || hour > 23 || minute > 59 || second >= 61) return undefined;
+  const milliseconds = Number(clock.second?.slice(3, 6).padEnd(3, "0") ?? 0);
+  const fields = [year, month - 1, day, hour, minute, Math.trunc(second), milliseconds] as const;
+  if (!clock.zone) return new Date(...fields);
+  const offsetMinutes = (Number(clock.hours ?? 0) * 60 + Number(clock.minutes ?? 0)) * (clock.sign === "-" ? -1 : 1);
+  return new Date(Date.UTC(...fields) - offsetMinutes * 60_000);
+}
+
+let monthNames: string[][] | undefined;
+
+/** The month that `word` names or shortens, unless it could be two. */
+function monthNumber(word: string): number | undefined {
+  monthNames ??= MONTH_LOCALES.map((locale) => {
+    // Asking for the day too gives the form that the name takes in a date.
+    const format = new Intl.DateTimeFormat(locale, { day: "numeric", month: "long" });
+    return Array.from({ length: 12 }, (_, month) =>
+      format
+        .format(new Date(2000, month, 15))
+        .toLowerCase()
+        .replace(/15\.?|\bde\b|\s/g, ""),
+    );
+  });
+  const start = word.toLowerCase();
+  for (const names of monthNames) {
+    const months = names.flatMap((name, index) => (name.startsWith(start) ? index + 1 : []));
+    if (months.length === 1) return months[0];
+  }
+  return undefined;
+}

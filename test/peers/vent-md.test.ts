@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { read } from "./support.ts";
+
+const CLEAN = `# VENT
+
+Feedback log. Things that got in the way.
+
+## 26-03-04 10:15 — flaky tests
+
+The suite hangs.
+
+## What I tried
+- a rerun
+### 2026-03-01 run
+## 26-03-04 10:15
+
+Der Linter ändert nichts. 遅い。
+`;
+
+const texts = async (content) => (await read(content)).entries.map(({ text }) => text);
+
+test.each([
+  ["as pi-vent writes it", CLEAN],
+  ["with CRLF and a BOM", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["with bare CRs", CLEAN.replaceAll("\n", "\r")],
+  ["under another title", CLEAN.replace("# VENT", "Ärgernisse")],
+  ["with four-digit years", CLEAN.replaceAll("## 26", "## 2026")],
+  ["with a hyphen for the dash", CLEAN.replace("—", "-")],
+  ["with trailing spaces", CLEAN.replaceAll("\n", "  \n")],
+  ["with a closing rule and no last newline", `${CLEAN}\n---`],
+])("VENT.md %s", async (_, content) => {
+  const createdAt = "2026-03-04T09:15:00.000Z";
+  const text = "The suite hangs.\n\n## What I tried\n- a rerun\n### 2026-03-01 run";
+  expect(await read(content)).toEqual({
+    format: "pi-vent",
+    entries: [
+      { line: 5, createdAt, text, tags: ["flaky tests"] },
+      { line: 12, createdAt, text: "Der Linter ändert nichts. 遅い。", tags: [] },
+    ],
+    ignored: 0,
+    unreadable: [],
+  });
+});
+
+test.each([
+  ...["26-03-14", "2026/3/14", "14.03.2026", "14/03/2026", "3/14/2026", "2026年3月14日", "[2026-03-14]"]
+    .concat("14 Mar 2026", "Sat, March 14th, 2026", "14. März 2026", "14 de marzo de 2026", "14 марта 2026")
+    .map((date) => [date, "2026-03-14T11:00:00.000Z"]),
+  ["03/03/2026", "2026-03-03T11:00:00.000Z"],
+  ["2026-07-14 9:05", "2026-07-14T07:05:00.000Z"],
+  ["2026-07-14 at 9:05 PM", "2026-07-14T19:05:00.000Z"],
+  ["2026-07-14 12:05am UTC", "2026-07-14T00:05:00.000Z"],
+  ["2026-07-14T09:05:06.5-04:30", "2026-07-14T13:35:06.500Z"],
+  ["2026-07-14 09:05 UTC+8", "2026-07-14T01:05:00.000Z"],
+])("the date %s is read", async (date, createdAt) => {
+  expect((await read(`## ${date} — ci\nSlow.`)).entries).toEqual([{ line: 1, createdAt, text: "Slow.", tags: ["ci"] }]);
+});
+
+test("dated bullets are entries, with their following lines", async () => {
+  const log = `# Log
+## March
+- 2026-03-01: First,
+  on two lines.
+* **2026-03-02 08:00** — Second.
+## April
+1. [2026-04-01] --force is ignored.
+## 26-04-02 10:00
+
+Fourth.
+
+- 2026-04-03 - Fifth.`;
+  expect(await texts(log)).toEqual(["First,\non two lines.", "Second.", "--force is ignored.", "Fourth.", "Fifth."]);
+  expect((await read(log)).unreadable).toEqual([]);
+});
+
+test.each([
+  "It broke twice.\n\n- 2026-03-01: first\n- 2026-03-04 09:00: again",
+  "These will expire:\n- 2026-05-01 the certificate\n- 2026-06-01 the key",
+  "Counts differ.\n- 10/11/12 passed",
+  "The pattern `a\\.b` never matches.",
+])("an entry keeps its own text: %j", async (text) => {
+  expect(await texts(`## 26-03-04 10:00\n\n${text}\n`)).toEqual([text]);
+});
+
+test("a heading with nothing under it is its own text", async () => {
+  expect(await texts("## 2026-03-04 - The proxy drops uploads")).toEqual(["The proxy drops uploads"]);
+});
+
+test("what cannot be read is named by line, and costs no other entry", async () => {
+  const { entries, unreadable } = await read(`# VENT
+## Undated
+Lost.
+- 2026-03-01 Kept.
+- Undated too.
+## 01/02/2026
+Either month.
+## 26-02-30 10:00
+No such day.
+## 26-03-04 10:00
+## 26-03-05 10:00
+Also kept.`);
+  expect(entries.map(({ text }) => text)).toEqual(["Kept.", "Also kept."]);
+  expect(unreadable.map(({ line, reason }) => `${line} ${reason.split(/[;,]/)[0]}`)).toEqual([
+    "2 no date",
+    "5 no date",
+    "6 the date is ambiguous",
+    "8 there is no such date or time",
+    "10 a date with no text",
+  ]);
+});
+
+test("a VENT.md with no entry yet is empty, not foreign", async () => {
+  expect(await read("# VENT\n\nFeedback log.\n")).toMatchObject({ format: "pi-vent", entries: [], unreadable: [] });
+});
