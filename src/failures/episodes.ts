@@ -1,32 +1,33 @@
 import { type Call, subjectOf } from "./command.ts";
-import type { Findings, Hit, Sighting } from "./findings.ts";
+import type { Findings } from "./findings.ts";
 import type { CallEvent, Failure, LogEvent, ResultEvent } from "./logs/format.ts";
 import type { Listener, LogReader } from "./logs/log-reader.ts";
-import { type Aim, aimOf, isRetry } from "./recovery.ts";
+import { type Aim, aimOf, isRetry } from "./retries.ts";
 import { diagnose } from "./signature.ts";
+import type { Sighting, Wall } from "./wall.ts";
 
-/** A wall not got round within this many calls was given up on. */
-const CALLS_FOLLOWED = 5;
+/** A call not tried again within this many lines with calls was given up on. */
+const TURNS_FOLLOWED = 4;
 const MAX_OPEN = 8;
 /** A longer gap between two lines is a person away from the desk. */
 const MAX_GAP_SECONDS = 120;
 const MAX_CALL_SECONDS = 600;
 
-/** From a failure to the call that got round it. */
+/** From a failure to the next try. */
 interface Episode {
-  hit: Hit;
+  wall: Wall;
   sighting: Sighting;
   aim: Aim;
-  failedAt: number;
-  /** The calls made since. */
-  calls: CallEvent[];
-  /** The one among them that tries again, until its result is in. */
-  retry?: CallEvent;
+  /** The lines with calls since, and the calls of those that were parsed. */
+  turns: number;
+  calls: Call[];
 }
 
-/** Turns the events of one log into hits, and follows each to measure what it cost. */
+/** Turns the failures of one log into sightings of walls, and follows each to measure what it cost. */
 export class Episodes implements Listener {
   hasFailures = false;
+  /** Episodes whose next try may be a way round, by that try's call id. */
+  readonly awaited = new Map<string, Episode>();
   #open: Episode[] = [];
   readonly #reader: LogReader;
   readonly #findings: Findings;
@@ -46,43 +47,45 @@ export class Episodes implements Listener {
     return this.#open.length > 0;
   }
 
-  get awaited(): string[] {
-    return this.#open.flatMap(({ retry }) => (retry ? [retry.id] : []));
+  wants(line: Buffer): boolean {
+    this.#open = this.#open.filter((episode) => episode.turns++ < TURNS_FOLLOWED);
+    // Another tool's call matters only as the one step before a try that may be the first way round.
+    return this.#open.some(
+      ({ wall, sighting, turns }) => (turns === 1 && !wall.hasWayRound) || line.includes(`${sighting.call.tool}"`),
+    );
   }
 
   hear(event: LogEvent): void {
-    if (event.kind === "call") this.#called(event);
-    else if (event.failure) this.#failed(event, event.failure);
-    else this.#succeeded(event);
+    if (event.kind === "call") {
+      this.#open = this.#open.filter((episode) => !this.#ends(episode, event));
+      return;
+    }
+    const episode = this.awaited.get(event.id);
+    this.awaited.delete(event.id);
+    if (event.failure) this.#failed(event, event.failure);
+    else episode?.wall.addWayRound(episode.sighting, wayRound(episode));
   }
 
-  #called(call: CallEvent): void {
-    this.#open = this.#open.filter(({ calls }) => calls.length < CALLS_FOLLOWED);
-    const aim = aimOf(call);
-    for (const episode of this.#open) {
-      episode.calls.push(call);
-      if (episode.retry || !isRetry(episode.aim, aim)) continue;
-      episode.retry = call;
-      episode.hit.addRetry(secondsBetween(episode.failedAt, call.at, MAX_GAP_SECONDS));
-      episode.failedAt = call.at;
+  #ends(episode: Episode, call: CallEvent): boolean {
+    const { wall, sighting, aim, calls } = episode;
+    calls.push(call);
+    if (!isRetry(aim, call)) return false;
+    wall.addRetry(sighting, secondsBetween(sighting.at, call.at, MAX_GAP_SECONDS));
+    if (!wall.hasWayRound && this.awaited.size < MAX_OPEN && wayRound(episode).length > 0) {
+      this.awaited.set(call.id, episode);
     }
-  }
-
-  #succeeded({ id }: ResultEvent): void {
-    for (const episode of this.#open) {
-      if (episode.retry?.id === id) this.#findings.addWayRound(episode.sighting, wayRound(episode));
-    }
-    this.#open = this.#open.filter(({ retry }) => retry?.id !== id);
+    return true;
   }
 
   #failed({ id, at }: ResultEvent, failure: Failure): void {
-    for (const episode of this.#open) if (episode.retry?.id === id) episode.retry = undefined;
     if (!this.#findings.admit(failure.key, at)) return;
     this.hasFailures = true;
 
-    const logged = failure.call?.input === undefined ? this.#reader.findCall(id) : undefined;
-    const call = logged ?? failure.call ?? { tool: "unknown", input: undefined };
-    const diagnosis = diagnose({ tool: call.tool, input: call.input, output: failure.output });
+    let call: Call & { at?: number } = failure.call ?? { tool: "unknown", input: undefined };
+    const diagnosis = diagnose(failure.output, () => {
+      if (call.input === undefined) call = this.#reader.findCall(id) ?? call;
+      return call;
+    });
     if (!diagnosis) {
       this.#findings.noise++;
       return;
@@ -91,23 +94,22 @@ export class Episodes implements Listener {
       call,
       diagnosis,
       at,
-      seconds: Math.min(Number(failure.seconds), MAX_CALL_SECONDS) || secondsBetween(logged?.at, at, MAX_CALL_SECONDS),
+      seconds: Math.min(Number(failure.seconds), MAX_CALL_SECONDS) || secondsBetween(call.at, at, MAX_CALL_SECONDS),
       agent: this.#reader.format?.agent ?? "",
       session: this.sessionId,
       cwd: failure.cwd ?? this.#reader.session.cwd,
     };
-    const hit = this.#findings.add(sighting);
-    // The same wall again carries the episode on from here, so that no retry is counted twice.
-    const others = this.#open.filter((episode) => episode.hit !== hit).slice(1 - MAX_OPEN);
-    this.#open = [...others, { hit, sighting, aim: aimOf(call), failedAt: at, calls: [] }];
+    const wall = this.#findings.add(sighting);
+    // The same wall again takes the episode over, so that no retry is counted twice.
+    const others = this.#open.filter((episode) => episode.wall !== wall).slice(1 - MAX_OPEN);
+    this.#open = [...others, { wall, sighting, aim: aimOf(call), turns: 0, calls: [] }];
   }
 }
 
-/** The calls that made the difference: a changed retry, or the one step before an unchanged one. */
-function wayRound({ sighting, calls, retry }: Episode): Call[] {
-  if (!retry) return [];
-  if (subjectOf(retry) !== subjectOf(sighting.call)) return [retry];
-  return calls.indexOf(retry) === 1 ? calls.slice(0, 2) : [];
+/** The calls that made the difference: a changed try, or the one step before an unchanged try and that try. */
+function wayRound({ sighting, turns, calls }: Episode): Call[] {
+  const changed = calls.slice(-1).filter((retry) => subjectOf(retry) !== subjectOf(sighting.call));
+  return changed.length === 0 && turns <= 2 && calls.length === 2 ? calls : changed;
 }
 
 function secondsBetween(from: number | undefined, to: number, limit: number): number {

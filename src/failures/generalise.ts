@@ -3,7 +3,10 @@ const PARTICULARS: [RegExp, string][] = [
   [/\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d)?[\d.]*Z?)?/g, "<time>"],
   [/\bhttps?:\/\/(?:[^\s/]*@)?([\w.-]+)[^\s'"`)]*/g, "$1"],
   [/(?<=^|[\s(=:])(['"`])(?:[A-Z]:\\|[~.]{0,2}\/)[^'"`]*\1/g, "<path>"],
-  [/(?<=^|[\s'"`‘(=[])(?!@|and\/or\b|[iI]\/[oO]\b|HTTP\/)[^\s'"`‘(=[/\\]*[/\\][^\s'"`’),;\]]*(?<![.:])/g, "<path>"],
+  [
+    /(?<=^|[\s'"`‘(=[])(?!@|[/\\](?:\s|$)|and\/or\b|[iI]\/[oO]\b|HTTP\/)[^\s'"`‘(=[/\\]*[/\\][^\s'"`’),;\]]*(?<![.:])/g,
+    "<path>",
+  ],
   [
     /(?<![\w.-])(?!Node\.js)[\w.-]+\.(?:[cm]?[jt]sx?|jsonl?|py|go|rs|rb|java|kt|cs|php|swift|[ch](?:pp)?|sh|md|txt|ya?ml|toml|xml|html|s?css|sql|csv|log|png|pdf)\b(?::\d+)*/g,
     "<path>",

@@ -1,7 +1,7 @@
 // Failures that are no friction: somebody stopped the call, or the tool did its job and the answer was "no".
 import { stepsOf } from "./command.ts";
 import type { Output } from "./output.ts";
-import { anyOf } from "./patterns.ts";
+import { anyOf, startingLine } from "./patterns.ts";
 
 const STOPPED_AT_START =
   /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|(?:exec command |patch )?(?:rejected|aborted) by user|Sibling tool call errored|Cancelled: parallel tool call|(?:This o|The o|O)peration (?:was )?aborted|(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)|Skipped due to queued user message|Interrupted by user|aborted$|No (?:matches|files|results) found)/i;
@@ -9,22 +9,26 @@ const STOPPED_AT_END = /(?:Command (?:was )?aborted(?: before completion)?|\[Req
 /** SIGINT and SIGPIPE. */
 const STOPPED_CODES = [130, 141];
 
-const TEST_REPORTS = [
-  /^\s{0,8}(?:--- FAIL|FAIL(?:ED)?\b|not ok \d|[✗✖✕×●] )/, // Go, Jest, Vitest, pytest, TAP, node:test
-  /^(?:# |ℹ )fail [1-9]|^\(fail\) |^test result: FAILED|^error: test failed|^E {3}/,
-  /^[\s=]{0,80}(?:Tests?:?|Test Files|Test Suites:)?\s{0,8}\d+ (?:failed|failing)\b/,
-  /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|^FAILURES!|^Failed! |^Failures:|tests? failed/,
-  /\d (?:examples?|tests?|assertions), \d+ failures?|Tests run: \d|tests completed, \d+ failed/, // RSpec, ExUnit, JUnit
-];
-const COMPILER_AND_LINT_REPORTS = [
-  /\.[a-z]{1,6}(?::\d+:\d+:? |:\d+: (?:error|warning|note|\d)|\(\d+,\d+\): |:\[\d+,\d+\] )/, // file:line:column
-  /error TS\d|^error\[E\d|^error: could not compile|^\s{1,8}--> \S+:\d|^\s{1,8}\d+:\d+\s+(?:error|warning) /,
-  /^Found \d+ (?:errors?|warnings?)|^\d+ issues?:|\d+ problems? \(|offenses? detected|^In \S+ line \d+:$/,
-  /[Ww]ould (?:reformat|be reformatted)|Code style issues|^Diff in |Some errors were emitted|^- hook id: /,
-  /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|[Bb]uild failed with \d/,
-  /undefined reference to|^Undefined symbols|\d+ errors? generated|^PHP Parse error|^\d+ \w* ?vulnerabilit/,
-];
-const CHECK_REPORT = anyOf([...TEST_REPORTS, ...COMPILER_AND_LINT_REPORTS]);
+const TEST_REPORT = anyOf([
+  startingLine([
+    /[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES)?\b|not ok \d|[✗✖✕●] )/, // Go, Jest, Vitest, pytest, PHPUnit, TAP
+    /(?:# |ℹ )fail [1-9]|\(fail\) |test result: FAILED|error: test failed|E {3}|Failed! |Failures:/,
+    /[ =]{0,80}(?:(?:Tests?:?|Test Files|Test Suites:) +)?\d+ (?:failed|failing)\b/,
+  ]),
+  /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
+  /, \d+ failures?|Tests run: \d|tests completed, \d+ failed/, // RSpec, Minitest, ExUnit, JUnit
+]);
+const COMPILER_OR_LINT_REPORT = anyOf([
+  startingLine([
+    /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
+    /Found \d+ (?:error|warning)|\d+ issues?:|In \S+ line \d+:$|Diff in |- hook id: |Undefined symbols|PHP Parse error/,
+    // file:line:column, but not as the frame of a stack trace.
+    /(?:[ew]: |\[ERROR\] |vet: )?[^\s(]{1,300}\.[a-z]{1,6}(?::\d+:\d+:? |:\d+: (?:error|warning|\d)|\(\d+,\d+\): |:\[\d+,)/,
+  ]),
+  /error TS\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
+  /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
+  /undefined reference to| errors? generated/,
+]);
 
 const CHECKER =
   /^(?:pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|bats|tsc|tsgo|vue-tsc|mypy|pyright|ruff|flake8|pylint|black|isort|eslint|biome|oxlint|prettier|stylelint|rubocop|phpstan|shellcheck|golangci-lint|gofmt|rustc|javac|gcc|g\+\+|clang|swiftlint|pre-commit)$/;
@@ -45,7 +49,7 @@ export function isStopped({ text, exitCode }: Output): boolean {
 
 /** Whether this is a test runner, compiler or linter saying what is wrong with the code. */
 export function isCheckReport(text: string): boolean {
-  return CHECK_REPORT.test(text);
+  return TEST_REPORT.test(text) || COMPILER_OR_LINT_REPORT.test(text);
 }
 
 export function runsCheck(command: string): boolean {

@@ -66,7 +66,7 @@ function evidence({ named, worded, called }: Clues, vent: Set<string>): number {
   const byCall = countShared(called, vent);
   const isAbout =
     named.size === 0
-      ? byWording >= 2 || (byWording > 0 && byCall > 0)
+      ? (byWording > 0 && byWording === worded.size) || (byWording > 1 && byCall > 0)
       : byName >= Math.min(named.size, 2) || (byName > 0 && byCall > 0);
   return isAbout ? 2 * byName + byCall + byWording / 2 : 0;
 }

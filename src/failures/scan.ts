@@ -3,12 +3,13 @@ import { clean } from "../membrane/text.ts";
 import { systemCode, VentError } from "../support/errors.ts";
 import { breathe } from "../support/pace.ts";
 import { Episodes } from "./episodes.ts";
-import { type Finding, Findings } from "./findings.ts";
+import { Findings } from "./findings.ts";
 import { Chunks } from "./logs/chunks.ts";
 import { findLogs, type LogFile, MAX_PATH, type Search } from "./logs/log-files.ts";
 import { LogReader } from "./logs/log-reader.ts";
+import type { Finding } from "./wall.ts";
 
-export type { Finding } from "./findings.ts";
+export type { Finding };
 
 export interface ScanOptions extends Search {
   /** Once aborted, the scan rejects with the signal's reason. */
@@ -68,7 +69,7 @@ export async function scanLogs(options: ScanOptions): Promise<ScanReport> {
 
   for (const file of files) {
     const isLog = await scanFile(file).catch((error) => {
-      if (systemCode(error) && !options.signal?.aborted) return false;
+      if (typeof systemCode(error) === "string") return false;
       throw error;
     });
     if (!isLog && file.isNamed && files.length === 1) throw notALog(file.path);

@@ -2,7 +2,7 @@
 import { baseName } from "./command.ts";
 import { generalise } from "./generalise.ts";
 
-type Rule = [pattern: RegExp, spell: (name: string, program: () => string, line: string) => string];
+type Rule = [pattern: RegExp, spell: (name: string, program: string, line: string) => string];
 
 /** `bash: line 3: `, `zsh:1: `, `(eval):cd:1: ` or `./build.sh: 3: `. A builtin's name is kept. */
 const SHELL_PREFIX = /^(?:\(eval\)|\S*sh(?:\.exe)?|\S+(?=: line \d)):(?: -c:| eval:)?([a-z]+:)?(?: line)? ?(?:\d+:)? /;
@@ -14,8 +14,14 @@ const RULES: Rule[] = [
     /command not found: (\S+)$|(\S+): (?:command )?not found$|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file/i,
     (name) => `${/[/\\]/.test(name) ? "<path>" : name}: command not found`,
   ],
-  [/^command timed out/i, (_, program) => `${program()}: command timed out`],
-  [/^Command (exited with code -?\d+)$/, (status, program) => `${program()}: ${status}`],
+  [
+    /spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/,
+    (name) => `${name}: command not found`,
+  ],
+  [/(\S+): cannot open shared object/, (name) => `${baseName(name)}: cannot open shared object file`],
+  [/^failed in sandbox/, (_, program) => `${program}: failed in sandbox`],
+  [/^command timed out/i, (_, program) => `${program}: command timed out`],
+  [/^Command (exited with code -?\d+)$/, (status, program) => `${program}: ${status}`],
   [/No module named '?([\w-]+)/, (name) => `No module named '${name}'`],
   [/Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)['/]/, (name) => `Cannot find module '${name}'`],
   [/Missing script: "?([^\s"]+)/, (name) => `Missing script: "${name}"`],
@@ -25,20 +31,24 @@ const RULES: Rule[] = [
   [/Could not resolve host:? ([\w.-]*\w)|getaddrinfo \w+ ([\w.-]*\w)/, (host) => `Could not resolve host: ${host}`],
   [/^CONFLICT \(/, () => "git: merge conflict"],
   [/^! \[rejected\].*\((?:fetch first|non-fast-forward)\)/, () => "git: push rejected (non-fast-forward)"],
-  [/\.lock': File exists/, () => "git: Unable to create a lock: File exists"],
+  [/index\.lock': File exists/, () => "git: Unable to create index.lock: File exists"],
+  [/cannot load such file -- ([\w-]+)/, (name) => `cannot load such file -- ${name}`],
   [/^no matches found:/, () => "no matches found: <path>"],
-  [/^(?:\d+ )?Killed\b/i, (_, program) => `${program()}: killed`],
-  [/^(?:parse|syntax) error|^unexpected EOF|^unmatched/i, (_, __, line) => `shell: ${generalise(line)}`],
+  [/^(?:\d+ )?Killed\b/i, (_, program) => `${program}: killed`],
+  [/^parse error near|^syntax error|^unexpected EOF|^unmatched/i, (_, __, line) => `shell: ${generalise(line)}`],
   [/^usage: ([\w.-]+(?: [a-z-]+)?)/i, (name) => `usage: ${name}`],
   [
     /^(?:error: |fatal: )?((?:unknown|unrecognized|unexpected|invalid|no such) (?:flag|option|argument|switch).*|flag provided.*)/i,
-    (complaint, program) => `${program()}: ${generalise(complaint)}`,
+    (complaint, program) => `${program}: ${generalise(complaint)}`,
   ],
-  [FILE_ERROR, (error, _, line) => `${complainer(line)}<path>: ${error[0]?.toUpperCase()}${error.slice(1)}`],
+  [
+    FILE_ERROR,
+    (error, program, line) => `${complainer(line, program)}<path>: ${error[0]?.toUpperCase()}${error.slice(1)}`,
+  ],
 ];
 
 /** The shared spelling of a line of shell output. `program` names the command, for messages that do not. */
-export function respell(printed: string, program: () => string): string {
+export function respell(printed: string, program: string): string {
   const line = printed.replace(SHELL_PREFIX, (_, builtin) => (builtin ? `${builtin} ` : ""));
   for (const [pattern, spell] of RULES) {
     const match = pattern.exec(line);
@@ -48,8 +58,9 @@ export function respell(printed: string, program: () => string): string {
 }
 
 /** The `cat: ` of `cat: notes.txt: No such file or directory`. A line with two parts starts with the file instead. */
-function complainer(line: string): string {
+function complainer(line: string, program: string): string {
   const [first = "", ...rest] = line.split(": ");
-  const isProgram = (rest.length > 1 || /^\w+Error$/.test(first)) && /^[\w/-]+$/.test(first);
+  if (/^(?:fatal|error)$|Error$|^npm /.test(first)) return `${program}: `;
+  const isProgram = rest.length > 1 && /^[\w/-]+$/.test(first);
   return isProgram ? `${baseName(first)}: ` : "";
 }

@@ -1,6 +1,6 @@
 /** Words that any failure or any complaint may hold, and that so tell two walls apart in no way. */
 const COMMON =
-  /^(?:the|an?|and|or|but|so|of|in|on|at|to|for|from|with|by|as|is|are|was|be|been|has|have|had|do|does|did|not?|it|its|this|that|when|while|after|before|if|you|your|we|my|can|cannot|could|would|unable|please|use|run|try|again|yet|first|already|such|any|error|err|fatal|fail(?:ed|ure|ing)?|exception|warning|command|found|find|missing|file|directory|path|exist|exited|code|line|tool|bash|shell|module|named|script|unknown|invalid|unrecognized|option|flag|argument|permission|denied|timed|out|address|connection|refused|request|status|http|message|without|redacted)s?$/;
+  /^(?:the|an?|and|or|but|so|of|in|on|at|to|for|from|with|by|as|is|are|was|be|been|has|have|had|do|does|did|not?|it|its|this|that|when|while|after|before|if|you|your|we|my|can|cannot|could|would|unable|please|use|run|try|again|yet|first|already|such|any|error|err|fatal|fail(?:ed|ure|ing)?|exception|warning|command|found|find|missing|file|directory|path|exist|exited|code|line|tool|bash|shell|module|named|script|unknown|invalid|unrecognized|option|flag|argument|permission|denied|timed|out|address|connection|refused|request|status|http|message|without|return(?:ed)?|requested|url|redacted)s?$/;
 
 /** The lower-case words of a text, placeholders left out. `pre-commit` and `node_modules` are one word each. */
 export function wordsOf(text: string): Set<string> {

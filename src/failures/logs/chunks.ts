@@ -1,7 +1,6 @@
 import { readSync } from "node:fs";
+import { NEWLINE } from "./bytes.ts";
 import { shortenStrings } from "./shorten.ts";
-
-export const NEWLINE = 0x0a;
 
 const CHUNK_BYTES = 1 << 20;
 /** How far back a call can stand from its result. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Content, isNotFalse, keyOf, type LogEvent, type LogFormat, textOf } from "./format.ts";
+import { isNotFalse } from "./bytes.ts";
+import { type Content, keyOf, type LogEvent, type LogFormat, textOf } from "./format.ts";
 
 interface Entry {
   type?: string;
@@ -32,14 +33,15 @@ export const claudeCode: LogFormat<Entry> = {
     const { message, timestamp = entry.timestamp } = entry.data?.message ?? entry;
     if (!Array.isArray(message?.content)) return [];
     const at = Date.parse(timestamp);
-    return message.content.flatMap((block): LogEvent[] => {
-      if (block.type === "tool_use") return [{ kind: "call", id: block.id, at, tool: block.name, input: block.input }];
-      if (block.type !== "tool_result") return [];
-      const id = block.tool_use_id;
-      if (!block.is_error) return [{ kind: "result", id, at }];
-      const output = textOf(block.content);
-      const call = output.startsWith("Exit code ") ? { tool: "Bash", input: undefined } : undefined;
-      return [{ kind: "result", id, at, failure: { key: keyOf(id, at), output, call, cwd: entry.cwd } }];
-    });
+    return message.content
+      .filter(({ type }) => type === "tool_use" || type === "tool_result")
+      .map((block): LogEvent => {
+        if (block.type === "tool_use") return { kind: "call", id: block.id, at, tool: block.name, input: block.input };
+        const id = block.tool_use_id;
+        if (!block.is_error) return { kind: "result", id, at };
+        const output = textOf(block.content);
+        const call = output.startsWith("Exit code ") ? { tool: "Bash", input: undefined } : undefined;
+        return { kind: "result", id, at, failure: { key: keyOf(id, at), output, call, cwd: entry.cwd } };
+      });
   },
 };

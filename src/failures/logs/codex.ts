@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { QUOTE } from "./bytes.ts";
 import { type Content, type Failure, keyOf, type LogFormat, textOf } from "./format.ts";
 
 interface Entry {
@@ -24,13 +25,13 @@ interface JsonOutput {
 // Codex has no error flag: a failure shows only in how the output begins, or in the metadata of a JSON output.
 const FAILED =
   /^(?:(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:|Process exited with code) -?[1-9]|apply_patch verification failed|(?:exec command|patch) rejected|aborted(?: by user|$)|failed (?:in sandbox|to parse function arguments)|execution error|unsupported call|\w+ failed: )/;
-const PLAIN_SUCCESS = /"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}exited with code 0)/;
-const PEEK_BYTES = 200;
+const PLAIN_SUCCESS = /^.*"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}exited with code 0)/;
+const PEEK_BYTES = 160;
 
 export const codex: LogFormat<Entry> = {
   agent: "codex",
-  marks: ['_output"'],
-  mayFail: (bytes, at) => !PLAIN_SUCCESS.test(bytes.toString("latin1", at, at + PEEK_BYTES).split("\n", 1)[0] ?? ""),
+  marks: ["_output"],
+  mayFail: (bytes, at) => bytes[at] === QUOTE && !PLAIN_SUCCESS.test(bytes.toString("latin1", at, at + PEEK_BYTES)),
   callMark: '_call"',
 
   usualFolders: (env, home) =>

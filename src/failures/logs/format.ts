@@ -39,7 +39,7 @@ export interface LogFormat<Entry = unknown> {
   usualFolders(env: NodeJS.ProcessEnv, home: string): string[];
   /** Undefined unless the line is of this format. */
   sessionOf(entry: Entry): Session | undefined;
-  /** Bytes that every failure's line holds. Each starts with a rare byte, which makes the search fast. */
+  /** Bytes that every failure's line holds. Node finds up to seven bytes that start with a rare one four times as fast as more. */
   marks: readonly string[];
   /** A cheap look at the bytes after a mark. It may be wrong only by saying yes. */
   mayFail(bytes: Buffer, afterMark: number): boolean;
@@ -51,9 +51,6 @@ export interface LogFormat<Entry = unknown> {
 export type Content = string | { text?: string }[] | undefined;
 
 const UNIQUE_ID_LENGTH = 16;
-const LOWER_F = 0x66;
-const COLON = 0x3a;
-const SPACE = 0x20;
 
 export function textOf(content: Content): string {
   return Array.isArray(content) ? content.map((block) => block.text ?? "").join("\n") : String(content ?? "");
@@ -62,11 +59,4 @@ export function textOf(content: Content): string {
 /** Some providers number their calls from one in each session, so a short id needs its time beside it. */
 export function keyOf(callId: string, at: number): string {
   return callId.length >= UNIQUE_ID_LENGTH ? callId : `${callId} ${at}`;
-}
-
-/** Whether the key that ends at `at` has any value but `false`. */
-export function isNotFalse(bytes: Buffer, at: number): boolean {
-  let next = at;
-  while (bytes[next] === COLON || bytes[next] === SPACE) next++;
-  return next > at && bytes[next] !== LOWER_F;
 }

@@ -1,6 +1,7 @@
 // Parsing every line is what makes reading logs slow. This finds failures by their bytes, and parses only
 // those lines, the lines of their calls, and the few calls that follow.
-import { type Chunks, NEWLINE } from "./chunks.ts";
+import { lineEnd, looksWhole, NEWLINE } from "./bytes.ts";
+import type { Chunks } from "./chunks.ts";
 import { claudeCode } from "./claude-code.ts";
 import { codex } from "./codex.ts";
 import type { CallEvent, LogEvent, LogFormat, Session } from "./format.ts";
@@ -10,15 +11,17 @@ export const FORMATS: readonly LogFormat[] = [pi, claudeCode, codex];
 
 /** A file that shows no known format in this many lines is no log. */
 const HEAD_LINES = 200;
-const OPEN_BRACE = 0x7b;
-const CLOSE_BRACE = 0x7d;
-const QUOTE = 0x22;
+/** The work between two yields, in lines passed over. A line that is parsed takes as long as many of those. */
+const WORK_PER_YIELD = 2000;
+const WORK_PER_PARSE = 200;
 
 export interface Listener {
   /** Whether calls matter now, because a failure came shortly before. */
   readonly wantsCalls: boolean;
+  /** Offers a line with a call in it, unparsed. */
+  wants(line: Buffer): boolean;
   /** The ids of calls whose results matter even if they succeeded. */
-  readonly awaited: readonly string[];
+  readonly awaited: ReadonlyMap<string, unknown>;
   hear(event: LogEvent): void;
 }
 
@@ -40,25 +43,25 @@ export class LogReader {
     return !this.format && this.#headLines >= HEAD_LINES;
   }
 
-  /** Tells `listener` the events of a chunk that matter, and yields after each line that had some. */
+  /** Tells `listener` the events of a chunk that matter. Yields now and then, so that the caller can pause. */
   *read(chunk: Buffer, listener: Listener): Generator<void> {
     let suspects: number[] | undefined;
+    let work = 0;
     for (let start = 0, end = 0; start < chunk.length && !this.isForeign; start = end + 1) {
       end = lineEnd(chunk, start);
+      if (++work > WORK_PER_YIELD) {
+        work = 0;
+        yield;
+      }
       if (!this.session.id && this.#headLines < HEAD_LINES) this.#readHead(chunk, start, end);
       if (!looksWhole(chunk, start, end)) this.unreadableLines++;
       else if (this.format) {
         suspects ??= suspectsIn(chunk, this.format);
         let isSuspect = false;
         while ((suspects.at(-1) ?? end) < end) isSuspect = (suspects.pop() ?? 0) >= start;
-        if (!isSuspect && !(listener.wantsCalls && isWanted(chunk.subarray(start, end), this.format, listener)))
-          continue;
-
-        this.#lineStart = start;
-        const events = this.#eventsAt(chunk, start, end);
-        if (!events) this.unreadableLines++;
-        for (const event of events ?? []) listener.hear(event);
-        yield;
+        if (!isSuspect && !this.#isWanted(chunk, start, end, listener)) continue;
+        this.#tell(chunk, start, end, listener);
+        work += WORK_PER_PARSE;
       }
     }
   }
@@ -73,7 +76,7 @@ export class LogReader {
         if (at < 0) break;
         before = chunk.lastIndexOf(NEWLINE, at) + 1;
         const end = lineEnd(chunk, at);
-        if (!chunk.subarray(before, end).includes(this.format?.callMark ?? "")) continue;
+        if (!this.#mayCall(chunk, before, end)) continue;
         const call = this.#eventsAt(chunk, before, end)?.find((event) => event.kind === "call" && event.id === id);
         if (call?.kind === "call") return call;
       }
@@ -87,6 +90,23 @@ export class LogReader {
     if (!entry) return;
     this.format ??= FORMATS.find((format) => format.sessionOf(entry));
     this.session = this.format?.sessionOf(entry) ?? this.session;
+  }
+
+  #isWanted(chunk: Buffer, start: number, end: number, listener: Listener): boolean {
+    const { wantsCalls, awaited } = listener;
+    if (wantsCalls && this.#mayCall(chunk, start, end) && listener.wants(chunk.subarray(start, end))) return true;
+    return awaited.size > 0 && [...awaited.keys()].some((id) => chunk.subarray(start, end).includes(id));
+  }
+
+  #mayCall(chunk: Buffer, start: number, end: number): boolean {
+    return this.format !== undefined && chunk.subarray(start, end).includes(this.format.callMark);
+  }
+
+  #tell(chunk: Buffer, start: number, end: number, listener: Listener): void {
+    this.#lineStart = start;
+    const events = this.#eventsAt(chunk, start, end);
+    if (!events) this.unreadableLines++;
+    for (const event of events ?? []) listener.hear(event);
   }
 
   #eventsAt(chunk: Buffer, start: number, end: number): LogEvent[] | undefined {
@@ -107,10 +127,6 @@ function isSound(event: LogEvent): boolean {
   return typeof event.id === "string" && (event.kind === "result" || typeof event.tool === "string");
 }
 
-function isWanted(line: Buffer, format: LogFormat, listener: Listener): boolean {
-  return line.includes(format.callMark) || listener.awaited.some((id) => line.includes(id));
-}
-
 /** Where failures may be, last first. */
 function suspectsIn(chunk: Buffer, format: LogFormat): number[] {
   const suspects: number[] = [];
@@ -121,16 +137,4 @@ function suspectsIn(chunk: Buffer, format: LogFormat): number[] {
     }
   }
   return suspects.sort((a, b) => b - a);
-}
-
-function lineEnd(chunk: Buffer, from: number): number {
-  const at = chunk.indexOf(NEWLINE, from);
-  return at < 0 ? chunk.length : at;
-}
-
-/** Tells a torn or foreign line from an entry or a blank by its two ends, without parsing it. */
-function looksWhole(chunk: Buffer, start: number, end: number): boolean {
-  const last = chunk[end - 1] === 0x0d ? end - 2 : end - 1;
-  if (chunk[start] === OPEN_BRACE && chunk[start + 1] === QUOTE && chunk[last] === CLOSE_BRACE) return true;
-  return /^(?:\{\s*(?:".*)?\})?$/s.test(chunk.toString("utf8", start, end).trim());
 }

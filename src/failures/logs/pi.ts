@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Content, isNotFalse, type LogEvent, type LogFormat, textOf } from "./format.ts";
+import { isNotFalse } from "./bytes.ts";
+import { type Content, type LogEvent, type LogFormat, textOf } from "./format.ts";
 
 interface Entry {
   type?: string;

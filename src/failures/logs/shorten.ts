@@ -1,4 +1,5 @@
-const QUOTE = 0x22;
+import { QUOTE } from "./bytes.ts";
+
 const BACKSLASH = 0x5c;
 const KEPT_AT_EACH_END = 16 * 1024;
 const LONGEST_ESCAPE = "\\u0000".length;

@@ -4,7 +4,7 @@ import { countShared } from "./words.ts";
 
 const MAX_SUBJECT = 500;
 /** Programs that only look around: running one is no way round a wall. */
-const LOOKS = /^(?:ls|cat|head|tail|which|type|command|find|grep|rg|pwd|man)$/;
+const LOOKS = /^(?:ls|cat|head|tail|which|type|command|find|pwd|man)$/;
 
 export interface Aim {
   tool: string;
@@ -14,19 +14,21 @@ export interface Aim {
 }
 
 export function aimOf(call: Call): Aim {
+  const tool = toolName(call.tool);
   const command = commandOf(call);
   if (command !== undefined) {
     const [program, ...words] = stepsOf(command).flat();
-    return { tool: "shell", program, words: new Set(words) };
+    return { tool, program, words: new Set(words.filter((word) => word !== "2>&1")) };
   }
   const name = baseName(subjectOf(call).slice(0, MAX_SUBJECT)).replace(/(?<=.)\.\w+$/, "");
-  return { tool: toolName(call.tool), words: new Set(name.match(/[\p{L}\p{N}_.-]+/gu)) };
+  return { tool, words: new Set(name.split(/[\s"{}[\]:,]+/).filter(Boolean)) };
 }
 
-export function isRetry(failed: Aim, next: Aim): boolean {
-  if (failed.tool !== next.tool) return false;
+export function isRetry(failed: Aim, call: Call): boolean {
+  if (failed.tool !== toolName(call.tool)) return false;
+  const next = aimOf(call);
   const shared = countShared(failed.words, next.words);
+  if (failed.program === next.program) return shared >= (failed.words.size + next.words.size) / 4;
   // `pnpm test`, then `npm test`.
-  if (failed.program !== next.program) return shared > failed.words.size / 2 && !LOOKS.test(next.program ?? "");
-  return shared >= (failed.words.size + next.words.size) / 4;
+  return shared > failed.words.size / 2 && !LOOKS.test(next.program ?? "");
 }

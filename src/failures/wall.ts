@@ -1,0 +1,148 @@
+import { createHash } from "node:crypto";
+import { clean, clip } from "../membrane/text.ts";
+import { type Call, commandOf, subjectOf } from "./command.ts";
+import { MAX_PATH } from "./logs/log-files.ts";
+import { edges } from "./output.ts";
+import type { Diagnosis } from "./signature.ts";
+
+export interface Finding {
+  /** Eight hex digits, the same for the same signature in every scan. */
+  id: string;
+  tool: string;
+  signature: string;
+  count: number;
+  sessions: number;
+  retries: number;
+  seconds: number;
+  /** ISO times; empty if the logs give none. */
+  firstSeen: string;
+  lastSeen: string;
+  agents: string[];
+  /** Most hit first. */
+  cwds: string[];
+  example: { call: string; output: string };
+  /** What worked after the example failed. */
+  workedNext?: string;
+}
+
+/** One failure that is friction. */
+export interface Sighting {
+  call: Call;
+  diagnosis: Diagnosis;
+  at: number;
+  seconds: number;
+  agent: string;
+  session: string;
+  cwd: string | undefined;
+}
+
+interface Cost {
+  count: number;
+  retries: number;
+  seconds: number;
+}
+
+const MAX_CWDS = 20;
+const MAX_CALL = 200;
+const MAX_OUTPUT = 300;
+/** Either of these in one session weighs half as much as a further session. */
+const HEAVY_REPEATS = 5;
+const HEAVY_SECONDS = 300;
+
+/** All the sightings of one signature. It keeps sums and one example, never the sightings themselves. */
+export class Wall {
+  readonly signature: string;
+  readonly #costs = new Map<string, Cost>();
+  readonly #cwds = new Map<string, number>();
+  #agents: string[] = [];
+  #firstSeen = Number.POSITIVE_INFINITY;
+  #lastSeen = Number.NEGATIVE_INFINITY;
+  #shown: Pick<Finding, "tool" | "example" | "workedNext">;
+
+  constructor(first: Sighting) {
+    this.signature = detached(first.diagnosis.signature);
+    this.#shown = exampleOf(first);
+  }
+
+  get hasWayRound(): boolean {
+    return this.#shown.workedNext !== undefined;
+  }
+
+  /** One for each session hit, and less than one more for its cost: no session, however bad, outweighs two others. */
+  get weight(): number {
+    return this.#sum(({ count, retries, seconds }) => {
+      const cost = (count - 1 + retries) / HEAVY_REPEATS + seconds / HEAVY_SECONDS;
+      return 1 + cost / (1 + cost);
+    });
+  }
+
+  add({ at, seconds, agent, session, cwd }: Sighting): void {
+    if (at < this.#firstSeen) this.#firstSeen = at;
+    if (at > this.#lastSeen) this.#lastSeen = at;
+    if (typeof cwd === "string") this.#cwds.set(cwd, (this.#cwds.get(cwd) ?? 0) + 1);
+    if (!this.#agents.includes(agent)) this.#agents = this.#agents.concat(agent).sort();
+    const cost = this.#costIn(session);
+    cost.count++;
+    cost.seconds += seconds;
+  }
+
+  addRetry({ session }: Sighting, seconds: number): void {
+    const cost = this.#costIn(session);
+    cost.retries++;
+    cost.seconds += seconds;
+  }
+
+  addWayRound(sighting: Sighting, calls: Call[]): void {
+    this.#shown = { ...exampleOf(sighting), workedNext: calls.map(describe).join(", then ") };
+  }
+
+  toFinding(): Finding {
+    return {
+      id: createHash("sha256").update(this.signature).digest("hex").slice(0, 8),
+      signature: this.signature,
+      count: this.#sum(({ count }) => count),
+      sessions: this.#costs.size,
+      retries: this.#sum(({ retries }) => retries),
+      seconds: Math.round(this.#sum(({ seconds }) => seconds)),
+      firstSeen: new Date(this.#firstSeen).toJSON() ?? "",
+      lastSeen: new Date(this.#lastSeen).toJSON() ?? "",
+      agents: this.#agents,
+      cwds: [...this.#cwds]
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, MAX_CWDS)
+        .map(([cwd]) => clean(cwd, MAX_PATH)),
+      ...this.#shown,
+    };
+  }
+
+  #costIn(session: string): Cost {
+    const cost = this.#costs.get(session) ?? { count: 0, retries: 0, seconds: 0 };
+    this.#costs.set(session, cost);
+    return cost;
+  }
+
+  #sum(measure: (cost: Cost) => number): number {
+    return [...this.#costs.values()].reduce((sum, cost) => sum + measure(cost), 0);
+  }
+}
+
+function exampleOf({ call, diagnosis }: Sighting): Pick<Finding, "tool" | "example"> {
+  return { tool: clean(call.tool, MAX_CALL), example: { call: describe(call), output: excerpt(diagnosis) } };
+}
+
+function describe(call: Call): string {
+  return detached(clean(edges(commandOf(call) || `${call.tool} ${subjectOf(call)}`), MAX_CALL));
+}
+
+/** The output from its start or, if that would hide the cause, from the cause on. */
+function excerpt({ text, line }: Diagnosis): string {
+  const whole = clean(text, Number.POSITIVE_INFINITY);
+  const cause = clean(line, MAX_OUTPUT);
+  const at = whole.indexOf(cause.slice(0, -1));
+  return detached(clip(at > 0 && at + cause.length >= MAX_OUTPUT ? `…${whole.slice(at)}` : whole || cause, MAX_OUTPUT));
+}
+
+/** A copy, since a slice of a string keeps the whole string in memory. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
