@@ -1,4 +1,5 @@
 // What a call asked for, whichever agent made it.
+import { remembered } from "./remembered.ts";
 
 export interface Call {
   tool: string;
@@ -34,16 +35,16 @@ export function subjectOf(call: Call): string {
 }
 
 /** The steps of a command line that do its work, each as words, its program's bare name first. */
-export function stepsOf(command: string): string[][] {
-  return command
+export const stepsOf = remembered((command): readonly (readonly string[])[] =>
+  command
     .slice(0, MAX_COMMAND)
     .replace(/<<[\s\S]*|\\\n/g, " ")
     .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[|;&\n]/g, " "))
     .split(/&&|[|;\n]/)
     .map((step) => step.replace(LEAD_IN, "").trim().split(/\s+/))
-    .map(([program = "", ...rest]) => [baseName(program), ...rest])
-    .filter(([program]) => program && !SETUP.test(program));
-}
+    .map((words) => words.with(0, baseName(words[0] ?? "")))
+    .filter((words) => words[0] && !SETUP.test(words[0])),
+);
 
 /** The program that `message` most likely came from: the one given the flag it quotes, else the first. */
 export function mainProgram(command: string, message = ""): string | undefined {

@@ -17,8 +17,11 @@ export function aimOf(call: Call): Aim {
   const tool = toolName(call.tool);
   const command = commandOf(call);
   if (command !== undefined) {
-    const [program, ...words] = stepsOf(command).flat();
-    return { tool, program, words: new Set(words.filter((word) => word !== "2>&1")) };
+    const steps = stepsOf(command);
+    const program = steps[0]?.[0];
+    const words = new Set<string>();
+    for (const step of steps) for (const word of step) if (word !== program && word !== "2>&1") words.add(word);
+    return { tool, program, words };
   }
   const name = baseName(subjectOf(call).slice(0, MAX_SUBJECT)).replace(/(?<=.)\.\w+$/, "");
   return { tool, words: new Set(name.split(/[\s"{}[\]:,]+/).filter(Boolean)) };

@@ -55,7 +55,7 @@ export async function scanLogs(options: ScanOptions): Promise<ScanReport> {
       for (const chunk of chunks.read(fd)) {
         for (const _ of reader.read(chunk, episodes)) await pause();
         if (reader.isForeign) break;
-        options.onProgress?.({ ...totals, ...done, bytes: done.bytes + Math.min(chunks.bytesRead, size) });
+        if (chunks.bytesRead < size) options.onProgress?.({ ...totals, ...done, bytes: done.bytes + chunks.bytesRead });
         await pause();
       }
     } finally {

@@ -4,6 +4,7 @@ import { type Call, commandOf, mainProgram, toolName } from "./command.ts";
 import { generalise } from "./generalise.ts";
 import { isCheckReport, isStopped } from "./noise.ts";
 import { readOutput } from "./output.ts";
+import { remembered } from "./remembered.ts";
 import { respell } from "./spellings.ts";
 import { distinctiveWords } from "./words.ts";
 
@@ -17,15 +18,12 @@ export interface FailedCall {
 
 const MAX_SIGNATURE = 120;
 const MAX_LINE = 400;
-const MAX_REMEMBERED = 256;
 const OWN_TOOL = /agent[_-]vent$/;
 /** A full stop or a colon that ends a line leads only to advice and to quotations of the input. */
 const FIRST_SENTENCE = /^.{12,}?(?=\.\s|\.$|:$)/;
 /** Walls that many unrelated causes lead to. */
 const GENERAL =
   /<path>|<text>|^(?:read|edit|write|grep|glob|find|ls|apply_patch): (?!.*(?:option|predicate))|timed? ?out|exited with code|conflict|(?:syntax|parse) error|^usage:|^(?:Type|Key|Index|Value|Syntax|Attribute|Reference|Name)Error\b|\b404\b|^(?:curl|webfetch): .*\b[45]\d\d$|without a message|validation/i;
-
-const spellings = new Map<string, string>();
 
 /** One short, redacted line that is equal for failures with the same cause. Undefined when the failure is not friction. */
 export function signatureOf(call: FailedCall): string | undefined {
@@ -48,40 +46,44 @@ export interface Diagnosis {
 
 /** Most noise shows in the output alone, so the call, which a scan has to search for, is asked for only after that. */
 export function diagnose(printed: string, findCall: () => Call): Diagnosis | undefined {
-  const output = readOutput(printed);
-  if (isStopped(output)) return undefined;
-  const wall = wallIn(output);
-  const isOrdinary = (): boolean => wall === undefined && isCheckReport(output.text);
-  if (output.exitCode !== undefined && isOrdinary()) return undefined;
+  const { output, wall, isOrdinary } = examine(printed);
+  if (isStopped(output) || (isOrdinary && output.exitCode !== undefined)) return undefined;
 
   const call = findCall();
   const tool = toolName(call.tool);
+  if (OWN_TOOL.test(tool)) return undefined;
+  const { text } = output;
   const command = commandOf(call);
-  if (OWN_TOOL.test(tool) || (command !== undefined && output.exitCode === undefined && isOrdinary())) return undefined;
-  const line = command === undefined ? firstMessage(output.text) : (wall ?? causeOf(output, command));
+  if (command === undefined) {
+    const line = firstMessage(text);
+    return { signature: spellForTool(`${tool}\n${line}`), text, line };
+  }
+  const line = isOrdinary ? undefined : (wall ?? causeOf(output, command));
   if (line === undefined) return undefined;
-
-  const signature =
-    command === undefined
-      ? spelled(toolSignature, line, tool)
-      : spelled(respell, line, mainProgram(command, line) ?? tool);
-  return { signature, text: output.text, line };
+  return { signature: spellForShell(`${mainProgram(command, line) ?? tool}\n${line}`), text, line };
 }
 
-/** Walls recur, so most lines have been spelled before. */
-function spelled(spell: (line: string, source: string) => string, line: string, source: string): string {
-  const key = `${spell === respell} ${source} ${line}`;
-  // Redaction comes first: a secret whose digits were taken out would no longer be recognised.
-  const signature = spellings.get(key) ?? clip(spell(clean(line, MAX_LINE), clean(source, MAX_LINE)), MAX_SIGNATURE);
-  if (spellings.size >= MAX_REMEMBERED) spellings.clear();
-  spellings.set(key, signature);
-  return signature;
+const examine = remembered((printed) => {
+  const output = readOutput(printed);
+  const wall = wallIn(output);
+  return { output, wall, isOrdinary: wall === undefined && isCheckReport(output.text) };
+});
+const spellForTool = speller(toolSignature);
+const spellForShell = speller(respell);
+
+/** Makes a function from a source's name, with the source's complaint on the next line, to a signature. */
+function speller(spell: (line: string, source: string) => string): (lines: string) => string {
+  return remembered((lines) => {
+    // Redaction comes first: a secret whose digits were taken out would no longer be recognised.
+    const [source = "", line = ""] = lines.split("\n").map((part) => clean(part, MAX_LINE));
+    return clip(spell(line, source), MAX_SIGNATURE);
+  });
 }
 
 /** A tool states its complaint first. A heading such as `Validation failed:` or a JSON body goes on below. */
 function firstMessage(text: string): string {
   const [first = "", second = ""] = text.split("\n", 2);
-  if (/^[[{]/.test(first)) return /"(?:message|error|detail)"\s*:\s*"((?:[^"\\]|\\.)+)"/.exec(text)?.[1] ?? first;
+  if (/^[[{]/.test(first)) return /"(?:message|error|detail)"\s*:\s*"((?:[^"\\\n]|\\.)+)"/.exec(text)?.[1] ?? first;
   return /^#|^\w+:$|(?:failed|error)(?: for tool \S+| due to [\w ]+)?:?$/i.test(first) ? `${first} ${second}` : first;
 }
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import { clean } from "../../membrane/text.ts";
 import { errorText, systemCode, VentError } from "../../support/errors.ts";
 import { FORMATS } from "./log-reader.ts";
@@ -46,7 +46,8 @@ export async function findLogs({ paths, env, since }: Search, pause: () => Promi
       await pause();
       const isLog = /\.jsonl$/i.test(entry.name);
       try {
-        const child = entry.isSymbolicLink() ? realpathSync(join(path, entry.name)) : join(path, entry.name);
+        const listed = `${path}${sep}${entry.name}`;
+        const child = entry.isSymbolicLink() ? realpathSync(listed) : listed;
         if (isLog || entry.isDirectory() || (entry.isSymbolicLink() && statSync(child).isDirectory())) {
           await visit(child, false);
         }
