@@ -1,47 +1,65 @@
 import type { Profile } from "./profile.ts";
 import type { Word } from "./wording.ts";
 
-/** Two summaries follow one template when this share of the shorter one's words is in the other. */
-const TEMPLATE_SHARE = 0.55;
+/** Summaries that differ in more places than this are separate wordings, not one template. */
+const MAX_TEMPLATE_SLOTS = 3;
+/** The weight of one whole word. A lone fragment of an unspaced script weighs less, and names nothing. */
+const ONE_NAME = 1;
 const EDGE = 0;
 
-/**
- * Whether two summaries say the same thing of different subjects: "port 3000 is in use", "port 5432 is in use".
- * They do if each has, in the same place, a specific word that the other note never mentions.
- */
-export function namesAnotherThing(a: Profile, b: Profile): boolean {
-  if (Math.max(sharedPart(a, b), sharedPart(b, a)) < TEMPLATE_SHARE) return false;
-  const theirs = ownPlaces(b, a);
-  return ownPlaces(a, b).some((ours) => theirs.some(({ left, right }) => left === ours.left && right === ours.right));
+/** A stretch of a summary with specific words that the other note never mentions, and the shared words around it. */
+interface Slot {
+  left: number;
+  right: number;
+  weight: number;
 }
 
-/** Whether they share a word that could name what is broken, or neither has such a word. */
+/** Whether two summaries say the same thing of different subjects: "port 3000 is in use", "port 5432 is in use". */
+export function namesAnotherThing(a: Profile, b: Profile): boolean {
+  const ours = slotsOf(a, b);
+  const theirs = slotsOf(b, a);
+  const slots = Math.max(ours.length, theirs.length);
+  if (!ours[0] || !theirs[0] || slots > MAX_TEMPLATE_SLOTS) return false;
+  const isOpposed = (slot: Slot): boolean => theirs.some((other) => isSamePlace(slot, other));
+  const mostlyOpposed = ours.filter(isOpposed).length * 2 > slots;
+  // "jq is missing, so parsing fails" and "pnpm is missing, so nothing builds" go on to differ in any way.
+  const opensWithSwap =
+    slots <= 2 && isSamePlace(ours[0], theirs[0]) && ours[0].weight === ONE_NAME && theirs[0].weight === ONE_NAME;
+  // "jq is missing from the image" and "the image lacks curl" have the names in different places.
+  const onlyNamesDiffer = slots === 1 && sharesOrdinaryWords(a, b) && sharesOrdinaryWords(b, a);
+  return mostlyOpposed || opensWithSwap || onlyNamesDiffer;
+}
+
+/** Whether they share a word that could name what is broken, or neither summary has such a word. */
 export function sharesSubject(a: Profile, b: Profile): boolean {
-  const ours = [...a.summary.words, ...a.evidence.words].filter(isSpecific);
-  if (ours.some(({ sense }) => b.mass.has(sense.key))) return true;
+  const isShared = (word: Word): boolean => isSpecific(word) && b.mass.has(word.sense.key);
+  if (a.summary.words.some(isShared) || a.evidence.words.some(isShared)) return true;
   return !a.summary.words.some(isSpecific) && !b.summary.words.some(isSpecific);
+}
+
+function sharesOrdinaryWords({ summary }: Profile, other: Profile): boolean {
+  return summary.words.every((word) => isSpecific(word) || other.mass.has(word.sense.key));
 }
 
 function isSpecific(word: Word): boolean {
   return word.sense.isSpecific;
 }
 
-function sharedPart({ summary: { words } }: Profile, other: Profile): number {
-  return words.filter(({ sense }) => other.mass.has(sense.key)).length / words.length;
+function isSamePlace(a: Slot, b: Slot): boolean {
+  return a.left === b.left && a.right === b.right;
 }
 
-/** The shared words on either side of each stretch that holds a specific word of its own. */
-function ownPlaces({ summary }: Profile, other: Profile): { left: number; right: number }[] {
-  const places = [];
+function slotsOf({ summary }: Profile, other: Profile): Slot[] {
+  const slots: Slot[] = [];
   let left = EDGE;
-  let isOwn = false;
+  let weight = 0;
   for (const { sense } of summary.words) {
     if (other.mass.has(sense.key)) {
-      if (isOwn) places.push({ left, right: sense.key });
+      if (weight >= ONE_NAME) slots.push({ left, right: sense.key, weight });
       left = sense.key;
-      isOwn = false;
-    } else isOwn ||= sense.isSpecific;
+      weight = 0;
+    } else if (sense.isSpecific) weight += sense.weight;
   }
-  if (isOwn) places.push({ left, right: EDGE });
-  return places;
+  if (weight >= ONE_NAME) slots.push({ left, right: EDGE, weight });
+  return slots;
 }

@@ -4,6 +4,8 @@ const IN_BLOCK = BLOCK - 1;
 /** Kept for each list: its length, where its newest entry is, and that entry's item. */
 const HEAD = 3;
 const INITIAL_LENGTH = 4096;
+/** Clearing every score at once is faster than clearing one in this many singly. */
+const DENSE_TALLY = 32;
 
 /** For each term, the items that hold it, newest first. All lists share one typed array. */
 export class Postings {
@@ -62,10 +64,20 @@ export class Postings {
   }
 }
 
-export interface Tally {
-  scores: Float32Array;
-  touched: Int32Array;
-  count: number;
+/** Scores by item for one query, and which items have one. Reused, since a query should not cost a pass over all items. */
+export class Tally {
+  scores = new Float32Array(0);
+  touched = new Int32Array(0);
+  count = 0;
+
+  reset(items: number): void {
+    if (this.scores.length < items) {
+      this.scores = new Float32Array(items * 2);
+      this.touched = new Int32Array(items * 2);
+    } else if (this.count > items / DENSE_TALLY) this.scores.fill(0, 0, items);
+    else for (let at = 0; at < this.count; at++) this.scores[this.touched[at] as number] = 0;
+    this.count = 0;
+  }
 }
 
 function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {

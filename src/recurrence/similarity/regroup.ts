@@ -4,6 +4,8 @@ import { type Note, sample } from "./note.ts";
 
 /** A group is matched by this many of its notes, however large it is. */
 const NOTES_ASKED = 3;
+/** Index entries read for one note: small, so that the work for each stays the same as a store grows. */
+const INDEX_BUDGET = 2000;
 /** Weaker pairs are not worth a reviewer's time. */
 const DOUBTFUL_SCORE = 0.25;
 
@@ -40,10 +42,13 @@ export async function proposeMerges<G>(
   rule: Rule<G>,
 ): Promise<{ confident: Merge<G>[]; doubtful: Merge<G>[] }> {
   const clusterOf = new Map<Note, Cluster<G>>();
-  const matcher = new Matcher<Note, Cluster<G>>({
-    groupOf: (note) => clusterOf.get(note),
-    notesOf: (cluster) => cluster.notes,
-  });
+  const matcher = new Matcher<Note, Cluster<G>>(
+    {
+      groupOf: (note) => clusterOf.get(note),
+      notesOf: (cluster) => cluster.notes,
+    },
+    INDEX_BUDGET,
+  );
   const confident: Merge<G>[] = [];
   const doubts: Doubt<G>[] = [];
   for (const { group, notes } of groups) {

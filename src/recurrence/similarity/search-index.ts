@@ -1,6 +1,6 @@
 import { isFragment, scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
-import { type Hit, WordIndex } from "./word-index.ts";
+import { WordIndex } from "./word-index.ts";
 
 /** No limit in practice, yet a small integer, which keeps the scanner's compiled code simple. */
 const WHOLE = 1_000_000;
@@ -22,7 +22,7 @@ export class SearchIndex<T> {
   }
 
   /** Items with any word of the query, best first; of equals, the newer. */
-  search(query: string, limit: number, accept?: (item: T) => boolean): Hit<T>[] {
+  search(query: string, limit: number, accept?: (item: T) => boolean): { item: T; score: number }[] {
     return this.index.find({ terms: termsOf(query), limit, budget: WHOLE }, accept);
   }
 }

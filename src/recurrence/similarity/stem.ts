@@ -1,7 +1,7 @@
 // One pattern a language. A full Porter stemmer matched no better, and took half of the time that a first call may use.
 
 const ENGLISH_INFLECTION = /(?:(?<=..)i(?:es|ed)|(?<=[aeiouy].*)(?:ings?|(?<!e)ed)|(?<=..[^su])s)$/;
-const ENGLISH_DERIVATION = /(?<=.{4})(?:at(?:ion|or|e)?|(?<=[st])ion|ment|ure?|ly|er)$/;
+const ENGLISH_DERIVATION = /(?<=.{4})(?:(?:(?<=t)r)?at(?:ion|or|e)?|(?<=[st])ion|ment|ure?|ly|er)$/;
 const ENGLISH_TAIL = /(?<=..)[ey]$|(?<=.(.))\1$/;
 const RUSSIAN_ENDING = /(?<=...)(?:[аяиы]ми|[ое]го|[ое]му|[аеиоуыюя][ехмйвт]|[аеиоуыьюяй]+)(?:ся|сь)?$/;
 const ARABIC_AFFIX = /[\u064b-\u0652\u0640]|^(?:[وفبك]?ال|لل)(?=...)|(?<=...)(?:ات|ون|ين|ها|[ةهي])$/g;

@@ -1,5 +1,5 @@
 import { IntTable } from "./int-table.ts";
-import { Postings, type Tally } from "./postings.ts";
+import { Postings, Tally } from "./postings.ts";
 import { scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
 
@@ -23,6 +23,8 @@ export interface Query {
 export interface Hit<T> {
   item: T;
   score: number;
+  /** How many items were added after it. */
+  age: number;
 }
 
 /** Finds the items that share the most telling words with a query. Queries leave no trace in it. */
@@ -33,7 +35,7 @@ export class WordIndex<T> {
   private readonly listOfTerm = new IntTable();
   /** Spares stemming a word more than once. */
   private readonly listOfSpelling = new IntTable();
-  private tally: Tally = { scores: new Float32Array(0), touched: new Int32Array(0), count: 0 };
+  private readonly tally = new Tally();
 
   /** Later calls of `addText` and `addKey` describe this item. */
   addItem(item: T): void {
@@ -66,11 +68,12 @@ export class WordIndex<T> {
   /** Best first; of equals, the newer. */
   find(query: Query, accept?: (item: T) => boolean): Hit<T>[] {
     this.score(query);
-    return this.best(query.limit, accept).map(({ item, score }) => ({ item: this.items[item] as T, score }));
+    return this.best(query.limit, accept);
   }
 
   private score({ terms, budget }: Query): void {
-    const tally = this.clearedTally();
+    const { tally } = this;
+    tally.reset(this.items.length);
     const lists = Array.from(terms, ([key, weight]) => {
       const list = this.listOfTerm.get(key);
       return { list, length: this.postings.lengthOf(list), weight: weight * this.rarity(key) };
@@ -83,29 +86,22 @@ export class WordIndex<T> {
     });
   }
 
-  private best(limit: number, accept?: (item: T) => boolean): Hit<number>[] {
+  private best(limit: number, accept?: (item: T) => boolean): Hit<T>[] {
+    const { items, lengths } = this;
     const { scores, touched, count } = this.tally;
-    const kept: Hit<number>[] = [];
-    let worst: Hit<number> = { item: -1, score: 0.5 ** 99 };
+    const kept: Hit<T>[] = [];
+    let worst: Hit<T> | undefined;
     for (let at = 0; at < count; at++) {
-      const item = touched[at] as number;
-      const score = (scores[item] as number) / (1 + (this.lengths[item] as number) / HALVING_LENGTH);
-      if (score < worst.score || (score === worst.score && item < worst.item)) continue;
-      if (accept && !accept(this.items[item] as T)) continue;
+      const place = touched[at] as number;
+      const score = (scores[place] as number) / (1 + (lengths[place] as number) / HALVING_LENGTH);
+      const age = items.length - 1 - place;
+      if (worst && (score < worst.score || (score === worst.score && age > worst.age))) continue;
+      const item = items[place] as T;
+      if (accept && !accept(item)) continue;
       // Sorting only when twice the wanted number is in hand does the work of a heap.
-      if (kept.push({ item, score }) >= limit * 2) worst = prune(kept, limit).at(-1) ?? worst;
+      if (kept.push({ item, score, age }) >= limit * 2) worst = prune(kept, limit).at(-1);
     }
     return prune(kept, limit);
-  }
-
-  private clearedTally(): Tally {
-    const size = this.items.length;
-    if (this.tally.scores.length < size) {
-      this.tally = { scores: new Float32Array(size * 2), touched: new Int32Array(size * 2), count: 0 };
-    }
-    this.tally.scores.fill(0, 0, size);
-    this.tally.count = 0;
-    return this.tally;
   }
 
   private learn(at: number): number {
@@ -124,7 +120,7 @@ export class WordIndex<T> {
   }
 }
 
-function prune(hits: Hit<number>[], limit: number): Hit<number>[] {
-  hits.sort((a, b) => b.score - a.score || b.item - a.item).splice(limit);
+function prune<T>(hits: Hit<T>[], limit: number): Hit<T>[] {
+  hits.sort((a, b) => b.score - a.score || a.age - b.age).splice(limit);
   return hits;
 }

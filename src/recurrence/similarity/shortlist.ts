@@ -1,0 +1,69 @@
+import type { Note } from "./note.ts";
+import { type Profile, SUMMARY_LIMIT } from "./profile.ts";
+import { hashOf } from "./scanner.ts";
+import { WordIndex } from "./word-index.ts";
+
+/** The start of the evidence finds a note as well as the whole, at a fraction of the cost. */
+const INDEXED_EVIDENCE = 100;
+const DEFAULT_BUDGET = 100_000;
+const MAX_NOTES = 32;
+const MAX_GROUPS = 10;
+const NOTES_PER_GROUP = 2;
+/** An equal signature counts as this many shared words. */
+const SIGNATURE_WEIGHT = 10;
+
+export interface Groups<N, G> {
+  groupOf(note: N): G | undefined;
+  notesOf(group: G): readonly N[];
+}
+
+export interface Listed<N, G> {
+  readonly group: G;
+  /** Its notes that share most with the query. */
+  readonly notes: N[];
+  /** How many notes were added since the latest of its notes that was found. */
+  age: number;
+}
+
+/** Narrows a project of any size to the few groups that deserve a close reading. */
+export class Shortlist<N extends Note, G> {
+  private readonly index = new WordIndex<N>();
+  private readonly groups: Groups<N, G>;
+  private readonly budget: number;
+
+  constructor(groups: Groups<N, G>, budget = DEFAULT_BUDGET) {
+    this.groups = groups;
+    this.budget = budget;
+  }
+
+  add(note: N): void {
+    const { index } = this;
+    index.addItem(note);
+    index.addText(note.summary, SUMMARY_LIMIT, true);
+    if (note.evidence) index.addText(note.evidence, INDEXED_EVIDENCE, false);
+    if (note.signatures) for (const signature of note.signatures) index.addKey(hashOf(signature));
+  }
+
+  rarity(key: number): number {
+    return this.index.rarity(key);
+  }
+
+  groupsNear(query: Profile, except: G | undefined): Listed<N, G>[] {
+    const terms = new Map<number, number>();
+    for (const [key, mass] of query.mass) terms.set(key, Math.sqrt(mass));
+    for (const signature of query.note.signatures ?? []) terms.set(hashOf(signature), SIGNATURE_WEIGHT);
+    const hits = this.index.find({ terms, limit: MAX_NOTES, budget: this.budget }, (note) => {
+      const group = this.groups.groupOf(note);
+      return group !== undefined && group !== except;
+    });
+    const found = new Map<G, Listed<N, G>>();
+    for (const { item, age } of hits) {
+      const group = this.groups.groupOf(item) as G;
+      const listed = found.get(group) ?? { group, notes: [], age };
+      if (listed.notes.length < NOTES_PER_GROUP) listed.notes.push(item);
+      listed.age = Math.min(listed.age, age);
+      found.set(group, listed);
+    }
+    return [...found.values()].slice(0, MAX_GROUPS);
+  }
+}
