@@ -1,6 +1,9 @@
 import { MARKER, SECRET_RULES, type SecretRule } from "./secret-rules.ts";
 
+/** A marker can uncover a secret that was glued to the one it replaced. */
+const MAX_PASSES = 4;
 const QUOTE = /^\\{0,3}(?:"""|'''|["'`])/;
+const BEFORE_WORD = String.raw`(?:^|[^a-z]|\\[nrt]|%\d[a-f])`;
 
 let anyCue: RegExp | undefined;
 const compiled = new Map<SecretRule, { cue: RegExp; pattern?: RegExp }>();
@@ -8,9 +11,19 @@ const compiled = new Map<SecretRule, { cue: RegExp; pattern?: RegExp }>();
 /** Replaces every secret in `text` with a marker. Names of the rules that changed something go into `found`. */
 export function redact(text: string, found?: Set<string>): string {
   // Nearly all text ends here, after one pass and with no rule compiled.
-  anyCue ??= new RegExp([...new Set(SECRET_RULES.map((rule) => rule.cue))].join("|"), "i");
+  anyCue ??= cuePattern(SECRET_RULES);
   if (!anyCue.test(text)) return text;
 
+  let result = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const before = result;
+    result = applyAll(before, found);
+    if (result === before) break;
+  }
+  return result;
+}
+
+function applyAll(text: string, found?: Set<string>): string {
   let result = text;
   for (const rule of SECRET_RULES) {
     const before = result;
@@ -42,11 +55,19 @@ function apply(rule: SecretRule, text: string): string {
 }
 
 function patternIfCued(rule: SecretRule, text: string): RegExp | undefined {
-  const entry = compiled.get(rule) ?? { cue: new RegExp(rule.cue, "i") };
+  const entry = compiled.get(rule) ?? { cue: cuePattern([rule]) };
   compiled.set(rule, entry);
   if (!entry.cue.test(text)) return undefined;
   entry.pattern ??= new RegExp(`(${rule.lead ?? ""})(?:${rule.secret})`, rule.exactCase ? "g" : "gi");
   return entry.pattern;
+}
+
+/** Trying most cues only where a word starts halves the cost of the search. */
+function cuePattern(rules: readonly SecretRule[]): RegExp {
+  const atStart = new Set(rules.filter((rule) => !rule.cueInsideWord).map((rule) => rule.cue));
+  const anywhere = new Set(rules.filter((rule) => rule.cueInsideWord).map((rule) => rule.cue));
+  if (atStart.size > 0) anywhere.add(`${BEFORE_WORD}(?:${[...atStart].join("|")})`);
+  return new RegExp([...anywhere].join("|"), "i");
 }
 
 function unquote(secret: string): { open: string; value: string; close: string } {
