@@ -1,16 +1,14 @@
 // A fixed threshold does not carry from one project to another, so a join must stand out from its surroundings.
 
 import { namesAnotherThing, sharesSubject } from "./contrast.ts";
-import type { Profile } from "./profile.ts";
+import { type Profile, REPEAT_SCORE } from "./profile.ts";
 import { isFragment } from "./scanner.ts";
 
-/** From this score on, a note is the same text but for a word or two. */
-export const REPEAT_SCORE = 0.8;
 const JOIN_MARGIN = 0.16;
 /** The runners-up show how alike this project's notes are when they are about different problems. */
 const RUNNERS_UP = 3;
 /** Stands in for the runners-up of a store that is too small to have any. */
-const USUAL_BACKGROUND = 0.13;
+const USUAL_BACKGROUND = 0.12;
 /** Divided by the summaries' length: a few words coincide more easily than many. */
 const BREVITY_MARGIN = 0.4;
 /** Times the logarithm of the notes in between: each was a chance of a coincidence, and problems come in spells. */
@@ -34,8 +32,11 @@ export function backgroundOf(ranked: readonly { score: number }[]): number {
 }
 
 export function isConfident(query: Profile, { score, members, terms, age }: Candidate, background: number): boolean {
-  const [nearest] = members;
-  if (score >= REPEAT_SCORE) return !namesAnotherThing(query, nearest);
+  const [nearest, next] = members;
+  if (score >= REPEAT_SCORE) {
+    // A group that already holds one sentence with several names has shown that the name does not matter.
+    return !namesAnotherThing(query, nearest) || (next !== undefined && namesAnotherThing(nearest, next));
+  }
   const length = Math.sqrt(query.summary.words.length * nearest.summary.words.length);
   const margin = JOIN_MARGIN + BREVITY_MARGIN / length + AGE_MARGIN * Math.log1p(age / RECENT_NOTES);
   return (

@@ -1,6 +1,6 @@
 const INITIAL_SLOTS = 1024;
 
-/** A map from 32-bit hashes to positive integers, several times faster and smaller than a `Map`. */
+/** A map from 32-bit hashes to integers other than 0, several times faster and smaller than a `Map`. */
 export class IntTable {
   /** Pairs of key and value; a value of 0 marks a free slot. */
   private cells = new Int32Array(INITIAL_SLOTS * 2);
@@ -9,6 +9,17 @@ export class IntTable {
   /** 0 when there is no such key. */
   get(key: number): number {
     return this.cells[this.find(key) + 1] as number;
+  }
+
+  /** Looks up the first `count` of `keys`, and returns whether all were there. */
+  getAll(keys: Int32Array, count: number, values: Int32Array): boolean {
+    let hasAll = true;
+    for (let at = 0; at < count; at++) {
+      const value = this.get(keys[at] as number);
+      values[at] = value;
+      if (value === 0) hasAll = false;
+    }
+    return hasAll;
   }
 
   /** `key` must be new. */

@@ -1,10 +1,10 @@
-import { backgroundOf, isConfident, REPEAT_SCORE } from "./confidence.ts";
+import { backgroundOf, isConfident } from "./confidence.ts";
 import { type Note, sample } from "./note.ts";
-import { likeness, type Profile, profileOf, type Rarity, sharedTerms } from "./profile.ts";
+import { likeness, type Profile, profileOf, type Rarity, REPEAT_SCORE, sharedTerms } from "./profile.ts";
 import { type Groups, type Listed, Shortlist } from "./shortlist.ts";
 
 const MAX_MATCHES = 4;
-const OFFER_SCORE = 0.13;
+const OFFER_SCORE = 0.15;
 /** Besides its nearest notes, a group is judged by this many from across its life, so that joins do not chain. */
 const SAMPLED_NOTES = 3;
 /** An equal signature closes this share of the gap to a perfect score. */

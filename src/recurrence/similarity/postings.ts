@@ -26,17 +26,30 @@ export class Postings {
     return this.heads[list * HEAD] as number;
   }
 
-  /** Items come in rising order, and a repeat is dropped. `lead` is 1 for a word of the item's first text, else 0. */
-  append(list: number, item: number, lead: number): void {
-    const heads = this.heads;
-    const head = list * HEAD;
-    if (heads[head + 2] === item) return;
-    let at = (heads[head + 1] as number) + 1;
-    if ((at & IN_BLOCK) <= 1) at = this.startBlock(at - 1);
-    this.pool[at] = (item << 1) | lead;
-    heads[head] = (heads[head] as number) + 1;
-    heads[head + 1] = at;
-    heads[head + 2] = item;
+  /**
+   * Puts `item` on the first `count` of `lists`, passing over negative ones and repeats. Items come in rising order.
+   * `lead` is 1 for words of the item's first text, else 0.
+   */
+  append(lists: Int32Array, count: number, item: number, lead: number): void {
+    const { heads } = this;
+    const pool = withRoom(this.pool, this.used + count * BLOCK);
+    let used = this.used;
+    for (let next = 0; next < count; next++) {
+      const head = (lists[next] as number) * HEAD;
+      if (head < 0 || heads[head + 2] === item) continue;
+      let at = (heads[head + 1] as number) + 1;
+      if ((at & IN_BLOCK) <= 1) {
+        pool[used] = at - 1;
+        at = used + 1;
+        used += BLOCK;
+      }
+      pool[at] = (item << 1) | lead;
+      heads[head] = (heads[head] as number) + 1;
+      heads[head + 1] = at;
+      heads[head + 2] = item;
+    }
+    this.pool = pool;
+    this.used = used;
   }
 
   /** Adds to the scores of the list's newest `depth` items, and puts those that had none into `tally.touched`. */
@@ -53,14 +66,6 @@ export class Postings {
       if ((--at & IN_BLOCK) === 0) at = pool[at] as number;
     }
     tally.count = count;
-  }
-
-  private startBlock(previous: number): number {
-    const block = this.used;
-    this.used += BLOCK;
-    this.pool = withRoom(this.pool, this.used);
-    this.pool[block] = previous;
-    return block + 1;
   }
 }
 
@@ -82,7 +87,7 @@ export class Tally {
 
 function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
   if (length <= array.length) return array;
-  const larger = new Int32Array(array.length * 2);
+  const larger = new Int32Array(length * 2);
   larger.set(array);
   return larger;
 }

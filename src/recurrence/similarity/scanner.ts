@@ -1,22 +1,13 @@
 // Every character of a store passes through here at the first call, so words are found as offsets and hashes,
 // with no string made for them.
 
-const UNSEEN = 0;
-const GAP = 1;
-const LOWER = 2;
-const UPPER = 3;
-/** Scripts that do not space their words are read as overlapping pairs, or triples where letters are few. */
-const IDEOGRAPH = 4;
-const PAIRED = 5;
-const TRIPLED = 6;
+import { folded, GAP, IDEOGRAPH, kinds, LOWER, prepare, TRIPLED, UPPER } from "./characters.ts";
 
 const HASH_SEED = 0x811c9dc5 | 0;
 const HASH_PRIME = 0x01000193;
-const MAX_WORDS = 8192;
-
-/** By UTF-16 unit, filled as characters are met: its kind, and the unit that stands for it without case or accent. */
-const kinds = new Uint8Array(0x10000);
-const folded = new Uint16Array(0x10000);
+const LAST_DIGIT = 0x39;
+/** More than the longest field of a vent can hold. */
+export const MAX_WORDS = 16_384;
 
 /** The words of the text last scanned. The next `scan` overwrites them. */
 export const scanned = {
@@ -30,10 +21,8 @@ const { starts, ends, hashes } = scanned;
 
 /** Finds the words that start in the first `limit` units of `text`. A camelCase name gives its parts, then itself. */
 export function scan(text: string, limit: number): void {
-  if (kinds[0] === UNSEEN) for (let code = 0; code < 0x80; code++) classify(code);
-  if (split(text, limit) < 0x80) return;
-  const normal = text.normalize("NFKC");
-  if (normal !== text) split(normal, limit);
+  scanned.text = prepare(text);
+  split(scanned.text, Math.min(scanned.text.length, limit));
 }
 
 export function scannedWord(at: number): string {
@@ -46,106 +35,96 @@ export function isFragment(word: string): boolean {
 }
 
 /** A hash that ignores case and accents. */
-export function hashOf(text: string, start = 0, end = text.length): number {
+export function hashOf(text: string): number {
+  const prepared = prepare(text);
+  return hashBetween(prepared, 0, prepared.length);
+}
+
+/** A hash of all the scanned words, in any order. */
+export function fingerprint(): number {
+  let sum = HASH_SEED;
+  for (let at = 0; at < scanned.count; at++) sum = (sum + (hashes[at] as number)) | 0;
+  return sum;
+}
+
+function hashBetween(text: string, start: number, end: number): number {
   let hash = HASH_SEED;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (kinds[code] === UNSEEN) classify(code);
-    hash = Math.imul(hash ^ (folded[code] as number), HASH_PRIME);
-  }
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (folded[text.charCodeAt(at)] as number), HASH_PRIME);
   return hash;
 }
 
-/** Returns the bitwise union of the units that it read, which is below 0x80 for plain ASCII. */
-function split(text: string, limit: number): number {
-  scanned.text = text;
+function split(text: string, stop: number): void {
   scanned.count = 0;
-  const length = text.length;
-  const stop = Math.min(length, limit);
-  let union = 0;
-  let at = 0;
-  while (at < stop) {
-    const start = at;
-    let hash = HASH_SEED;
-    let kind = GAP;
-    let hasHump = false;
-    for (; at < length; at++) {
-      const code = text.charCodeAt(at);
-      union |= code;
-      kind = kinds[code] as number;
-      if (kind !== LOWER) {
-        if (kind !== UPPER) break;
-        if (at > start) hasHump = true;
-      }
-      hash = Math.imul(hash ^ (folded[code] as number), HASH_PRIME);
-    }
-    if (kind === UNSEEN) {
-      classify(text.charCodeAt(at));
-      at = start;
-      continue;
-    }
-    if (hasHump) emitParts(text, start, at);
-    if (at > start) emit(start, at, hash);
-    at = kind >= IDEOGRAPH ? emitFragments(text, at, kind) : at + 1;
+  for (let at = emitPlainWords(text, 0, stop); at < stop; at = emitPlainWords(text, at, stop)) {
+    const kind = kindAt(text, at);
+    at = kind >= IDEOGRAPH ? emitFragments(text, at, kind) : emitName(text, at);
   }
-  return union;
 }
 
-/** `readHTTPHeader` has the parts `read`, `HTTP` and `Header`; `ENOENT` and `URLs` have none. */
-function emitParts(text: string, start: number, end: number): void {
+/** Stops at the first word that needs more care. It calls nothing, so the engine has it compiled within a millisecond or two. */
+function emitPlainWords(text: string, from: number, stop: number): number {
+  const length = text.length;
+  let count = scanned.count;
+  let start = from;
+  let hash = HASH_SEED;
+  for (let at = from; start < stop; at++) {
+    const code = at < length ? text.charCodeAt(at) : 0;
+    const kind = kinds[code] as number;
+    if (kind === LOWER || (kind === UPPER && at === start)) {
+      hash = Math.imul(hash ^ (folded[code] as number), HASH_PRIME);
+      continue;
+    }
+    if (kind !== GAP) break;
+    if (at > start && count < MAX_WORDS) {
+      starts[count] = start;
+      ends[count] = at;
+      hashes[count++] = hash;
+    }
+    start = at + 1;
+    hash = HASH_SEED;
+  }
+  scanned.count = count;
+  return start;
+}
+
+/** `readHTTPHeader` has the parts `read`, `HTTP` and `Header`; `ENOENT` and `URLs` have none. Returns where it ends. */
+function emitName(text: string, start: number): number {
+  let end = start;
+  while (end < text.length && (kindAt(text, end) === LOWER || kindAt(text, end) === UPPER)) end++;
   let from = start;
   for (let at = start + 1; at < end - 1; at++) {
     if (kindAt(text, at) !== UPPER) continue;
-    const endsWord = kindAt(text, at - 1) === LOWER && text.charCodeAt(at - 1) > 0x39;
-    if (!endsWord && (at + 2 >= end || kindAt(text, at + 1) !== LOWER)) continue;
-    emit(from, at, hashOf(text, from, at));
+    const followsWord = kindAt(text, at - 1) === LOWER && text.charCodeAt(at - 1) > LAST_DIGIT;
+    if (!followsWord && (at + 2 >= end || kindAt(text, at + 1) !== LOWER)) continue;
+    emit(text, from, at);
     from = at;
   }
-  if (from > start) emit(from, end, hashOf(text, from, end));
+  if (from > start) emit(text, from, end);
+  emit(text, start, end);
+  return end;
 }
 
-/** Returns where the run of this kind of character ends. An ideograph is also a word by itself. */
+/** An ideograph is also a word by itself. Returns where the run of this kind of character ends. */
 function emitFragments(text: string, start: number, kind: number): number {
   const size = kind === TRIPLED ? 3 : 2;
   let end = start + 1;
   while (end < text.length && kindAt(text, end) === kind) end++;
   for (let at = start; at < end; at++) {
-    if (kind === IDEOGRAPH) emit(at, at + 1, hashOf(text, at, at + 1));
-    if (at + size <= end) emit(at, at + size, hashOf(text, at, at + size));
+    if (kind === IDEOGRAPH) emit(text, at, at + 1);
+    if (at + size <= end) emit(text, at, at + size);
   }
-  if (kind !== IDEOGRAPH && end - start < size) emit(start, end, hashOf(text, start, end));
+  if (kind !== IDEOGRAPH && end - start < size) emit(text, start, end);
   return end;
 }
 
-function emit(start: number, end: number, hash: number): void {
+function emit(text: string, start: number, end: number): void {
   if (scanned.count === MAX_WORDS) return;
   const at = scanned.count++;
   starts[at] = start;
   ends[at] = end;
-  hashes[at] = hash;
+  hashes[at] = hashBetween(text, start, end);
 }
 
 function kindAt(text: string, at: number): number {
-  const code = text.charCodeAt(at);
-  if (kinds[code] === UNSEEN) classify(code);
-  return kinds[code] as number;
-}
-
-function classify(code: number): void {
-  const character = String.fromCharCode(code);
-  const lower = character.toLowerCase();
-  const kind = code < 0x80 ? (/[a-z\d]/.test(lower) ? LOWER : GAP) : kindBeyondAscii(character);
-  kinds[code] = kind === LOWER && lower !== character ? UPPER : kind;
-  folded[code] = (kind === LOWER && code >= 0x80 ? lower.normalize("NFD") : lower).charCodeAt(0);
-}
-
-function kindBeyondAscii(character: string): number {
-  // Dashes, quotes and arrows are common in English, and should not cost it the Unicode tables below.
-  if (/[\u2000-\u2bff]/.test(character)) return GAP;
-  if (/[\ud800-\udfff]/.test(character)) return PAIRED;
-  if (!/[\p{L}\p{M}\p{N}]/u.test(character) || /\p{Variation_Selector}/u.test(character)) return GAP;
-  if (/\p{sc=Han}/u.test(character)) return IDEOGRAPH;
-  if (/\p{sc=Hiragana}/u.test(character)) return PAIRED;
-  if (/\p{sc=Hangul}/u.test(character)) return PAIRED;
-  return /[\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u.test(character) ? TRIPLED : LOWER;
+  return kinds[text.charCodeAt(at)] as number;
 }

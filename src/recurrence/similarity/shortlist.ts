@@ -1,16 +1,16 @@
 import type { Note } from "./note.ts";
 import { type Profile, SUMMARY_LIMIT } from "./profile.ts";
-import { hashOf } from "./scanner.ts";
+import { fingerprint, hashOf, scan } from "./scanner.ts";
 import { WordIndex } from "./word-index.ts";
 
 /** The start of the evidence finds a note as well as the whole, at a fraction of the cost. */
 const INDEXED_EVIDENCE = 100;
-const DEFAULT_BUDGET = 100_000;
+const DEFAULT_BUDGET = 50_000;
 const MAX_NOTES = 32;
 const MAX_GROUPS = 10;
 const NOTES_PER_GROUP = 2;
-/** An equal signature counts as this many shared words. */
-const SIGNATURE_WEIGHT = 10;
+/** An equal summary or signature counts as this many shared words, so it is found however common its words are. */
+const WHOLE_WEIGHT = 10;
 
 export interface Groups<N, G> {
   groupOf(note: N): G | undefined;
@@ -40,6 +40,7 @@ export class Shortlist<N extends Note, G> {
     const { index } = this;
     index.addItem(note);
     index.addText(note.summary, SUMMARY_LIMIT, true);
+    index.addKey(fingerprint());
     if (note.evidence) index.addText(note.evidence, INDEXED_EVIDENCE, false);
     if (note.signatures) for (const signature of note.signatures) index.addKey(hashOf(signature));
   }
@@ -51,7 +52,9 @@ export class Shortlist<N extends Note, G> {
   groupsNear(query: Profile, except: G | undefined): Listed<N, G>[] {
     const terms = new Map<number, number>();
     for (const [key, mass] of query.mass) terms.set(key, Math.sqrt(mass));
-    for (const signature of query.note.signatures ?? []) terms.set(hashOf(signature), SIGNATURE_WEIGHT);
+    scan(query.note.summary, SUMMARY_LIMIT);
+    terms.set(fingerprint(), WHOLE_WEIGHT);
+    for (const signature of query.note.signatures ?? []) terms.set(hashOf(signature), WHOLE_WEIGHT);
     const hits = this.index.find({ terms, limit: MAX_NOTES, budget: this.budget }, (note) => {
       const group = this.groups.groupOf(note);
       return group !== undefined && group !== except;

@@ -1,4 +1,4 @@
-// One pattern a language. A full Porter stemmer matched no better, and took half of the time that a first call may use.
+// Every distinct word of a store is stemmed at the first call, and a full Porter stemmer takes twice as long over it.
 
 const ENGLISH_INFLECTION = /(?:(?<=..)i(?:es|ed)|(?<=[aeiouy].*)(?:ings?|(?<!e)ed)|(?<=..[^su])s)$/;
 const ENGLISH_DERIVATION = /(?<=.{4})(?:(?:(?<=t)r)?at(?:ion|or|e)?|(?<=[st])ion|ment|ure?|ly|er)$/;

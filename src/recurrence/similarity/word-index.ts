@@ -1,6 +1,6 @@
 import { IntTable } from "./int-table.ts";
 import { Postings, Tally } from "./postings.ts";
-import { scan, scanned, scannedWord } from "./scanner.ts";
+import { MAX_WORDS, scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
 
 /** Marks a spelling that is not indexed. */
@@ -12,7 +12,10 @@ const HALVING_LENGTH = 120;
 /** Rarity is reckoned as if this many more items existed, so that a word is not common for being in two of three. */
 const UNSEEN_ITEMS = 20;
 
-export interface Query {
+/** The posting list of each scanned word. */
+const lists = new Int32Array(MAX_WORDS);
+
+interface Query {
   /** Weights by term key. */
   readonly terms: ReadonlyMap<number, number>;
   readonly limit: number;
@@ -20,7 +23,7 @@ export interface Query {
   readonly budget: number;
 }
 
-export interface Hit<T> {
+interface Hit<T> {
   item: T;
   score: number;
   /** How many items were added after it. */
@@ -48,16 +51,15 @@ export class WordIndex<T> {
     scan(text, limit);
     const { count, hashes } = scanned;
     const item = this.items.length - 1;
-    const lead = isLead ? 1 : 0;
-    for (let at = 0; at < count; at++) {
-      const list = this.listOfSpelling.get(hashes[at] as number) || this.learn(at);
-      if (list !== SKIPPED) this.postings.append(list, item, lead);
-    }
+    if (!this.listOfSpelling.getAll(hashes, count, lists)) this.learnNewWords();
+    this.postings.append(lists, count, item, isLead ? 1 : 0);
     this.lengths[item] = (this.lengths[item] as number) + count;
   }
 
+  /** Indexes a term that is no word of the text. */
   addKey(key: number): void {
-    this.postings.append(this.listFor(key), this.items.length - 1, 1);
+    lists[0] = this.listFor(key);
+    this.postings.append(lists, 1, this.items.length - 1, 1);
   }
 
   /** Inverse document frequency: always positive, and higher the fewer items hold the term. */
@@ -74,13 +76,13 @@ export class WordIndex<T> {
   private score({ terms, budget }: Query): void {
     const { tally } = this;
     tally.reset(this.items.length);
-    const lists = Array.from(terms, ([key, weight]) => {
+    const wanted = Array.from(terms, ([key, weight]) => {
       const list = this.listOfTerm.get(key);
       return { list, length: this.postings.lengthOf(list), weight: weight * this.rarity(key) };
     }).sort((a, b) => a.length - b.length);
     let left = budget;
-    lists.forEach(({ list, length, weight }, at) => {
-      const depth = Math.min(length, Math.ceil(left / (lists.length - at)));
+    wanted.forEach(({ list, length, weight }, at) => {
+      const depth = Math.min(length, Math.ceil(left / (wanted.length - at)));
       this.postings.credit(list, depth, weight, weight * REST_WEIGHT, tally);
       left -= depth;
     });
@@ -102,6 +104,12 @@ export class WordIndex<T> {
       if (kept.push({ item, score, age }) >= limit * 2) worst = prune(kept, limit).at(-1);
     }
     return prune(kept, limit);
+  }
+
+  private learnNewWords(): void {
+    for (let at = 0; at < scanned.count; at++) {
+      lists[at] ||= this.listOfSpelling.get(scanned.hashes[at] as number) || this.learn(at);
+    }
   }
 
   private learn(at: number): number {

@@ -27,7 +27,7 @@ export const ORDINARY = `${NEGATIONS} couldn didn doesn don isn wasn won aren ha
   missing need new next nothing occur off often old open out outside over pass path place possible present prevent print
   problem produce project properly put quite raise ran rather really refuse reject repeatedly repo report
   repository require rerun result retry return right run said sandbox saw say script second see seem session set several
-  shell show silently simple single slow small somehow sometimes start step stop succeed successful take task tell
+  show silently simple single slow small somehow sometimes start step stop succeed successful take task tell
   thing think three threw throw time today told took tool try turn twice two unavailable under unexpected unexpectedly
   unless unrelated up update use usual want waste way well went whole without work workaround wrong
   не нет ошибка падает работает найден установлен команда тест لا لم غير فشل خطأ नहीं त्रुटि विफल`;
@@ -46,6 +46,17 @@ export const COMPLAINTS = [
   "config, configuration",
 ];
 
-/** A number after one of the first words, or before one of the second, counts something. Other numbers name something. */
-export const BEFORE_AMOUNTS = "line column attempt retry run pid take took after over";
-export const AFTER_AMOUNTS = "ms sec second min minute hour day time kb mb gb byte line file test error warning token";
+/** "Line 40" and "after 12 seconds" are the same problem with other numbers. "Port 3000" and "Node 18" are not. */
+export const INCIDENTAL = new RegExp(
+  [
+    /\b\d[\d.,]*(?= ?(?:%|(?:[mn]?s|[mhx]|[kmg]i?b|(?:sec|second|min|minute|hour|day|byte)s?|st|nd|rd|th)\b))/,
+    /\b(?![45]\d\d )\d[\d,]*(?= (?:times(?! out)|lines|files|tests|errors|warnings|tokens|attempts|retries)\b)/,
+    /\b\d+(?<=\b(?:line|column|attempt|retry|run|pid|took|after) #?\d+)/,
+    /:\d+(?<=\.(?!com|org|net|io|dev)[a-z]{1,4}:\d+)(?::\d+)?/, // a place in a file
+    /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d\d?:\d\d(?::[\d.]+)?\b/, // a date or a time
+    /\b(?=[a-f]*\d)[\da-f]{7,}(?:-[\da-f]{4,})*\b/, // a hash or a UUID
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);

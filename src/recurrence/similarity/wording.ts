@@ -1,13 +1,15 @@
 import { isFragment, scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
-import { AFTER_AMOUNTS, BEFORE_AMOUNTS, COMPLAINTS, NEGATIONS, ORDINARY } from "./word-lists.ts";
+import { COMPLAINTS, INCIDENTAL, NEGATIONS, ORDINARY } from "./word-lists.ts";
 
 const ORDINARY_WEIGHT = 0.5;
 const COMPLAINT_WEIGHT = 0.7;
 const FRAGMENT_WEIGHT = 0.7;
-/** Amounts, times and ids change from one sighting of a problem to the next. */
+/** For amounts, times and ids, which change from one sighting of a problem to the next, and for Japanese grammar. */
 const INCIDENTAL_WEIGHT = 0.25;
-const INCIDENTAL = /^(?:\d+(?:[mnµ]?s|[mhdx]|min|secs?|[kmg]i?b?|st|nd|rd|th|t\d+|z)|(?=.*\d)[\da-f]{7,})$/i;
+const HIRAGANA = /^[ぁ-ゟ]/;
+/** Room after the last word read, for the unit that makes it an amount. */
+const UNIT_LENGTH = 12;
 const MAX_REMEMBERED = 20_000;
 
 interface Sense {
@@ -45,17 +47,14 @@ export function readWording(text: string, limit: number): Wording {
     else words.push({ sense, start: scanned.starts[at] as number, end });
     before = phrase ? NO_TERM : sense.key;
   }
-  const wording = { text: scanned.text, words };
-  if (/\d/.test(wording.text)) discountAmounts(wording, lexicon);
-  return wording;
+  discountIncidentals(scanned.text, words);
+  return { text: scanned.text, words };
 }
 
 interface Lexicon {
   readonly senses: Map<number, Sense>;
   /** By the keys of the first word and the second. */
   readonly phrases: Map<number, Map<number, Sense>>;
-  readonly beforeAmounts: ReadonlySet<number>;
-  readonly afterAmounts: ReadonlySet<number>;
 }
 
 let lexicon: Lexicon | undefined;
@@ -72,21 +71,22 @@ function senseOf(word: string, { senses }: Lexicon): Sense {
 }
 
 function unlistedSense(word: string, key: number): Sense {
-  if (INCIDENTAL.test(word)) return { key, weight: INCIDENTAL_WEIGHT, isSpecific: false };
-  if (/^[ぁ-ゟ]/.test(word)) return { key, weight: INCIDENTAL_WEIGHT, isSpecific: false };
+  if (HIRAGANA.test(word)) return incidental(key);
   return { key, weight: isFragment(word) ? FRAGMENT_WEIGHT : 1, isSpecific: true };
 }
 
-/** "Line 40" and "12 errors" are the same problem with other numbers. "Port 3000" is not. */
-function discountAmounts({ text, words }: Wording, { beforeAmounts, afterAmounts }: Lexicon): void {
-  words.forEach((word, at) => {
-    if (text.charCodeAt(word.start) > 0x39) return;
-    const isAmount =
-      beforeAmounts.has(words[at - 1]?.sense.key ?? NO_TERM) ||
-      afterAmounts.has(words[at + 1]?.sense.key ?? NO_TERM) ||
-      /\.[a-z]{1,4}[:(](?:\d+[:,])?$/.test(text.slice(Math.max(0, word.start - 12), word.start));
-    if (isAmount) word.sense = { key: word.sense.key, weight: INCIDENTAL_WEIGHT, isSpecific: false };
-  });
+function incidental(key: number): Sense {
+  return { key, weight: INCIDENTAL_WEIGHT, isSpecific: false };
+}
+
+function discountIncidentals(text: string, words: readonly Word[]): void {
+  const read = text.slice(0, (words.at(-1)?.end ?? 0) + UNIT_LENGTH);
+  if (!/\d/.test(read)) return;
+  for (const { 0: found, index } of read.matchAll(INCIDENTAL)) {
+    for (const word of words) {
+      if (word.start >= index && word.start < index + found.length) word.sense = incidental(word.sense.key);
+    }
+  }
 }
 
 function buildLexicon(): Lexicon {
@@ -104,12 +104,7 @@ function buildLexicon(): Lexicon {
       }
     }
   }
-  return {
-    senses,
-    phrases,
-    beforeAmounts: new Set(keysOf(BEFORE_AMOUNTS)),
-    afterAmounts: new Set(keysOf(AFTER_AMOUNTS)),
-  };
+  return { senses, phrases };
 }
 
 function keysOf(list: string): number[] {
