@@ -101,8 +101,8 @@ export class Episodes implements Listener {
     };
     const wall = this.#findings.add(sighting);
     // The same wall again takes the episode over, so that no retry is counted twice.
-    const others = this.#open.filter((episode) => episode.wall !== wall).slice(1 - MAX_OPEN);
-    this.#open = [...others, { wall, sighting, aim: aimOf(call), turns: 0, calls: [] }];
+    this.#open = this.#open.filter((episode) => episode.wall !== wall).slice(1 - MAX_OPEN);
+    if (wall.samples(sighting)) this.#open.push({ wall, sighting, aim: aimOf(call), turns: 0, calls: [] });
   }
 }
 

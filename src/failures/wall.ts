@@ -48,12 +48,18 @@ const MAX_OUTPUT = 300;
 /** Either of these in one session weighs half as much as a further session. */
 const HEAVY_REPEATS = 5;
 const HEAVY_SECONDS = 300;
+/** Following a failure to its retry is the dearest part of a scan, so a common wall is sampled. */
+const ALWAYS_FOLLOWED = 20;
+const THEN_ONE_IN = 11;
 
 /** All the sightings of one signature. It keeps sums and one example, never the sightings themselves. */
 export class Wall {
   readonly signature: string;
   readonly #costs = new Map<string, Cost>();
   readonly #cwds = new Map<string, number>();
+  /** What came after the sightings that were followed. */
+  readonly #followed: Cost = { count: 0, retries: 0, seconds: 0 };
+  #count = 0;
   #agents: string[] = [];
   #firstSeen = Number.POSITIVE_INFINITY;
   #lastSeen = Number.NEGATIVE_INFINITY;
@@ -84,12 +90,27 @@ export class Wall {
     const cost = this.#costIn(session);
     cost.count++;
     cost.seconds += seconds;
+    this.#count++;
+  }
+
+  /** Whether to follow the latest sighting. One that is not followed is charged the average of those that were. */
+  samples({ session }: Sighting): boolean {
+    const followed = this.#followed;
+    if (this.#count <= ALWAYS_FOLLOWED || this.#count % THEN_ONE_IN === 0) {
+      followed.count++;
+      return true;
+    }
+    const cost = this.#costIn(session);
+    cost.retries += followed.retries / followed.count;
+    cost.seconds += followed.seconds / followed.count;
+    return false;
   }
 
   addRetry({ session }: Sighting, seconds: number): void {
-    const cost = this.#costIn(session);
-    cost.retries++;
-    cost.seconds += seconds;
+    for (const cost of [this.#costIn(session), this.#followed]) {
+      cost.retries++;
+      cost.seconds += seconds;
+    }
   }
 
   addWayRound(sighting: Sighting, calls: Call[]): void {
@@ -100,9 +121,9 @@ export class Wall {
     return {
       id: createHash("sha256").update(this.signature).digest("hex").slice(0, 8),
       signature: this.signature,
-      count: this.#sum(({ count }) => count),
+      count: this.#count,
       sessions: this.#costs.size,
-      retries: this.#sum(({ retries }) => retries),
+      retries: Math.round(this.#sum(({ retries }) => retries)),
       seconds: Math.round(this.#sum(({ seconds }) => seconds)),
       firstSeen: new Date(this.#firstSeen).toJSON() ?? "",
       lastSeen: new Date(this.#lastSeen).toJSON() ?? "",

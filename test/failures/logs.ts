@@ -11,7 +11,7 @@ export interface Step {
   seconds?: number;
 }
 
-export interface Session {
+interface Session {
   id: string;
   cwd?: string;
   start?: string;

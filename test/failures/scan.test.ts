@@ -128,6 +128,15 @@ test("one bad afternoon ranks below a wall hit in two sessions, and above a chea
   expect(findings.map(({ signature }) => signature.split(":")[0])).toEqual(["wide", "bad", "cheap"]);
 });
 
+test("the cost of a common wall is estimated from a sample", async () => {
+  const steps = Array(50)
+    .fill([...STEPS, missing("pnpm"), ...Array(5).fill({ command: "git status" })])
+    .flat();
+  const { findings } = await scanOne(piLog({ id: "s", steps: [missing("pnpm"), STEPS[2], ...steps] }));
+  expect(findings[0].count).toBe(101);
+  expect(Math.abs(findings[0].retries - 51)).toBeLessThan(10);
+});
+
 test("a retry that fails, or other work that succeeds, is no way round", async () => {
   const steps = [missing("pnpm"), { command: "yarn test", output: "1 failed", exit: 1 }, { command: "git status" }];
   expect((await scanOne(piLog({ id: "s", steps }))).findings[0]).not.toHaveProperty("workedNext");
