@@ -33,8 +33,9 @@ function classify(code: number): void {
 }
 
 function kindBeyondAscii(character: string): number {
-  // Dashes, quotes and arrows are common in English, and should not cost it the Unicode tables below.
-  if (/[\u2000-\u2bff]/.test(character)) return GAP;
+  // Dashes, quotes, arrows and accents are common in English, and should not cost it the Unicode tables below.
+  if (/[\x80-\xbf×÷\u2000-\u2bff\ufffd]/.test(character)) return GAP;
+  if (character.toLowerCase() !== character.toUpperCase()) return LOWER;
   if (/[\ud800-\udfff]/.test(character)) return PAIRED;
   if (!/[\p{L}\p{M}\p{N}]/u.test(character) || /\p{Variation_Selector}/u.test(character)) return GAP;
   if (/\p{sc=Han}/u.test(character)) return IDEOGRAPH;

@@ -1,6 +1,7 @@
 // A fixed threshold does not carry from one project to another, so a join must stand out from its surroundings.
 
 import { namesAnotherThing, sharesSubject } from "./contrast.ts";
+import { sharesSignature } from "./note.ts";
 import { type Profile, REPEAT_SCORE } from "./profile.ts";
 import { isFragment } from "./scanner.ts";
 
@@ -39,10 +40,10 @@ export function isConfident(query: Profile, { score, members, terms, age }: Cand
   }
   const length = Math.sqrt(query.summary.words.length * nearest.summary.words.length);
   const margin = JOIN_MARGIN + BREVITY_MARGIN / length + AGE_MARGIN * Math.log1p(age / RECENT_NOTES);
+  const sharesPhrase = terms.length > 1 || terms.some(isFragment);
   return (
     score >= background + margin &&
-    (terms.length > 1 || terms.some(isFragment)) &&
-    sharesSubject(query, nearest) &&
+    (sharesSignature(query.note, nearest.note) ? terms.length > 0 : sharesPhrase && sharesSubject(query, nearest)) &&
     !members.some((member) => namesAnotherThing(query, member))
   );
 }

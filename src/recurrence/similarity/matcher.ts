@@ -1,5 +1,5 @@
 import { backgroundOf, isConfident } from "./confidence.ts";
-import { type Note, sample } from "./note.ts";
+import { type Note, sample, sharesSignature } from "./note.ts";
 import { likeness, type Profile, profileOf, type Rarity, REPEAT_SCORE, sharedTerms } from "./profile.ts";
 import { type Groups, type Listed, Shortlist } from "./shortlist.ts";
 
@@ -76,9 +76,8 @@ export class Matcher<N extends Note, G> {
   private compare(query: Profile, note: N): Compared {
     const profile = profileOf(note, this.rarity);
     const score = likeness(query, profile, this.rarity);
-    const ours = query.note.signatures;
-    if (!ours?.length || !note.signatures?.length) return { profile, score };
-    const isSame = note.signatures.some((signature) => ours.includes(signature));
+    const isSame = sharesSignature(query.note, note);
+    if (isSame === undefined) return { profile, score };
     return { profile, score: isSame ? score + (1 - score) * SAME_SIGNATURE_GAIN : score * OTHER_SIGNATURE_FACTOR };
   }
 }

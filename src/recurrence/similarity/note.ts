@@ -6,6 +6,11 @@ export interface Note {
   readonly signatures?: readonly string[] | undefined;
 }
 
+/** Undefined unless both have signatures. */
+export function sharesSignature({ signatures: ours }: Note, { signatures: theirs }: Note): boolean | undefined {
+  return ours?.length && theirs?.length ? ours.some((signature) => theirs.includes(signature)) : undefined;
+}
+
 /** Up to `limit` items, spread evenly from the first to the last. */
 export function sample<T>(items: readonly T[], limit: number): readonly T[] {
   if (items.length <= limit) return items;

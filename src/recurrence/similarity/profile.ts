@@ -25,6 +25,8 @@ export interface Profile extends Vector {
 
 export type Rarity = (key: number) => number;
 
+const even: Rarity = () => 1;
+
 export function profileOf(note: Note, rarity: Rarity): Profile {
   const summary = readWording(note.summary, SUMMARY_LIMIT);
   const evidence = readWording(note.evidence ?? "", EVIDENCE_LIMIT);
@@ -32,12 +34,12 @@ export function profileOf(note: Note, rarity: Rarity): Profile {
   return { note, summary, evidence, mass, norm };
 }
 
-/** From 0 to 1. A repeated summary is a repeat, whatever evidence comes with it. */
+/** From 0 to 1. A repeated summary is a repeat, whatever its evidence and however common its words have become. */
 export function likeness(a: Profile, b: Profile, rarity: Rarity): number {
   const whole = cosine(a, b, rarity);
   const { words } = b.summary;
   if (words.filter(({ sense }) => a.mass.has(sense.key)).length * 2 <= words.length) return whole;
-  const summaries = cosine(vectorOf(a.summary.words, [], rarity), vectorOf(words, [], rarity), rarity);
+  const summaries = cosine(vectorOf(a.summary.words, [], even), vectorOf(words, [], even), even);
   return summaries >= REPEAT_SCORE ? Math.max(whole, summaries) : whole;
 }
 

@@ -3,8 +3,8 @@ import { type Profile, SUMMARY_LIMIT } from "./profile.ts";
 import { fingerprint, hashOf, scan } from "./scanner.ts";
 import { WordIndex } from "./word-index.ts";
 
-/** The start of the evidence finds a note as well as the whole, at a fraction of the cost. */
-const INDEXED_EVIDENCE = 100;
+/** Evidence is indexed only to fill up a summary shorter than this. More of it costs time and finds little. */
+const INDEXED_LENGTH = 128;
 const DEFAULT_BUDGET = 50_000;
 const MAX_NOTES = 32;
 const MAX_GROUPS = 10;
@@ -41,7 +41,8 @@ export class Shortlist<N extends Note, G> {
     index.addItem(note);
     index.addText(note.summary, SUMMARY_LIMIT, true);
     index.addKey(fingerprint());
-    if (note.evidence) index.addText(note.evidence, INDEXED_EVIDENCE, false);
+    const room = INDEXED_LENGTH - note.summary.length;
+    if (note.evidence && room > 0) index.addText(note.evidence, room, false);
     if (note.signatures) for (const signature of note.signatures) index.addKey(hashOf(signature));
   }
 

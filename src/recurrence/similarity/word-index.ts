@@ -5,12 +5,14 @@ import { NO_TERM, termKey } from "./terms.ts";
 
 /** Marks a spelling that is not indexed. */
 const SKIPPED = -1;
-/** A word outside an item's first text counts for this much. */
-const REST_WEIGHT = 0.45;
+/** A word outside an item's first text counts for this much: less than one in it, but two count for more. */
+const REST_WEIGHT = 0.65;
 /** An item with this many words scores half as much as an empty one would. */
-const HALVING_LENGTH = 120;
+const HALVING_LENGTH = 600;
 /** Rarity is reckoned as if this many more items existed, so that a word is not common for being in two of three. */
-const UNSEEN_ITEMS = 20;
+const UNSEEN_ITEMS = 10;
+/** As a share of the rarity of an unseen word. A problem reported a hundred times must still be known by its words. */
+const MIN_RARITY = 0.35;
 
 /** The posting list of each scanned word. */
 const lists = new Int32Array(MAX_WORDS);
@@ -64,7 +66,9 @@ export class WordIndex<T> {
 
   /** Inverse document frequency: always positive, and higher the fewer items hold the term. */
   rarity(key: number): number {
-    return Math.log((this.items.length + UNSEEN_ITEMS) / (this.postings.lengthOf(this.listOfTerm.get(key)) + 1));
+    const unseen = Math.log(this.items.length + UNSEEN_ITEMS);
+    const holders = this.postings.lengthOf(this.listOfTerm.get(key));
+    return Math.max(unseen - Math.log(holders + 1), unseen * MIN_RARITY);
   }
 
   /** Best first; of equals, the newer. */

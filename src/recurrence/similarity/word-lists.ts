@@ -30,7 +30,7 @@ export const ORDINARY = `${NEGATIONS} couldn didn doesn don isn wasn won aren ha
   show silently simple single slow small somehow sometimes start step stop succeed successful take task tell
   thing think three threw throw time today told took tool try turn twice two unavailable under unexpected unexpectedly
   unless unrelated up update use usual want waste way well went whole without work workaround wrong
-  не нет ошибка падает работает найден установлен команда тест لا لم غير فشل خطأ नहीं त्रुटि विफल`;
+  не нет ошибка падает работает найден установлен команда тест لا ولا يعمل لم غير فشل خطأ नहीं त्रुटि विफल`;
 
 /** The usual complaints, each with its usual wordings. In a phrase, `not` stands for any negation. */
 export const COMPLAINTS = [
