@@ -19,17 +19,22 @@ export const scanned = {
 };
 const { starts, ends, hashes } = scanned;
 
-/** Finds the words that start in the first `limit` units of `text`. A camelCase name gives its parts, then itself. */
-export function scan(text: string, limit: number): void {
-  scanned.text = prepare(text);
-  split(scanned.text, Math.min(scanned.text.length, limit));
+/** Finds the words that start in the first `limit` units of a text. A camelCase name gives its parts, then itself. */
+export function scan(raw: string, limit: number): void {
+  const text = prepare(raw);
+  const stop = Math.min(text.length, limit);
+  scanned.text = text;
+  scanned.count = 0;
+  for (let at = emitPlainWords(text, 0, stop); at < stop; at = emitPlainWords(text, at, stop)) {
+    at = kindAt(text, at) >= IDEOGRAPH ? emitFragments(text, at, stop) : emitName(text, at);
+  }
 }
 
 export function scannedWord(at: number): string {
   return scanned.text.slice(starts[at], ends[at]);
 }
 
-/** Whether `word` is a fragment of a script that does not space its words. */
+/** Whether `word`, from a scanned text, is a fragment of a script that does not space its words. */
 export function isFragment(word: string): boolean {
   return kindAt(word, 0) >= IDEOGRAPH;
 }
@@ -53,15 +58,7 @@ function hashBetween(text: string, start: number, end: number): number {
   return hash;
 }
 
-function split(text: string, stop: number): void {
-  scanned.count = 0;
-  for (let at = emitPlainWords(text, 0, stop); at < stop; at = emitPlainWords(text, at, stop)) {
-    const kind = kindAt(text, at);
-    at = kind >= IDEOGRAPH ? emitFragments(text, at, kind) : emitName(text, at);
-  }
-}
-
-/** Stops at the first word that needs more care. It calls nothing, so the engine has it compiled within a millisecond or two. */
+/** Stops at the first word that needs more care. It calls nothing, so that the engine compiles it early. */
 function emitPlainWords(text: string, from: number, stop: number): number {
   const length = text.length;
   let count = scanned.count;
@@ -105,10 +102,11 @@ function emitName(text: string, start: number): number {
 }
 
 /** An ideograph is also a word by itself. Returns where the run of this kind of character ends. */
-function emitFragments(text: string, start: number, kind: number): number {
+function emitFragments(text: string, start: number, stop: number): number {
+  const kind = kindAt(text, start);
   const size = kind === TRIPLED ? 3 : 2;
   let end = start + 1;
-  while (end < text.length && kindAt(text, end) === kind) end++;
+  while (end < stop && kindAt(text, end) === kind) end++;
   for (let at = start; at < end; at++) {
     if (kind === IDEOGRAPH) emit(text, at, at + 1);
     if (at + size <= end) emit(text, at, at + size);
