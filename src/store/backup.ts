@@ -1,0 +1,138 @@
+import { isUtf8 } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { type AmendEvent, readEvent } from "../membrane/events.ts";
+import { readKey } from "../membrane/names.ts";
+import { type Fields, fieldsOf, type StoredVent } from "../membrane/vent-record.ts";
+import { CLASSIFICATION } from "../membrane/vocabulary.ts";
+import { VentError } from "../support/errors.ts";
+import { sha256, sha256Paced } from "../support/hash.ts";
+import { paced } from "../support/pace.ts";
+import { flushFolder, makeOwnFolder, namesIn, readOwn, statOwn, writeAtomically } from "./files.ts";
+import { parseLine, ventFormat } from "./line-formats.ts";
+import type { NumberedLine } from "./splice.ts";
+
+const BACKUP_SUFFIX = ".agent-vent-backup.json";
+const ARTIFACT_TYPE = "agent_vent_retention_backup";
+
+export interface Archived {
+  recurrenceKey: string;
+  beforeHash: string;
+  afterHash: string;
+}
+
+export interface Backup extends Archived {
+  lines: NumberedLine[];
+  amendments: AmendEvent[];
+  /** The original tool backs up the whole earlier file. */
+  wholeFile?: Buffer;
+}
+
+export function restoreToken({ recurrenceKey, beforeHash, afterHash }: Archived): string {
+  return `restore:${sha256([recurrenceKey, beforeHash, afterHash].join("\n")).slice(0, 16)}`;
+}
+
+export function newBackupPath(backupDir: string, key: string): string {
+  const time = new Date().toISOString().replace(/[:.]/g, "-");
+  const name = (key.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-").slice(0, 60);
+  return join(backupDir, `${time}-${name}-${randomUUID()}${BACKUP_SUFFIX}`);
+}
+
+/** Where a receipt's backup is now. Only its name is used, so a store can move to another machine. */
+export function backupPathIn(backupDir: string, recordedPath: string): string {
+  return join(backupDir, recordedPath.split(/[\\/]/).at(-1) as string);
+}
+
+export async function writeBackup(path: string, backup: Backup, ids: readonly string[]): Promise<void> {
+  const { lines, amendments, ...archived } = backup;
+  const head = {
+    schemaVersion: 1,
+    artifactType: ARTIFACT_TYPE,
+    createdAt: new Date().toISOString(),
+    ...archived,
+    restoreConfirmationToken: restoreToken(archived),
+    archivedRecordCount: ids.length,
+    archivedRecordIds: ids,
+    classification: CLASSIFICATION,
+    amendments,
+    linesHash: await hashOfLines(lines),
+  };
+  const stored: string[] = [];
+  await paced(lines, ({ line, bytes }) => {
+    stored.push(
+      JSON.stringify(isUtf8(bytes) ? { line, text: `${bytes}` } : { line, base64: bytes.toString("base64") }),
+    );
+  });
+  makeOwnFolder(dirname(path));
+  const headText = JSON.stringify(head, null, 2).slice(0, -"\n}".length);
+  await writeAtomically(path, `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`);
+  flushFolder(dirname(path));
+}
+
+/** Takes an absolute path or a bare file name, and refuses whatever is not directly inside the backup folder. */
+export function locateBackup(backupDir: string, given: string): string {
+  const path = resolve(backupDir, given);
+  const folder = dirname(path);
+  const isInside =
+    statOwn(backupDir, "folder") && existsSync(folder) && realpathSync(folder) === realpathSync(backupDir);
+  if (isInside && statOwn(path, "file")) return join(backupDir, basename(path));
+  throw new VentError("not_found", `${given} is not a backup inside ${backupDir}. "retention history" lists them.`);
+}
+
+export async function readBackup(path: string): Promise<Backup> {
+  const damaged = (why: string): VentError =>
+    new VentError("refused", `${path} cannot be restored: ${why}. Put back an undamaged copy of it.`);
+  const text = new TextDecoder().decode(await readOwn(path));
+  let fields: Fields;
+  try {
+    fields = fieldsOf(JSON.parse(text));
+  } catch {
+    throw damaged("it is not JSON");
+  }
+  const { beforeHash, afterHash, ventsJsonl } = fields;
+  const recurrenceKey = readKey(fields.recurrenceKey);
+  if (fields.artifactType !== ARTIFACT_TYPE || !recurrenceKey) throw damaged("it is not an agent-vent backup");
+  if (typeof beforeHash !== "string" || typeof afterHash !== "string") throw damaged("its hashes are missing");
+
+  const wholeFile = typeof ventsJsonl === "string" ? Buffer.from(ventsJsonl) : undefined;
+  const lines = wholeFile ? linesWithIds(`${ventsJsonl}`, listOf(fields.archivedRecordIds)) : storedLines(fields.lines);
+  const isIntact = wholeFile ? sha256(wholeFile) === beforeHash : (await hashOfLines(lines)) === fields.linesHash;
+  if (!isIntact) throw damaged("its vents do not match their hash");
+  const amendments = listOf(fields.amendments).flatMap((event) => readEvent("vent_amendment", fieldsOf(event)) ?? []);
+  return { recurrenceKey, beforeHash, afterHash, lines, amendments, wholeFile };
+}
+
+export function ventOn({ bytes }: NumberedLine): StoredVent | undefined {
+  const vent = parseLine(`${bytes}`, ventFormat);
+  return typeof vent === "object" ? vent : undefined;
+}
+
+export function backupFiles(backupDir: string): string[] {
+  return namesIn(backupDir).flatMap((name) => (name.endsWith(BACKUP_SUFFIX) ? join(backupDir, name) : []));
+}
+
+function hashOfLines(lines: readonly NumberedLine[]): Promise<string> {
+  return sha256Paced(lines.map(({ bytes }) => bytes));
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+function storedLines(value: unknown): NumberedLine[] {
+  return listOf(value)
+    .map(fieldsOf)
+    .map(({ line, text, base64 }) => ({
+      line: Number(line),
+      bytes: typeof text === "string" ? Buffer.from(text) : Buffer.from(String(base64), "base64"),
+    }));
+}
+
+function linesWithIds(file: string, ids: unknown[]): NumberedLine[] {
+  const wanted = new Set(ids);
+  return file
+    .split(/(?<=\n)/)
+    .map((text, index) => ({ line: index + 1, bytes: Buffer.from(text) }))
+    .filter((line) => wanted.has(ventOn(line)?.id));
+}

@@ -1,0 +1,108 @@
+// Moves vents between vents.jsonl and a backup. Call both functions with the lock held.
+import { newEvent, type RetentionEvent } from "../membrane/events.ts";
+import type { StoredVent } from "../membrane/vent-record.ts";
+import { unique } from "../support/collections.ts";
+import { VentError } from "../support/errors.ts";
+import { sha256Paced } from "../support/hash.ts";
+import { paced } from "../support/pace.ts";
+import { type Backup, newBackupPath, ventOn, writeBackup } from "./backup.ts";
+import { readOwn } from "./files.ts";
+import { idOfLine } from "./line-formats.ts";
+import { withReceipt } from "./receipts.ts";
+import { rewrite } from "./rewrite.ts";
+import { type NumberedLine, putLines, takeLines } from "./splice.ts";
+import type { Store } from "./store.ts";
+
+export type Receipt = RetentionEvent & Required<Pick<RetentionEvent, "backupPath" | "beforeHash" | "afterHash">>;
+
+export interface Reason {
+  source: string;
+  note?: string;
+}
+
+export interface Selection {
+  recurrenceKey: string;
+  requestedRecurrenceKey: string;
+  /** Indexes into the vents log. */
+  positions: number[];
+}
+
+/** `select` is given the hash of the very bytes that will be rewritten, and throws to call the archive off. */
+export function archiveVents(
+  store: Store,
+  { source, note }: Reason,
+  select: (ventsHash: string) => Promise<Selection>,
+): Promise<Receipt> {
+  const { vents, amendEvents } = store.logs;
+  return rewrite(vents, async (replace) => {
+    const file = await readOwn(vents.path);
+    const beforeHash = await sha256Paced([file]);
+    const { positions, ...keys } = await select(beforeHash);
+    if (file.length !== vents.stats?.size) throw new VentError("refused", "The store has just changed. Try again.");
+
+    const ids = positions.map((position) => vents.contents.entries[position]?.id as string);
+    const numbers = positions.flatMap((position) => vents.contents.linesOf(position)).sort((a, b) => a - b);
+    const { rest, taken } = await takeLines(file, numbers);
+    const archived = { ...keys, beforeHash, afterHash: await sha256Paced(rest) };
+    const backupPath = newBackupPath(store.paths.backupDir, keys.recurrenceKey);
+    const idSet = new Set(ids);
+    const amendments = amendEvents.contents.entries.filter(({ ventId }) => idSet.has(ventId));
+
+    const receipt = receiptFor("archive", { ...archived, backupPath, note }, ids, source);
+    await withReceipt(store, receipt, async () => {
+      await writeBackup(backupPath, { ...archived, lines: taken, amendments }, ids);
+      await replace(rest);
+    });
+    return receipt;
+  });
+}
+
+/** A plain restore gives back the earlier file, and so resolves to `stale` once anything else has changed it. */
+export function restoreVents(
+  store: Store,
+  backup: Backup,
+  { source, note, backupPath, merge }: Reason & { backupPath: string; merge: boolean },
+): Promise<Receipt | "stale" | "nothing missing"> {
+  const { vents, amendEvents } = store.logs;
+  return rewrite(vents, async (replace) => {
+    const file = await readOwn(vents.path);
+    const beforeHash = await sha256Paced([file]);
+    const missing: NumberedLine[] = [];
+    const ids: string[] = [];
+    await paced(backup.lines, (line) => {
+      const vent = ventOn(line);
+      if (!vent || isStored(store, vent, line)) return;
+      missing.push(line);
+      ids.push(vent.id);
+    });
+    const isExact = beforeHash === backup.afterHash;
+    if (!isExact && !merge) return "stale";
+    if (!isExact && missing.length === 0) return "nothing missing";
+
+    const parts = isExact && backup.wholeFile ? [backup.wholeFile] : await putLines(file, missing);
+    const restored = { recurrenceKey: backup.recurrenceKey, beforeHash, afterHash: await sha256Paced(parts) };
+    const receipt = receiptFor("restore", { ...restored, backupPath, note }, unique(ids), source);
+    await amendEvents.append(backup.amendments.filter(({ id }) => !amendEvents.contents.has(id)));
+    await withReceipt(store, receipt, () => replace(parts));
+    return receipt;
+  });
+}
+
+/** Two different vents can claim one id; the later of them then goes by the hash of its line. */
+function isStored(store: Store, { id, summary }: StoredVent, { bytes }: NumberedLine): boolean {
+  const { contents } = store.logs.vents;
+  const index = contents.indexOf(id);
+  if (index === undefined) return false;
+  return contents.has(idOfLine(`${bytes}`)) || contents.entries[index]?.summary === summary;
+}
+
+function receiptFor(
+  action: Receipt["action"],
+  facts: Pick<Receipt, "recurrenceKey" | "requestedRecurrenceKey" | "backupPath" | "beforeHash" | "afterHash" | "note">,
+  ids: string[],
+  source: string,
+): Receipt {
+  const body = { action, requestedRecurrenceKey: facts.recurrenceKey, ...facts, archivedRecordCount: ids.length };
+  const event = newEvent("retention_lifecycle", { ...body, archivedRecordIds: [] }, source);
+  return { ...event, archivedRecordIds: ids, backupPath: facts.backupPath } as Receipt;
+}

@@ -1,0 +1,57 @@
+// A lock can have two holders, so a rewrite does not trust it. It creates its temporary file before it reads,
+// and every other writer deletes such files after it writes. If anything was written since the read,
+// the rename finds no file and the rewrite fails, having changed nothing.
+import { randomUUID } from "node:crypto";
+import { renameSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { systemCode, VentError } from "../support/errors.ts";
+import { FILE_MODE, flushFolder, namesIn } from "./files.ts";
+
+interface Rewritable {
+  path: string;
+  refresh(): Promise<void>;
+  isCurrent(): boolean;
+}
+
+export type Replace = (parts: readonly Buffer[]) => Promise<void>;
+
+/** Runs `work` on the log as it now stands. `replace` swaps in new bytes, unless the file has changed since. */
+export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Promise<T>): Promise<T> {
+  const temporary = join(dirname(log.path), `.${basename(log.path)}.${randomUUID()}.tmp`);
+  const file = await open(temporary, "wx", FILE_MODE);
+  try {
+    cancelRewrites(log.path, temporary);
+    await log.refresh();
+    return await work(async (parts) => {
+      for (const part of parts) await file.writeFile(part);
+      await file.sync();
+      if (!log.isCurrent() || !tryRename(temporary, log.path)) {
+        throw new VentError("refused", "The store changed while it was being rewritten. Nothing was moved; try again.");
+      }
+      flushFolder(dirname(log.path));
+    });
+  } finally {
+    await file.close();
+    rmSync(temporary, { force: true });
+  }
+}
+
+export function cancelRewrites(path: string, except?: string): void {
+  for (const name of namesIn(dirname(path))) {
+    const other = join(dirname(path), name);
+    if (name.startsWith(`.${basename(path)}.`) && name.endsWith(".tmp") && other !== except) {
+      rmSync(other, { force: true });
+    }
+  }
+}
+
+function tryRename(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return false;
+    throw error;
+  }
+}

@@ -1,0 +1,20 @@
+import { createHash } from "node:crypto";
+import { breathe } from "./pace.ts";
+
+const SLICE_BYTES = 1 << 20;
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** The hash of `parts` joined, for inputs too large to hash in one go. */
+export async function sha256Paced(parts: readonly Uint8Array[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const part of parts) {
+    for (let start = 0; start < part.length; start += SLICE_BYTES) {
+      hash.update(part.subarray(start, start + SLICE_BYTES));
+      await breathe();
+    }
+  }
+  return hash.digest("hex");
+}
