@@ -1,0 +1,49 @@
+import { randomUUID } from "node:crypto";
+import { Object as Params } from "sinclair-typebox";
+import { loadConfig } from "../delivery/config.ts";
+import { text } from "../grammar/field.ts";
+import { projectName, projectOf } from "../recurrence/projects.ts";
+import { channelsView, channelTestView } from "../views/integrations.ts";
+import { defineAction } from "./action.ts";
+import { routeFor } from "./shared/routing.ts";
+
+const common = { section: "Maintain", role: "person", worksPastLimit: true } as const;
+
+export const channels = defineAction({
+  ...common,
+  usage: "channels",
+  about: "The configured channels and their sinks",
+  params: Params({}),
+  async run(_, { keeper, env }) {
+    const { path, defaultChannel, channels } = await loadConfig(keeper.store.paths.storeDir, env);
+    return {
+      configPath: path,
+      defaultChannel,
+      // Picked one by one, because a webhook's URL is its credential.
+      channels: channels.map(({ name, description, sinks }) => ({
+        name,
+        description,
+        sinks: sinks.map(({ name, type }) => ({ name, type })),
+      })),
+    };
+  },
+  view: channelsView,
+});
+
+export const testChannel = defineAction({
+  ...common,
+  usage: "channels test <channel>",
+  about: "Send a test message to a channel's sinks; no vent is stored",
+  params: Params({ channel: text("name", { expects: 'a name that "channels" lists' }) }),
+  async run({ channel }, context) {
+    const route = await routeFor(channel, context);
+    const message = "This is a test message from agent-vent.";
+    const project = projectName(projectOf(context.cwd));
+    return {
+      channel,
+      deliveries: await route.send({ id: randomUUID(), createdAt: new Date().toISOString(), message, project }),
+    };
+  },
+  view: channelTestView,
+  hasFailed: ({ deliveries }) => deliveries.some(({ ok }) => !ok),
+});

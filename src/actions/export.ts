@@ -1,0 +1,79 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { Optional, Object as Params } from "sinclair-typebox";
+import { oneOf, text } from "../grammar/field.ts";
+import { withoutHome } from "../membrane/home.ts";
+import { writeAtomically } from "../store/files.ts";
+import { homeOf } from "../store/paths.ts";
+import { systemCode, VentError } from "../support/errors.ts";
+import { markdownExport } from "../views/markdown-export.ts";
+import { type Context, defineAction } from "./action.ts";
+import { lifecycleOf } from "./shared/lifecycle.ts";
+import { filters, limit, stateFilter } from "./shared/params.ts";
+import { reportOf } from "./shared/report.ts";
+import { readSelection } from "./shared/scope.ts";
+import { userPath } from "./shared/user-path.ts";
+
+const FORMATS = ["markdown", "json", "html"] as const;
+const readFormatOfFile = (file = ""): "html" | "json" | undefined =>
+  /\.html?$/i.test(file) ? "html" : /\.json$/i.test(file) ? "json" : undefined;
+
+export const exportStore = defineAction({
+  usage: "export [exportFormat] [reviewState] [limit]",
+  about: "The groups as Markdown, JSON or a one-page HTML report",
+  section: "Share",
+  role: "agent",
+  worksPastLimit: true,
+  isVerbatim: true,
+  params: Params({
+    exportFormat: Optional(oneOf("format", FORMATS, { spellings: { md: "markdown" } })),
+    reviewState: stateFilter,
+    limit,
+    out: Optional(text("out", { expects: "a file's path", isForPeople: true })),
+    ...filters,
+  }),
+  async run({ exportFormat: asked, reviewState = "all", limit = 20, out, ...filters }, context) {
+    const exportFormat = asked ?? readFormatOfFile(out) ?? "markdown";
+    const outPath = out && outsideStore(out, context);
+    const { lifecycle, report } = withoutHome(
+      await readSelection(
+        filters,
+        context,
+        async (selection) => ({
+          lifecycle: lifecycleOf(selection, reviewState, limit, context),
+          report: exportFormat === "html" ? await reportOf(selection, reviewState, limit) : undefined,
+        }),
+        "narrowed",
+      ),
+      homeOf(context.env),
+    );
+    const document = report
+      ? (await import("../views/report/page.ts")).reportPage(report)
+      : exportFormat === "json"
+        ? JSON.stringify(lifecycle, null, 2)
+        : markdownExport(lifecycle);
+    if (outPath) await save(outPath, document);
+    const { storePath } = lifecycle.paths;
+    return { storePath, exportFormat, lifecycle, ...(outPath ? { out: outPath } : { document }) };
+  },
+  view: (details) =>
+    "out" in details ? `Wrote ${details.out}. It stays on this machine until you send it.` : details.document,
+});
+
+function outsideStore(given: string, context: Context): string {
+  const path = userPath(given, context);
+  const { storeDir } = context.keeper.store.paths;
+  if (!existsSync(dirname(path))) throw new VentError("not_found", `${dirname(path)} does not exist. Create it first.`);
+  const real = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
+  const fromStore = existsSync(storeDir) ? relative(realpathSync(storeDir), real) : "..";
+  if (/^\.\.(?:[\\/]|$)|^[A-Z]:/i.test(fromStore)) return path;
+  throw new VentError("refused", `${path} is inside the store, whose files it could replace. Choose another folder.`);
+}
+
+async function save(path: string, document: string): Promise<void> {
+  try {
+    await writeAtomically(path, `${document}\n`);
+  } catch (error) {
+    throw new VentError("storage", `Cannot write ${path} (${systemCode(error)}). Choose a file that you may write.`);
+  }
+}

@@ -1,0 +1,42 @@
+// What each door received, as a request from the table.
+import { assertSize } from "../grammar/complaints.ts";
+import { parseWords } from "../grammar/parse.ts";
+import type { Request } from "../grammar/syntax.ts";
+import { readToolInput } from "../grammar/tool-input.ts";
+import { validated } from "../grammar/validate.ts";
+import { shellWords, splitWords, type Word } from "../grammar/words.ts";
+import { fieldsOf } from "../membrane/vent-record.ts";
+import { readCategory } from "../membrane/vocabulary.ts";
+import type { Action, Caller } from "./action.ts";
+import { assertAllowed } from "./execute.ts";
+import { ACTIONS } from "./table.ts";
+
+export function requestFromLine(line: string, fallback = "summary"): Request<Action> {
+  assertSize("The command", line);
+  return fromWords(splitWords(line), fallback);
+}
+
+export function requestFromArgv(argv: readonly string[]): Request<Action> {
+  for (const argument of argv) assertSize("An argument", argument);
+  return fromWords(shellWords(argv), "summary");
+}
+
+export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "door">): Request<Action> {
+  const { action: name, ...input } = fieldsOf(raw);
+  const isReport = [input.summary, input.thought, input.message, input.failed].some(Boolean);
+  const fallback = isReport || caller.role === "reporter" ? "record" : "summary";
+  const request = readToolInput(ACTIONS, String(name || fallback).toLowerCase(), input);
+  assertAllowed(request, caller);
+  const { action, params } = request;
+  // Pi's `self` tool suggests calls with whatever category its caller gave. The word is kept as a tag.
+  if (action.section === "Record" && typeof params.category === "string" && !readCategory(params.category)) {
+    return validated(action, { ...params, category: "other", tags: [params.tags ?? [], params.category].flat() });
+  }
+  return validated(action, params);
+}
+
+function fromWords(words: readonly Word[], fallback: string): Request<Action> {
+  const helpAt = words.slice(0, 3).findIndex(({ text, isLiteral }) => !isLiteral && /^(--help|-h)$/.test(text));
+  if (helpAt >= 0) return parseWords(ACTIONS, [...splitWords("help"), ...words.slice(0, Math.min(helpAt, 1))]);
+  return parseWords(ACTIONS, words.length > 0 ? words : splitWords(fallback));
+}

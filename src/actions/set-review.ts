@@ -1,0 +1,52 @@
+import { Optional, Object as Params } from "sinclair-typebox";
+import { oneOf, text } from "../grammar/field.ts";
+import { newEvent } from "../membrane/events.ts";
+import { REVIEW_STATES, STATE_ALIASES } from "../membrane/vocabulary.ts";
+import { findGroup } from "../recurrence/lookup.ts";
+import { VentError } from "../support/errors.ts";
+import { reviewEventView } from "../views/confirmations.ts";
+import { defineAction } from "./action.ts";
+import { keyParam, note } from "./shared/params.ts";
+
+export const setReview = defineAction({
+  usage: "review set <reviewState> <recurrenceKey> [reviewNote…]",
+  name: "set_review",
+  about: "Set a group's state; ref= names the commit or issue",
+  section: "Decide",
+  role: "agent",
+  worksPastLimit: true,
+  params: Params({
+    reviewState: oneOf("state", REVIEW_STATES, { spellings: STATE_ALIASES }),
+    recurrenceKey: keyParam(),
+    reviewNote: note,
+    ref: Optional(text("ref", { aliases: ["reference"] })),
+  }),
+  run: ({ reviewState: state, recurrenceKey, reviewNote: note, ref }, { keeper, source }) =>
+    keeper.write(async (ledger, writer) => {
+      const { key, count: recordCount, maxSeverity } = findGroup(ledger, recurrenceKey);
+      const body = { recurrenceKey: key, state, ref, recordCount, maxSeverity, note };
+      const reviewEvent = newEvent("review_state", body, source);
+      await writer.append(keeper.store.logs.reviewEvents, [reviewEvent]);
+      return { reviewEvent };
+    }),
+  view: reviewEventView,
+});
+
+export const undoReview = defineAction({
+  usage: "review undo <recurrenceKey>",
+  about: "Take back a group's last change of state",
+  section: "Decide",
+  role: "person",
+  params: Params({ recurrenceKey: keyParam() }),
+  run: ({ recurrenceKey }, { keeper, source }) =>
+    keeper.write(async (ledger, writer) => {
+      const { key } = findGroup(ledger, recurrenceKey);
+      const [last, before] = ledger.decisions.reviews(key).reverse();
+      if (!last) throw new VentError("refused", `${key} has no change of state to take back.`);
+      const body = { recurrenceKey: key, state: before?.state ?? "new", undoes: last.id };
+      const reviewEvent = newEvent("review_state", body, source);
+      await writer.append(keeper.store.logs.reviewEvents, [reviewEvent]);
+      return { reviewEvent };
+    }),
+  view: reviewEventView,
+});

@@ -1,0 +1,35 @@
+import type { Suggestion } from "../../grammar/completion.ts";
+import type { Reading } from "../../grammar/field.ts";
+import { summarise } from "../../recurrence/describe.ts";
+import type { Ledger } from "../../recurrence/ledger.ts";
+import { projectName } from "../../recurrence/projects.ts";
+import { topOrder } from "../../recurrence/ranking.ts";
+import type { Vent } from "../../recurrence/vent.ts";
+import { firstInOrder } from "../../support/collections.ts";
+import { tally } from "./tally.ts";
+
+const MAX_OFFERS = 20;
+const NAMES = {
+  tags: (vent: Vent) => vent.tags,
+  tools: (vent: Vent) => [vent.tool],
+  packages: (vent: Vent) => [vent.packageName],
+  projects: (vent: Vent) => [projectName(vent.project)],
+};
+
+/** The store's keys or facet values that hold `partial`, the likeliest first. */
+export async function offersFrom(
+  ledger: Ledger,
+  kind: NonNullable<Reading["offers"]>,
+  partial: string,
+): Promise<Suggestion[]> {
+  if (kind === "keys") {
+    const groups = ledger.groups.filter(({ key }) => key.includes(partial));
+    return firstInOrder(groups, MAX_OFFERS, topOrder("cost", Date.now())).map((group) => ({
+      word: group.key,
+      description: summarise(group).latestSummary,
+    }));
+  }
+  const namesOf = (vent: Vent): (string | undefined)[] =>
+    vent.group ? NAMES[kind](vent).filter((name) => name?.includes(partial)) : [];
+  return (await tally(ledger.vents, MAX_OFFERS, namesOf)).map(({ name }) => ({ word: name }));
+}

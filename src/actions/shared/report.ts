@@ -1,0 +1,63 @@
+import { SEVERITIES } from "../../membrane/vocabulary.ts";
+import { reviewItem } from "../../recurrence/describe.ts";
+import { dossierOf } from "../../recurrence/dossier.ts";
+import { hasState, type StateFilter } from "../../recurrence/filters.ts";
+import { projectName } from "../../recurrence/projects.ts";
+import { topOrder } from "../../recurrence/ranking.ts";
+import type { Vent } from "../../recurrence/vent.ts";
+import { countOf, firstInOrder } from "../../support/collections.ts";
+import { DAY, isoTime } from "../../support/time.ts";
+import type { Report, Timeline } from "../../views/data.ts";
+import { candidateCount, type Selection } from "./scope.ts";
+import { tally } from "./tally.ts";
+
+const MAX_BARS = 45;
+const BAR_DAYS = [1, 7, 30, 365];
+const FACET_ROWS = 8;
+const SAMPLES = 3;
+
+/** The data of the HTML report. `limit` cuts the lists; totals and charts cover every selected group. */
+export async function reportOf(selection: Selection, stateFilter: StateFilter, limit: number): Promise<Report> {
+  const { ledger, scope } = selection;
+  const groups = selection.groups.filter((group) => hasState(group, stateFilter));
+  const vents = groups.flatMap((group) => group.vents);
+  const fixes = groups.filter(({ state }) => state === "resolved");
+  const byCost = topOrder("cost", Date.now());
+  const costliest = firstInOrder(groups, limit, (a, b) => Number(b.isOpen) - Number(a.isOpen) || byCost(a, b));
+  return {
+    scope,
+    stateFilter,
+    totals: {
+      vents: vents.length,
+      groups: groups.length,
+      open: countOf(groups, (group) => group.isOpen),
+      candidateIncidents: candidateCount(groups),
+      minutesLost: groups.reduce((sum, group) => sum + group.minutes, 0),
+      held: countOf(fixes, (group) => !group.flag),
+      regressed: countOf(fixes, (group) => group.flag === "regressed"),
+    },
+    timeline: timelineOf(vents.filter(({ time }) => time > 0)),
+    categories: await tally(vents, FACET_ROWS, (vent) => [vent.category]),
+    tools: await tally(vents, FACET_ROWS, (vent) => [vent.tool]),
+    projects: await tally(vents, FACET_ROWS, (vent) => [projectName(vent.project)]),
+    fixes: firstInOrder(fixes, limit, byCost).map((group) => reviewItem(group, ledger)),
+    groups: costliest.map((group) => dossierOf(group, ledger, SAMPLES)),
+  };
+}
+
+function timelineOf(vents: readonly Vent[]): Timeline {
+  if (vents.length === 0) return { daysPerBar: 1, bars: [] };
+  const first = Math.floor(vents.reduce((time, vent) => Math.min(time, vent.time), Number.POSITIVE_INFINITY) / DAY);
+  const last = Math.floor(vents.reduce((time, vent) => Math.max(time, vent.time), 0) / DAY);
+  const days = last - first + 1;
+  const daysPerBar = BAR_DAYS.find((size) => days <= size * MAX_BARS) ?? Math.ceil(days / MAX_BARS);
+  const bars = Array.from({ length: Math.ceil(days / daysPerBar) }, (_, index) => ({
+    start: isoTime((first + index * daysPerBar) * DAY),
+    bySeverity: SEVERITIES.map(() => 0),
+  }));
+  for (const { time, rank } of vents) {
+    const counts = bars[Math.floor((Math.floor(time / DAY) - first) / daysPerBar)]?.bySeverity as number[];
+    (counts[rank] as number)++;
+  }
+  return { daysPerBar, bars };
+}

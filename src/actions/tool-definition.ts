@@ -1,0 +1,97 @@
+// The `agent_vent` tool as Pi and MCP both describe it. It is sent with every model request, so every word counts.
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import type { TSchema } from "sinclair-typebox";
+import { loadConfig } from "../delivery/config.ts";
+import { readingOf } from "../grammar/field.ts";
+import { nameOf } from "../grammar/syntax.ts";
+import { clean } from "../membrane/text.ts";
+import { workplaceOf } from "../recurrence/projects.ts";
+import { mapValues, unique } from "../support/collections.ts";
+import type { Caller } from "./action.ts";
+import { isAllowed } from "./execute.ts";
+import { reportFields } from "./shared/report-params.ts";
+import { ACTIONS } from "./table.ts";
+
+export const TOOL_NAME = "agent_vent";
+
+const GUIDANCE =
+  "Log recurring friction locally for the user to review. Vent when the same failure hits twice, you repeat a " +
+  "workaround, or you lose ten minutes; at most once a turn, after the task. Not for one-off slips, ordinary " +
+  "failing tests or progress notes. Leave out secrets and raw logs. Only summary is needed.";
+const HINTS: Record<string, string> = {
+  summary: "The wall, in one sentence",
+  workaround: "What got you past it",
+  recurrenceKey: "Only a key that this tool gave you",
+};
+const PROJECT_EXAMPLES = [".agent-vent.md", ".ventrox.md"];
+const EXAMPLES_LIMIT = 1000;
+const MAX_EXAMPLES_BYTES = 2 ** 20;
+const CHANNEL_DESCRIPTION_LIMIT = 120;
+
+export interface ToolDefinition {
+  description: string;
+  parameters: { type: "object"; properties: Record<string, object> };
+}
+
+/** `projectDir` is given only when that project's own examples may be shown to the model. */
+export async function toolDefinition(
+  caller: Pick<Caller, "role" | "door" | "env">,
+  storeDir: string,
+  projectDir?: string,
+): Promise<ToolDefinition> {
+  const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
+  const examples = [projectDir && projectExamples(projectDir), examplesIn(caller.env.PI_AGENT_VENT_EXAMPLES)].filter(
+    Boolean,
+  );
+  const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
+  return {
+    description: examples.length > 0 ? `${GUIDANCE}\nExamples of good vents: ${examples.join("\n")}` : GUIDANCE,
+    parameters: {
+      type: "object",
+      properties: {
+        ...mapValues(reportFields, declared),
+        ...(await channelField(storeDir, caller.env)),
+        action: { type: "string", enum: actions },
+        args: { type: "string", description: `Words after the action, as in ${argsExample}` },
+      },
+    },
+  };
+}
+
+/** Limits are left out: a host would reject a whole call for going over one, where we clip. */
+function declared(schema: TSchema, name: string): object {
+  const { choices } = readingOf(schema);
+  if (choices) return { type: "string", enum: choices };
+  if (schema.type === "array") return { type: "array", items: { type: "string" } };
+  return { type: schema.type, ...(HINTS[name] && { description: HINTS[name] }) };
+}
+
+async function channelField(storeDir: string, env: NodeJS.ProcessEnv): Promise<{ channel?: object }> {
+  // A broken config is reported with each vent and by doctor. It must not keep the tool from loading.
+  const { channels = [], defaultChannel } = (await loadConfig(storeDir, env).catch(() => undefined)) ?? {};
+  if (channels.length < 2) return {};
+  const described = channels.map(
+    ({ name, description }) =>
+      `${name}${name === defaultChannel ? " (default)" : ""}: ${clean(description, CHANNEL_DESCRIPTION_LIMIT)}`,
+  );
+  return { channel: { type: "string", enum: channels.map(({ name }) => name), description: described.join("; ") } };
+}
+
+function projectExamples(folder: string): string | undefined {
+  const { worktree } = workplaceOf(folder);
+  return PROJECT_EXAMPLES.map((name) => examplesIn(join(worktree, name), worktree)).find(Boolean);
+}
+
+/** A cloned repository could link its file to anything on this machine, so it must lie `within` the project. */
+function examplesIn(path = "", within?: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > MAX_EXAMPLES_BYTES) return undefined;
+    if (within && !realpathSync(path).startsWith(within + sep)) return undefined;
+    return clean(readFileSync(path, "utf8"), EXAMPLES_LIMIT);
+  } catch {
+    // Examples are a nicety: the tool loads without an unreadable file.
+    return undefined;
+  }
+}

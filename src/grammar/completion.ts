@@ -1,0 +1,63 @@
+import { type Reading, readingOf } from "./field.ts";
+import { fieldNamed, optionsOf, type Syntax, schemaOf, slotsOf, wordsOf } from "./syntax.ts";
+
+export interface Suggestion {
+  word: string;
+  description?: string;
+}
+
+/** What could come next in a half-typed command. */
+export interface Opening {
+  /** The text that stays, up to the word or value being typed. */
+  head: string;
+  partial: string;
+  suggestions: Suggestion[];
+  /** What the store could add to them. */
+  offers?: Reading["offers"];
+}
+
+export function openingOf(table: readonly (Syntax & { about: string })[], line: string): Opening {
+  const partial = /\S*$/.exec(line)?.[0] ?? "";
+  const head = line.slice(0, line.length - partial.length);
+  const typed = head.split(/\s+/).filter(Boolean);
+  const begun = table.filter((form) =>
+    wordsOf(form).every((word, index) => index >= typed.length || word === typed[index]),
+  );
+  const nextWords = new Map<string, Suggestion>();
+  for (const form of begun) {
+    const word = wordsOf(form)[typed.length];
+    if (word && !nextWords.has(word)) nextWords.set(word, { word, description: form.about });
+  }
+  const [form] = begun
+    .filter((each) => wordsOf(each).length <= typed.length)
+    .sort((a, b) => wordsOf(b).length - wordsOf(a).length);
+  if (!form) return { head, partial, suggestions: [...nextWords.values()] };
+
+  const name = /^([\w-]+)=/.exec(partial);
+  if (name) {
+    const field = fieldNamed(form, name[1] as string);
+    return { head: head + name[0], partial: partial.slice(name[0].length), ...valuesOf(form, field ? [field] : []) };
+  }
+  const slots = slotsOf(form);
+  const given = typed.slice(wordsOf(form).length).filter((word) => !word.includes("="));
+  const ordered = slots.filter((slot) => slot.isOrdered)[given.length];
+  if (ordered) return { head, partial, ...valuesOf(form, [ordered.field]) };
+  // A list popping up in the middle of a note would swallow the Enter that ends it.
+  if (slots.some((slot) => slot.takesRest)) return { head, partial, suggestions: [...nextWords.values()] };
+
+  const loose = slots
+    .filter(
+      (slot) => !slot.isOrdered && !readingOf(schemaOf(form, slot.field)).choices?.some((word) => given.includes(word)),
+    )
+    .map(({ field }) => field);
+  const options = optionsOf(form).map((field) => ({ word: `${readingOf(schemaOf(form, field)).title}=` }));
+  return { head, partial, suggestions: [...nextWords.values(), ...valuesOf(form, loose).suggestions, ...options] };
+}
+
+function valuesOf(form: Syntax, fields: string[]): Pick<Opening, "suggestions" | "offers"> {
+  const readings = fields.map((field) => readingOf(schemaOf(form, field)));
+  return {
+    suggestions: readings.flatMap(({ choices = [] }) => choices.map((word) => ({ word }))),
+    offers: readings[0]?.offers,
+  };
+}

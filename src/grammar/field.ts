@@ -1,0 +1,85 @@
+import {
+  Array as ArrayOf,
+  Integer,
+  Literal,
+  Number as NumberOf,
+  String as StringOf,
+  type TArray,
+  type TInteger,
+  type TLiteral,
+  type TNumber,
+  type TSchema,
+  type TString,
+  type TUnion,
+  Union,
+} from "sinclair-typebox";
+import { enumReader } from "../membrane/vocabulary.ts";
+
+const MAX_LIMIT = 100;
+
+/** How a parameter is named and read, kept on its TypeBox schema. */
+export interface Reading {
+  /** Its name in usage lines, and one more name to set it by. */
+  title: string;
+  /** What a right value looks like, to follow "Use". */
+  expects: string;
+  aliases?: readonly string[];
+  /** Puts a value in its one spelling. What it cannot read, it returns in a form that the schema rejects. */
+  read?(value: unknown): unknown;
+  choices?: readonly string[];
+  /** What the slash command can offer for it from the store. */
+  offers?: "keys" | "tags" | "tools" | "packages" | "projects";
+  /** A blank filter is a mistake; any other blank is just absent. */
+  isFilter?: boolean;
+  isForPeople?: boolean;
+}
+
+type Options = Partial<Reading>;
+
+export function readingOf(schema: TSchema): Reading {
+  return schema.reading;
+}
+
+export function text(title: string, options?: Options): TString {
+  const read = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
+  return StringOf({ minLength: 1, reading: { title, expects: "some text", read, ...options } });
+}
+
+export function oneOf<const T extends string>(
+  title: string,
+  choices: readonly T[],
+  { spellings, ...options }: Options & { spellings?: Record<string, T> } = {},
+): TUnion<TLiteral<T>[]> {
+  const expects = choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}` : `${choices}`;
+  const reading: Reading = { title, expects, choices, read: enumReader(choices, spellings), ...options };
+  return Union(
+    choices.map((choice) => Literal(choice)),
+    { reading },
+  ) as TUnion<TLiteral<T>[]>;
+}
+
+export function list(title: string, options?: Options): TArray<TString> {
+  const read = (value: unknown): unknown[] => [value].flat();
+  return ArrayOf(StringOf({ minLength: 1 }), { reading: { title, expects: "a list of words", read, ...options } });
+}
+
+export function amount(title: string, maximum: number, options?: Options): TNumber {
+  const reading: Reading = { title, expects: `a number from 0 to ${maximum}`, read: numberIn, ...options };
+  return NumberOf({ minimum: 0, maximum, reading });
+}
+
+export function rowLimit(): TInteger {
+  const read = (value: unknown): unknown => {
+    const number = numberIn(value);
+    return typeof number === "number" ? Math.min(Math.max(number, 1), MAX_LIMIT) : number;
+  };
+  return Integer({ reading: { title: "n", expects: `a whole number from 1 to ${MAX_LIMIT}`, read } });
+}
+
+export function isRowLimit(word: string): boolean {
+  return /^[1-9]\d*$/.test(word) && Number(word) <= MAX_LIMIT;
+}
+
+function numberIn(value: unknown): unknown {
+  return typeof value === "string" && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+}

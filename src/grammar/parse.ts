@@ -1,0 +1,111 @@
+import { unique } from "../support/collections.ts";
+import { VentError } from "../support/errors.ts";
+import { echo, slipFor, usageError } from "./complaints.ts";
+import { isRowLimit, readingOf } from "./field.ts";
+import { fieldNamed, optionsOf, type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
+import { accepted, validated } from "./validate.ts";
+import type { Word } from "./words.ts";
+
+type Fields = Record<string, unknown>;
+
+const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;
+
+/** Turns words into a request. It reads nothing but the words. */
+export function parseWords<S extends Syntax>(table: readonly S[], words: readonly Word[]): Request<S> {
+  const { action, rest } = findForm(table, words);
+  return validated(action, fieldsFromWords(action, rest));
+}
+
+/** The form with the most matching words, and the words after those. */
+export function findForm<S extends Syntax>(table: readonly S[], words: readonly Word[]): { action: S; rest: Word[] } {
+  const typed = words.slice(0, 2).map(({ text, isLiteral }) => (isLiteral ? "" : text.toLowerCase()));
+  const [action] = table
+    .filter((form) => wordsOf(form).every((word, index) => word === typed[index]))
+    .sort((a, b) => wordsOf(b).length - wordsOf(a).length);
+  if (action) return { action, rest: words.slice(wordsOf(action).length) };
+  const renamed = table.find(({ name }) => name !== undefined && name === typed[0]);
+  if (renamed) return { action: renamed, rest: words.slice(1) };
+
+  const siblings = table.filter((form) => wordsOf(form)[0] === typed[0]);
+  if (siblings.length > 0) {
+    const problem = words[1]
+      ? `${echo(words[1].text)} cannot follow "${typed[0]}".`
+      : `"${typed[0]}" needs more words.`;
+    throw new VentError("usage", [problem, ...siblings.map((form) => `Usage: ${usageOf(form)}`)].join("\n"));
+  }
+  const commands = unique(table.map((form) => wordsOf(form)[0] as string));
+  const guess = slipFor(typed[0] ?? "", commands);
+  const mend = guess ? `Did you mean "${guess}"?` : `Use one of: ${commands.join(", ")}.`;
+  throw new VentError("usage", `Unknown command ${echo(words[0]?.text ?? "")}. ${mend}`);
+}
+
+export function fieldsFromWords(action: Syntax, words: readonly Word[], given: Fields = {}): Fields {
+  const { fields, bare } = takeOptions(action, words);
+  const open = slotsOf(action).filter(({ field }) => fields[field] === undefined && given[field] === undefined);
+  for (const { field } of open.filter((slot) => slot.isOrdered)) {
+    if (bare[0]) fields[field] = bare.shift()?.text;
+  }
+  const loose = open.filter((slot) => !slot.isOrdered && !slot.takesRest).map(({ field }) => field);
+  const rest = open.find((slot) => slot.takesRest)?.field;
+  if (rest) fillRest(action, rest, loose, bare, fields);
+  else for (const word of bare) fields[looseFieldFor(action, loose, word, fields)] = word.text;
+  return { ...given, ...fields };
+}
+
+function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; bare: Word[] } {
+  const fields: Fields = {};
+  const bare: Word[] = [];
+  const slots = slotsOf(action);
+  const orderedCount = slots.filter((slot) => slot.isOrdered).length;
+  const hasText = slots.some((slot) => slot.takesRest);
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word;
+    const match = word.isLiteral ? null : OPTION.exec(word.text);
+    const name = match?.[1] ?? match?.[3];
+    const field = name && fieldNamed(action, name);
+    // Within a note, "state=open" is part of the note.
+    const isTaken = slots.some((slot, at) => slot.field === field && slot.isOrdered && at < bare.length);
+    if (!field || isTaken) {
+      if (name && !field && bare.length >= orderedCount) assertIsText(action, name, word, hasText ? bare : undefined);
+      bare.push(word);
+      continue;
+    }
+    const schema = schemaOf(action, field);
+    const isSwitch = readingOf(schema).choices?.includes(name) ?? false;
+    const value = match?.[2] ?? match?.[4] ?? (isSwitch ? name : words[++index]?.text);
+    if (!value?.trim()) throw usageError(action, `${echo(word.text)} has no value. Use ${readingOf(schema).expects}.`);
+    fields[field] = schema.type === "array" ? [...((fields[field] as string[]) ?? []), value] : value;
+  }
+  return { fields, bare };
+}
+
+/** Free text may hold `FOO=1` or `--force`, unless it is a slip for an option or the text was already given whole. */
+function assertIsText(action: Syntax, name: string, word: Word, textSoFar: readonly Word[] | undefined): void {
+  const known = optionsOf(action).map((field) => readingOf(schemaOf(action, field)).title);
+  const guess = slipFor(name, known);
+  const isProse = /\s/.test(word.text) && !word.raw.includes('="');
+  const wasGivenWhole = textSoFar?.length === 1 && /\s/.test(textSoFar[0]?.text ?? "");
+  if (textSoFar && !wasGivenWhole && (!guess || isProse)) return;
+  const choices = known.length > 0 ? `Use ${known.map((option) => `${option}=`).join(", ")}.` : "It takes none.";
+  throw usageError(action, `Unknown option ${echo(name)}. ${guess ? `Did you mean "${guess}"?` : choices}`);
+}
+
+function fillRest(action: Syntax, rest: string, loose: string[], bare: Word[], fields: Fields): void {
+  const isList = schemaOf(action, rest).type === "array";
+  const last = bare.at(-1);
+  // A larger number is a word, as in "search error 401".
+  if (loose.includes("limit") && last && !last.isLiteral && isRowLimit(last.text) && (isList || bare.length > 1)) {
+    fields.limit = bare.pop()?.text;
+  }
+  if (bare.length === 0) return;
+  if (isList) fields[rest] = bare.map(({ text }) => text);
+  else fields[rest] = bare.length === 1 ? bare[0]?.text : bare.map(({ raw }) => raw).join(" ");
+}
+
+function looseFieldFor(action: Syntax, loose: string[], { text }: Word, fields: Fields): string {
+  const open = loose.filter((field) => fields[field] === undefined);
+  const field = open.find((name) => accepted(schemaOf(action, name), text) !== undefined);
+  if (field) return field;
+  const expected = open.map((name) => readingOf(schemaOf(action, name)).expects).join("; or ");
+  throw usageError(action, `Unexpected word ${echo(text)}. ${expected ? `Use ${expected}.` : "Leave it out."}`);
+}

@@ -1,0 +1,79 @@
+import type { TObject, TSchema } from "sinclair-typebox";
+import { readingOf } from "./field.ts";
+
+/** What the grammar needs to know of an action. */
+export interface Syntax {
+  /**
+   * Its words, then its parameters: `<name>` comes in this order, `[name]` in any order,
+   * and `name…` takes all the remaining words. Every parameter can also be given as `name=value`.
+   */
+  usage: string;
+  params: TObject;
+  /** The tool's `action`, when that is not the first word. */
+  name?: string;
+  /** The tool fields that choose this form among those of one name. `true` stands for any value. */
+  when?: Record<string, string | true>;
+  isDefaultForm?: boolean;
+}
+
+export interface Request<S extends Syntax> {
+  action: S;
+  params: Record<string, unknown>;
+}
+
+export interface Slot {
+  field: string;
+  isOrdered: boolean;
+  takesRest: boolean;
+}
+
+export function wordsOf({ usage }: Syntax): string[] {
+  return usage.split(" ").filter((part) => /^\w/.test(part));
+}
+
+export function nameOf(syntax: Syntax): string {
+  return syntax.name ?? (wordsOf(syntax)[0] as string);
+}
+
+export function slotsOf({ usage }: Syntax): Slot[] {
+  return [...usage.matchAll(/([<[])(\w+)(…?)/g)].map(([, bracket, field, dots]) => ({
+    field: field as string,
+    isOrdered: bracket === "<" && !dots,
+    takesRest: dots !== "",
+  }));
+}
+
+export function schemaOf({ params }: Syntax, field: string): TSchema {
+  return params.properties[field] as TSchema;
+}
+
+/** The parameter that `name` means, in any case and with or without dashes. */
+export function fieldNamed(syntax: Syntax, name: string): string | undefined {
+  const wanted = squashed(name);
+  return Object.keys(syntax.params.properties).find((field) => {
+    const { title, aliases = [] } = readingOf(schemaOf(syntax, field));
+    return [field, title, ...aliases].some((known) => squashed(known) === wanted);
+  });
+}
+
+/** The parameters that are set only by name. */
+export function optionsOf(syntax: Syntax): string[] {
+  const slots = slotsOf(syntax);
+  return Object.keys(syntax.params.properties).filter((name) => !slots.some(({ field }) => field === name));
+}
+
+/** The usage line as people read it. */
+export function usageOf(syntax: Syntax): string {
+  const slots = syntax.usage.replace(/(?<=[<[])\w+/g, (field) => {
+    const { title, choices } = readingOf(schemaOf(syntax, field));
+    return choices && choices.length <= 3 ? choices.join("|") : title;
+  });
+  const options = optionsOf(syntax).map((field) => readingOf(schemaOf(syntax, field)));
+  const named = options.filter(({ isFilter }) => !isFilter).map(({ title }) => `[${title}=]`);
+  const filters = options.some(({ isFilter }) => isFilter) ? ["[filters]"] : [];
+  return [slots, ...(named.length > 3 ? ["[field=value…]"] : named), ...filters].join(" ");
+}
+
+function squashed(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, "");
+}

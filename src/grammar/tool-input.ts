@@ -1,0 +1,50 @@
+import { unique } from "../support/collections.ts";
+import { VentError } from "../support/errors.ts";
+import { assertSize, echo } from "./complaints.ts";
+import { readingOf } from "./field.ts";
+import { fieldsFromWords, findForm } from "./parse.ts";
+import { fieldNamed, nameOf, type Request, type Syntax, schemaOf, wordsOf } from "./syntax.ts";
+import { splitWords, type Word } from "./words.ts";
+
+type Fields = Record<string, unknown>;
+
+/** A tool call as its form and that form's fields, not yet validated. Fields that the form lacks are dropped. */
+export function readToolInput<S extends Syntax>(table: readonly S[], name: string, input: Fields): Request<S> {
+  for (const [field, value] of Object.entries(input)) assertSize(echo(field), value);
+  const line = Array.isArray(input.args) ? input.args.join(" ") : String(input.args ?? "");
+  const { action, rest } = chooseForm(table, splitWords(name), splitWords(line), input);
+  const given: Fields = {};
+  for (const [key, value] of Object.entries(input)) {
+    const field = fieldNamed(action, key);
+    if (!field || value === null || value === undefined || (field !== key && input[field] != null)) continue;
+    const isBlank = typeof value === "string" && value.trim() === "";
+    if (!isBlank || readingOf(schemaOf(action, field)).isFilter) given[field] = value;
+  }
+  return { action, params: fieldsFromWords(action, rest, given) };
+}
+
+/** The tool call that gives exactly this request. */
+export function toolInputOf({ action, params }: Request<Syntax>): Fields {
+  return { action: nameOf(action), ...action.when, ...params };
+}
+
+function chooseForm<S extends Syntax>(
+  table: readonly S[],
+  name: Word[],
+  args: Word[],
+  input: Fields,
+): { action: S; rest: Word[] } {
+  const words = [...name, ...args];
+  const forms = table.filter((form) => nameOf(form) === words[0]?.text);
+  const isChosenByWords = table.some((form) => wordsOf(form).join(" ") === `${words[0]?.text} ${words[1]?.text}`);
+  if (isChosenByWords || forms.length === 0) return findForm(table, words);
+
+  const selector = forms.flatMap(({ when = {} }) => Object.keys(when)).find((field) => input[field]);
+  const isChosen = ({ when, isDefaultForm }: S): boolean =>
+    selector ? when?.[selector] === true || when?.[selector] === input[selector] : !when || isDefaultForm === true;
+  const action = forms.find(isChosen);
+  if (action) return { action, rest: words.slice(1) };
+  if (!selector) return findForm(table, words);
+  const choices = unique(forms.flatMap(({ when }) => when?.[selector] ?? []));
+  throw new VentError("usage", `${echo(input[selector])} is not valid for ${selector}. Use ${choices.join(", ")}.`);
+}

@@ -1,0 +1,106 @@
+import { clip } from "../membrane/text.ts";
+import type { VentRecord } from "../membrane/vent-record.ts";
+import type { Dossier } from "../recurrence/dossier.ts";
+import { projectName } from "../recurrence/projects.ts";
+import { lines, nextSteps, stateCell } from "./parts.ts";
+import type { Look, Style } from "./style.ts";
+import { shortId } from "./vents.ts";
+import { ago, costSum, counted, duration, fixVerdict, sparkline } from "./words.ts";
+
+const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration"] as const;
+const SAMPLE_LIMIT = 500;
+
+type Clocked = Look & { now: number };
+
+export function dossierView({ reviewDetail: dossier }: { reviewDetail: Dossier }, style: Style): string {
+  return lines(dossierLines(dossier, style), nextSteps(commandsFor(dossier, style), style));
+}
+
+/** Also the inbox's detail pane. */
+export function dossierLines({ group, samples, joins, history, proposals }: Dossier, look: Clocked): string[] {
+  const { paint, now } = look;
+  const state = stateCell(group);
+  const section = (title: string, body: string[]): string[] =>
+    body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
+  const facts = [
+    counted(group.count, "vent"),
+    counted(group.sessions, "session"),
+    group.minutesLost > 0 && `${duration(group.minutesLost)} lost`,
+    group.maxSeverity,
+    group.candidateIncident && "candidate incident",
+    group.reviewState === "resolved" && fixVerdict(group, now),
+    group.reviewRef,
+  ];
+  const where = Object.entries({
+    project: group.projects,
+    tool: group.tools,
+    package: group.packages,
+    tags: group.tags,
+  })
+    .filter(([, values]) => values.length > 0)
+    .map(([name, values]) => `${name} ${clip(values.join(", "), 200)}`);
+  return [
+    paint("accent", paint("bold", group.recurrenceKey)),
+    [paint(state.tone ?? "bold", state.text), ...facts.filter(Boolean)].join(" · "),
+    paint("dim", [`first ${ago(group.firstSeen, now)}`, `last ${ago(group.lastSeen, now)}`, ...where].join(" · ")),
+    `${paint("accent", sparkline(group.trend))} ${paint("dim", `cost ${costSum(group.cost)}`)}`,
+    ...section("Workaround", [
+      ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
+      ...proposals.map(
+        ({ id, text }) => `${paint("warning", "unapproved")}  ${text} ${paint("dim", `(${shortId(id)})`)}`,
+      ),
+    ]),
+    ...section(
+      "Vents",
+      samples.flatMap((sample) => sampleLines(sample, look)),
+    ),
+    ...section(
+      "Joined",
+      joins.map(({ recurrenceKey, action, automatic, note }) => {
+        const how = automatic ? "automatically" : action === "merge" ? "merged" : "renamed";
+        return `${recurrenceKey} ${paint("dim", note ? `${how}: ${note}` : how)}`;
+      }),
+    ),
+    ...section(
+      "History",
+      history.map(
+        ({ createdAt, what, note }) => `${paint("dim", ago(createdAt, now))}  ${what}${note ? `: ${note}` : ""}`,
+      ),
+    ),
+  ];
+}
+
+export function sampleLines(sample: VentRecord, { paint, now }: Clocked): string[] {
+  const { project, cwd, branch, agent, model } = sample.context;
+  const minutes = sample.minutesLost !== undefined && duration(sample.minutesLost);
+  const stamps = [shortId(sample.id), ago(sample.createdAt, now), sample.severity, minutes];
+  return [
+    `• ${sample.summary}`,
+    `  ${paint("dim", [...stamps, projectName(project ?? cwd ?? ""), branch, model ?? agent].filter(Boolean).join(" · "))}`,
+    ...SAMPLE_FIELDS.flatMap((name) =>
+      sample[name] ? `  ${paint("dim", `${name}:`)} ${clip(sample[name], SAMPLE_LIMIT)}` : [],
+    ),
+  ];
+}
+
+function commandsFor(
+  { group, joins, proposals }: Dossier,
+  { command, personCommand }: Style,
+): ([string, string] | false)[] {
+  const key = group.recurrenceKey;
+  const offer = (label: string, state: string): [string, string] | false =>
+    (group.reviewState !== state || group.flag !== undefined) && [label, command("review", "set", state, key)];
+  const proposal = proposals[0] && `from=${shortId(proposals[0].id)}`;
+  const join = joins.findLast(({ automatic }) => automatic);
+  return [
+    offer("Acknowledge", "acknowledged"),
+    offer("Resolve", "resolved"),
+    offer("Dismiss", "dismissed"),
+    group.approvedWorkaround
+      ? ["Withdraw", personCommand("workaround", "withdraw", key)]
+      : ["Approve", personCommand("workaround", "approve", key, proposal ?? "<text>")],
+    join !== undefined && ["Split off", command("curate", "remove", join.recurrenceKey)],
+    ["Draft", command("draft", "github_issue", key)],
+    group.reviewState !== "new" && ["Archive", command("retention", "preview", key)],
+  ];
+}

@@ -1,0 +1,61 @@
+import { markdownText, unping } from "../membrane/markdown.ts";
+import type { ReviewItem } from "../recurrence/describe.ts";
+import type { Lifecycle } from "./data.ts";
+import { filterWords, lines } from "./parts.ts";
+import { BOUNDARY, counted, day, duration, number } from "./words.ts";
+
+/** Stored text as Markdown that changes no structure and pings nobody. */
+export function inert(text: string): string {
+  return markdownText(unping(text));
+}
+
+/** A fence longer than any run of backticks inside cannot be closed from within. */
+export function fenced(text: string, language = "text"): string {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {
+  const { items, queueCount, stateFilter } = reviewQueue;
+  const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
+  const totals = [
+    `${counted(counts.vents, "vent")} in ${counted(counts.recurrenceGroups, "group")}`,
+    counted(counts.candidateIncidents, "candidate incident"),
+    ...Object.entries(counts.reviewStates).map(([state, count]) => `${number(count)} ${state}`),
+  ];
+  const skipped = [faults.malformedLines, faults.oversizedLines, faults.invalidEntries]
+    .flatMap((byFile) => Object.values(byFile))
+    .reduce((sum, count) => sum + count, 0);
+  return lines(
+    "# Agent friction",
+    "",
+    `Exported on ${day(scope.generatedAt)}${filters.length > 0 ? `, with ${inert(filters.join(" "))}` : ""}. ${BOUNDARY}`,
+    "",
+    `${totals.join(" · ")}${skipped > 0 ? ` · ${counted(skipped, "unreadable line")} skipped` : ""}`,
+    "",
+    `## Groups (${number(items.length)} of ${number(queueCount)})`,
+    "",
+    "| Group | Severity | Vents | Time lost | State | Last seen | Latest vent | Note |",
+    "| --- | --- | ---: | ---: | --- | --- | --- | --- |",
+    items.map(row),
+    "",
+    "## Next",
+    "",
+    fenced(nextActions.join("\n")),
+  );
+}
+
+function row(item: ReviewItem): string {
+  const note = [item.reviewRef, item.reviewNote, item.approvedWorkaround && `Workaround: ${item.approvedWorkaround}`];
+  const cells = [
+    inert(item.recurrenceKey),
+    item.candidateIncident ? `**${item.maxSeverity}**, candidate` : item.maxSeverity,
+    number(item.count),
+    item.minutesLost > 0 ? duration(item.minutesLost) : "",
+    item.flag ?? item.reviewState,
+    day(item.lastSeen),
+    inert(item.latestSummary),
+    inert(note.filter(Boolean).join(" · ")),
+  ];
+  return `| ${cells.join(" | ")} |`;
+}

@@ -1,0 +1,127 @@
+// Lists of groups: summary, review, outcomes and compare; and facets.
+import type { ReviewState } from "../membrane/vocabulary.ts";
+import type { GroupSummary, ReviewItem } from "../recurrence/describe.ts";
+import type { Bucket, Count, Queue, Scope, Summary } from "./data.ts";
+import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import type { Style } from "./style.ts";
+import { table } from "./table.ts";
+import { counted, fixVerdict, number, stateWord } from "./words.ts";
+
+type Totals = Record<"groups" | "records" | "candidateIncidents" | "criticalGroups", number>;
+
+export function summaryView({ summary, scope }: { summary: Summary; scope: Scope }, style: Style): string {
+  const { totalRecords, groupCount, candidateIncidentCount, groups } = summary;
+  if (groups.length === 0) return emptyState(scope, "No groups.", style);
+  const facts = [counted(totalRecords, "vent"), counted(groupCount, "group"), candidateNote(candidateIncidentCount)];
+  return lines(
+    heading("Summary", facts, scope, style),
+    groupTable(groups, style),
+    more(groupCount, groups.length, style),
+    nextSteps(
+      [["What costs most", style.command("top", ...filterWords(scope.filters))], openStep(groups, style)],
+      style,
+    ),
+  );
+}
+
+export function queueView({ reviewQueue: queue }: { reviewQueue: Queue }, style: Style): string {
+  const { items, queueCount, stateFilter, groupCount } = queue;
+  const which = stateFilter === "active" ? "open" : stateFilter;
+  if (items.length === 0) return emptyState(queue, `No group is ${which}.`, style);
+  const facts = [`${number(queueCount)} of ${counted(groupCount, "group")}`, which];
+  const waiting = items.find(({ reviewState }) => reviewState === "new");
+  return lines(
+    heading("Review", [...facts, items.some((item) => item.candidateIncident) && "! candidate incident"], queue, style),
+    groupTable(items, style),
+    more(queueCount, items.length, style),
+    nextSteps(
+      [
+        openStep(waiting ? [waiting] : items, style),
+        waiting && ["Decide", style.command("review", "set", "acknowledged", waiting.recurrenceKey)],
+      ],
+      style,
+    ),
+  );
+}
+
+export function outcomesView(
+  { reviewOutcomes }: { reviewOutcomes: Scope & { buckets: Bucket[] } },
+  style: Style,
+): string {
+  const filled = reviewOutcomes.buckets.filter(({ count }) => count > 0);
+  if (filled.length === 0) return emptyState(reviewOutcomes, "No group is in that state.", style);
+  const facts = filled.map(({ state, count }) => `${number(count)} ${stateWord(state)}`);
+  return lines(
+    heading("Outcomes", facts, reviewOutcomes, style),
+    filled.flatMap((bucket) => bucketLines(bucket, style)),
+    nextSteps([openStep(filled[0]?.items ?? [], style)], style),
+  );
+}
+
+export function compareView(
+  {
+    reviewComparison: all,
+  }: { reviewComparison: Scope & { totals: { [S in ReviewState]?: Totals }; buckets: Bucket[] } },
+  style: Style,
+): string {
+  if (all.matchingGroupCount === 0) return emptyState(all, "No groups.", style);
+  const filters = filterWords(all.filters);
+  const columns = ["GROUPS", "VENTS", "CANDIDATES", "CRITICAL"].map((title) => ({ title, isNumber: true }));
+  const rows = Object.entries(all.totals).map(([state, totals]) => [state, ...Object.values(totals).map(number)]);
+  return lines(
+    heading("Compare", [counted(all.matchingGroupCount, "group")], all, style),
+    table([{ title: "STATE" }, ...columns], rows, style),
+    all.buckets.filter(({ count }) => count > 0).flatMap((bucket) => bucketLines(bucket, style)),
+    nextSteps(
+      [
+        ["Review new", style.command("review", "new", ...filters)],
+        ["Archive", style.command("retention", "candidates", ...filters)],
+        ["Export", style.command("export", "markdown", ...filters)],
+      ],
+      style,
+    ),
+  );
+}
+
+interface Facets {
+  totalRecords: number;
+  groupCount: number;
+  records: Record<string, Count[]>;
+  groups: { reviewStates: Count[] };
+}
+
+export function facetsView(
+  { facets, projects, scope }: { facets: Facets; projects: Count[]; scope: Scope },
+  style: Style,
+): string {
+  if (facets.totalRecords === 0) return emptyState(scope, "No vents.", style);
+  const named = Object.entries({ ...facets.records, projects, "group states": facets.groups.reviewStates });
+  const listed = (counts: Count[]): string =>
+    counts.map(({ name, count }) => `${name} ${style.paint("dim", number(count))}`).join(", ") || "none";
+  return lines(
+    heading("Facets", [counted(facets.totalRecords, "vent"), counted(facets.groupCount, "group")], scope, style),
+    named.map(([name, counts]) => `${style.paint("accent", name.padEnd(12))}  ${listed(counts)}`),
+  );
+}
+
+function bucketLines({ state, count, description, items }: Bucket, style: Style): string[] {
+  const text = (item: ReviewItem): string =>
+    [state === "resolved" && fixVerdict(item, style.now), item.reviewRef, item.reviewNote]
+      .filter(Boolean)
+      .join(" · ") || item.latestSummary;
+  // A verdict must not be cut away on a narrow screen.
+  const rows = groupTable(items, state === "resolved" ? { ...style, width: Math.max(style.width, 200) } : style, {
+    title: "",
+    text,
+  });
+  const title = `${style.paint("bold", `${state} (${number(count)})`)}  ${style.paint("dim", description)}`;
+  return ["", title, ...rows.slice(1), more(count, items.length, style) || []].flat();
+}
+
+function candidateNote(count: number): string | false {
+  return count > 0 && `${counted(count, "candidate incident")} (!)`;
+}
+
+function openStep([first]: readonly GroupSummary[], style: Style): [string, string] | undefined {
+  return first && ["Open", style.command("review", "show", first.recurrenceKey)];
+}

@@ -1,0 +1,108 @@
+// Pieces that several terminal views share.
+import type { Severity } from "../membrane/vocabulary.ts";
+import type { GroupSummary } from "../recurrence/describe.ts";
+import type { Filters } from "../recurrence/filters.ts";
+import type { Scope } from "./data.ts";
+import type { Look, Style, Tone } from "./style.ts";
+import { type Cell, type Column, table } from "./table.ts";
+import { age, number, stateWord } from "./words.ts";
+
+type Lines = (string | false | undefined | readonly string[])[];
+
+export const KEY_COLUMN: Column = { title: "KEY", padUpTo: 44 };
+const SEVERITY_TONES: Record<Severity, Tone | undefined> = {
+  low: "dim",
+  medium: undefined,
+  high: "warning",
+  critical: "error",
+};
+
+export function lines(...parts: Lines): string {
+  return parts.flatMap((part) => (part === false || part === undefined ? [] : part)).join("\n");
+}
+
+export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {
+  const named = { category, tool, package: packageName, tag: tags?.join(","), project, since };
+  return Object.entries(named).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
+}
+
+export function heading(
+  title: string,
+  facts: (string | false)[],
+  { filters }: Pick<Scope, "filters">,
+  look: Look,
+): string {
+  return `${look.paint("bold", title)}  ${look.paint("dim", [...facts.filter(Boolean), ...filterWords(filters)].join(" · "))}`;
+}
+
+export function severityCell(severity: Severity): Cell {
+  return { text: severity, tone: SEVERITY_TONES[severity] };
+}
+
+export function stateCell({ reviewState, flag }: Pick<GroupSummary, "reviewState" | "flag">): {
+  text: string;
+  tone?: Tone;
+} {
+  if (flag) return { text: flag, tone: flag === "regressed" ? "error" : "warning" };
+  const tone = reviewState === "resolved" ? "success" : reviewState === "new" ? undefined : "dim";
+  return { text: stateWord(reviewState), tone };
+}
+
+export function candidateCell({ candidateIncident }: GroupSummary): Cell {
+  return { text: candidateIncident ? "!" : "", tone: "warning" };
+}
+
+export function groupTable<G extends GroupSummary>(
+  groups: readonly G[],
+  style: Style,
+  lastColumn: { title: string; text(group: G): string } = { title: "LATEST", text: (group) => group.latestSummary },
+): string[] {
+  const columns = [{}, { title: "SEVERITY" }, { title: "VENTS", isNumber: true }, { title: "AGE", isNumber: true }];
+  return table(
+    [...columns, { title: "STATE" }, KEY_COLUMN, { title: lastColumn.title }],
+    groups.map((group) => [
+      candidateCell(group),
+      severityCell(group.maxSeverity),
+      number(group.count),
+      age(group.lastSeen, style.now),
+      stateCell(group),
+      { text: group.recurrenceKey, tone: "accent" },
+      lastColumn.text(group),
+    ]),
+    style,
+  );
+}
+
+export function more(total: number, shown: number, look: Look): string | false {
+  return total > shown && look.paint("dim", `… and ${number(total - shown)} more`);
+}
+
+/** Commands at the foot of a view. They are never cut, so that they can be pasted. */
+export function nextSteps(
+  steps: (readonly [label: string, command: string] | false | undefined)[],
+  look: Look,
+): string[] {
+  const shown = steps.filter((step) => Array.isArray(step)) as (readonly [string, string])[];
+  const width = Math.max(...shown.map(([label]) => label.length));
+  return shown.length === 0
+    ? []
+    : ["", ...shown.map(([label, command]) => `${look.paint("dim", label.padEnd(width))}  ${command}`)];
+}
+
+/** What to say in place of an empty list. */
+export function emptyState(scope: Scope, otherwise: string, style: Style): string {
+  if (scope.totalRecords > 0) {
+    const problem = scope.hasFilters ? `Nothing matches ${filterWords(scope.filters).join(" ")}.` : otherwise;
+    return lines(problem, nextSteps([["See every group", style.command("review", "all")]], style));
+  }
+  return lines(
+    "No vents yet. Agents record one with the agent_vent tool when they hit the same wall twice.",
+    nextSteps(
+      [
+        ["Find friction in your session logs", style.command("scan")],
+        ["Record one yourself", style.personCommand("record", "<summary>")],
+      ],
+      style,
+    ),
+  );
+}

@@ -1,0 +1,60 @@
+import type { GroupSummary } from "../recurrence/describe.ts";
+import type { Join } from "../recurrence/joins.ts";
+import type { Scope } from "./data.ts";
+import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import type { Style } from "./style.ts";
+import { counted } from "./words.ts";
+
+const PAIRS_SHOWN = 15;
+
+export function regroupView(
+  { merges, doubtful, applied, scope }: { merges: Join[]; doubtful: Join[]; applied: boolean; scope: Scope },
+  style: Style,
+): string {
+  if (merges.length + doubtful.length === 0)
+    return emptyState({ ...scope, hasFilters: false }, "No groups look alike.", style);
+  const facts = [
+    `${counted(merges.length, "merge")} ${applied ? "written locally" : "proposed"}`,
+    `${doubtful.length} doubtful`,
+  ];
+  const [merge] = merges;
+  const [doubt] = doubtful;
+  return lines(
+    heading("Regroup", facts, scope, style),
+    pairLines(applied ? "Merged" : "Confident", merges, style),
+    pairLines("Doubtful: for you to judge", doubtful, style),
+    nextSteps(
+      [
+        merge &&
+          !applied && ["Write the confident ones", style.command("regroup", "apply", ...filterWords(scope.filters))],
+        merge && applied && ["Undo one", style.command("curate", "remove", merge.source)],
+        doubt && ["Accept a doubtful one", style.command("curate", "merge", doubt.source, doubt.target)],
+      ],
+      style,
+    ),
+  );
+}
+
+export function similarView(
+  { recurrenceKey, similar }: { recurrenceKey: string; similar: GroupSummary[] },
+  style: Style,
+): string {
+  const [best] = similar;
+  if (!best) return `No group of its project looks like ${recurrenceKey}.`;
+  return lines(
+    groupTable(similar, style),
+    nextSteps([["Merge", style.command("curate", "merge", recurrenceKey, best.recurrenceKey)]], style),
+  );
+}
+
+function pairLines(title: string, pairs: readonly Join[], style: Style): string[] {
+  if (pairs.length === 0) return [];
+  const { paint } = style;
+  const rows = pairs
+    .slice(0, PAIRS_SHOWN)
+    .flatMap(({ source, target, score, terms }) => [
+      `${score.toFixed(2)}  ${source}`,
+      `   →  ${paint("accent", target)}  ${paint("dim", terms.join(", "))}`,
+    ]);
+  return ["", paint("bold", title), ...rows, more(pairs.length, PAIRS_SHOWN, style) || []].flat();
+}

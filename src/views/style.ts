@@ -1,0 +1,35 @@
+import type { CommandPrinter } from "../grammar/commands.ts";
+
+export type Tone = "bold" | "dim" | "accent" | "success" | "warning" | "error";
+
+/** What a door's screen can do. */
+export interface Look {
+  width: number;
+  paint(tone: Tone, text: string): string;
+}
+
+export interface Style extends Look {
+  now: number;
+  command: CommandPrinter;
+  /** For a command that only a person may run. */
+  personCommand: CommandPrinter;
+}
+
+export const PLAIN: Look = { width: 140, paint: (_, text) => text };
+
+const ANSI: Record<Tone, [open: number, close: number]> = {
+  bold: [1, 22],
+  dim: [2, 22],
+  accent: [36, 39],
+  success: [32, 39],
+  warning: [33, 39],
+  error: [31, 39],
+};
+
+/** `columns` is undefined when the output is not a terminal. */
+export function lookOf(columns: number | undefined, env: NodeJS.ProcessEnv): Look {
+  const width = columns || PLAIN.width;
+  const wantsColour = env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : columns !== undefined && env.TERM !== "dumb";
+  if (env.NO_COLOR || !wantsColour) return { ...PLAIN, width };
+  return { width, paint: (tone, text) => `\x1b[${ANSI[tone][0]}m${text}\x1b[${ANSI[tone][1]}m` };
+}
