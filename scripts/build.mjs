@@ -1,0 +1,87 @@
+// Plain JavaScript, because a git install runs it with no development tools at hand.
+import { execSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const { build } = loadEsbuild();
+
+/** Importing proper-lockfile would patch `fs` and take over the signals of whatever process we run in. */
+const politeLockfile = {
+  name: "polite-lockfile",
+  setup(bundler) {
+    const standIns = {
+      "graceful-fs": 'module.exports = require("node:fs");',
+      "signal-exit": 'module.exports = (cleanUp) => process.once("exit", cleanUp);',
+    };
+    bundler.onResolve({ filter: /^(graceful-fs|signal-exit)$/ }, ({ path, importer }) =>
+      importer.includes("proper-lockfile") ? { path, namespace: "stand-in" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "stand-in" }, ({ path }) => ({ contents: standIns[path] }));
+  },
+};
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["@modelcontextprotocol/server"],
+  plugins: [politeLockfile],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  metafile: true,
+  logLevel: "warning",
+};
+
+rmSync(join(root, "dist"), { recursive: true, force: true });
+const results = await Promise.all([
+  // CommonJS starts several milliseconds sooner, and the CLI pays for its start on every call.
+  build({
+    ...common,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.cjs",
+    format: "cjs",
+    banner: { js: "#!/usr/bin/env node" },
+  }),
+  build({
+    ...common,
+    entryPoints: { pi: "src/pi/register.ts" },
+    outdir: "dist",
+    format: "esm",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url), __filename = import.meta.filename;',
+    },
+  }),
+]);
+writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/pi/register.ts";\n');
+chmodSync(join(root, "dist/cli.cjs"), 0o755);
+writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licencesOf(results));
+
+/** `npm install -g git+…` runs this before it has installed any dependency. */
+function loadEsbuild() {
+  const require = createRequire(import.meta.url);
+  try {
+    return require("esbuild");
+  } catch {
+    execSync("npm install --global=false --prefix . --omit=dev --ignore-scripts", { cwd: root, stdio: "inherit" });
+    return require(join(root, "node_modules/esbuild/lib/main.js"));
+  }
+}
+
+function licencesOf(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  return [...packages]
+    .sort()
+    .map((folder) => {
+      const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+      return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(root, folder, file), "utf8")}`;
+    })
+    .join("\n\n----\n\n");
+}

@@ -1,0 +1,47 @@
+import { realpathSync } from "node:fs";
+import manifest from "../../package.json" with { type: "json" };
+import type { Caller } from "../actions/action.ts";
+import { execute } from "../actions/execute.ts";
+import { failureOf } from "../actions/failure.ts";
+import { requestFromArgv } from "../actions/requests.ts";
+import { Keeper } from "../recurrence/keeper.ts";
+import { storeDirOf } from "../store/paths.ts";
+import { VentError } from "../support/errors.ts";
+import { print } from "../support/print.ts";
+import { lookOf } from "../views/style.ts";
+import { identityOf } from "./identity.ts";
+import { statusLine, terminalAt } from "./terminal.ts";
+
+/** Resolves to the exit code. */
+export async function run(argv: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
+  const optionsEnd = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const words = argv.filter((word, index) => word !== "--json" || index > optionsEnd);
+  const wantsJson = words.length < argv.length;
+  const status = statusLine();
+  try {
+    if (words[0] === "mcp") return await serve(words, env);
+    if (words[0] === "--version") {
+      print(1, manifest.version);
+      return 0;
+    }
+    const cwd = process.cwd();
+    const cliPath = process.argv[1] && realpathSync(process.argv[1]);
+    const caller: Caller = { door: "cli", cwd, env, cliPath, progress: status.show, ...identityOf(env, cwd) };
+    const outcome = await execute(requestFromArgv(words), caller, new Keeper(storeDirOf(env)));
+    status.clear();
+    const look = lookOf(terminalAt(1)?.columns, env);
+    print(1, wantsJson ? JSON.stringify(outcome.details, null, 2) : outcome.text(look));
+    return outcome.hasFailed ? 1 : 0;
+  } catch (error) {
+    const { message, exitCode } = failureOf(error);
+    status.clear();
+    print(2, `Error: ${message}`);
+    return exitCode;
+  }
+}
+
+async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
+  if (extra !== undefined) throw new VentError("usage", `"mcp" takes no more words. It serves MCP over stdio.`);
+  await (await import("../mcp/server.ts")).serveMcp(env, manifest.version);
+  return 0;
+}

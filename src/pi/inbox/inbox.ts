@@ -1,0 +1,81 @@
+import type { Component, TUI } from "@earendil-works/pi-tui";
+import type { Outcome } from "../../actions/execute.ts";
+import { failureOf } from "../../actions/failure.ts";
+import type { Change } from "./changes.ts";
+import type { Dialog, Dialogs } from "./dialogs.ts";
+import { type Binding, bindingsFor } from "./keys.ts";
+import type { Listing, Run } from "./listing.ts";
+import type { Screen } from "./screen.ts";
+
+export interface Notice {
+  text: string;
+  isError?: boolean;
+}
+
+export interface InboxParts {
+  run: Run;
+  listing: Listing;
+  screen: Screen;
+  dialogs: Dialogs;
+  terminal: TUI;
+  isKey(data: string, key: Binding["keys"][number]): boolean;
+  close(draft?: Outcome): void;
+}
+
+/** The component that Pi draws. It takes key presses one at a time, so that fast typing acts on what came before. */
+export class Inbox implements Component {
+  readonly parts: InboxParts;
+  dialog: Dialog | undefined;
+  notice: Notice | undefined;
+  private readonly changes: Change[] = [];
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(parts: InboxParts) {
+    this.parts = parts;
+  }
+
+  render(width: number): string[] {
+    const { screen, listing, terminal } = this.parts;
+    const footer = { dialog: this.dialog, notice: this.notice, bindings: bindingsFor(listing) };
+    return screen.draw(listing, footer, width, terminal.terminal.rows);
+  }
+
+  invalidate(): void {}
+
+  handleInput(data: string): void {
+    this.queue = this.queue
+      .then(() => this.press(data))
+      .catch((error) => {
+        this.notice = { text: failureOf(error).message.split("\n")[0] as string, isError: true };
+      })
+      .finally(() => this.parts.terminal.requestRender());
+  }
+
+  /** Makes a change, remembers how to undo it, and shows the result with `selectKey` selected. */
+  async apply(making: Promise<Change>, selectKey?: string): Promise<void> {
+    const change = await making;
+    this.changes.push(change);
+    this.notice = { text: `${change.done}. u undoes it.` };
+    await this.parts.listing.reload(selectKey);
+  }
+
+  async undo(): Promise<void> {
+    const change = this.changes.pop();
+    await change?.undo();
+    this.notice = { text: change ? `Undone: ${change.done}.` : "Nothing to undo." };
+    await this.parts.listing.reload(change?.key);
+  }
+
+  private async press(data: string): Promise<void> {
+    const { dialog, parts } = this;
+    this.notice = undefined;
+    if (dialog) {
+      const answer = dialog.press(data);
+      if (!answer) return;
+      this.dialog = undefined;
+      return answer();
+    }
+    const binding = bindingsFor(parts.listing).find(({ keys }) => keys.some((key) => parts.isKey(data, key)));
+    await binding?.act(this);
+  }
+}
