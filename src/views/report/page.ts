@@ -1,0 +1,111 @@
+import { createHash } from "node:crypto";
+import type { ReviewItem } from "../../recurrence/describe.ts";
+import { timeOf } from "../../support/time.ts";
+import type { Count, Report } from "../data.ts";
+import { filterWords } from "../parts.ts";
+import { BOUNDARY, counted, day, duration, fixVerdict, number } from "../words.ts";
+import { period, severityLegend, shareChart, timelineChart } from "./charts.ts";
+import { badge, groupRow } from "./group.ts";
+import { type Content, html, Markup } from "./html.ts";
+import { STYLESHEET } from "./stylesheet.ts";
+
+const TITLE = "Agent friction report";
+
+/** One file with no script, whose policy lets the browser fetch nothing. The empty icon spares a request for one. */
+export function reportPage(report: Report): string {
+  const styleHash = createHash("sha256").update(STYLESHEET).digest("base64");
+  const policy = `default-src 'none'; style-src 'sha256-${styleHash}'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const sections = [totals, timeline, groups, fixes, facets];
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta http-equiv="Content-Security-Policy" content="${policy}">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <link rel="icon" href="data:,">
+      <title>${TITLE}, ${day(report.scope.generatedAt)}</title>
+      <style>${new Markup(STYLESHEET)}</style>
+    </head>
+    <body>
+      ${header(report)}
+      <main>${report.totals.vents === 0 ? nothingToShow(report) : sections.map((section) => section(report))}</main>
+      <footer><p>${BOUNDARY}</p></footer>
+    </body>
+    </html>`.source;
+}
+
+function header({ scope, stateFilter }: Report): Markup {
+  const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
+  return html`<header>
+    <p class="brand"><b>agent-vent</b> ${day(scope.generatedAt)}</p>
+    <h1>${TITLE}</h1>
+    <p class="lead">What coding agents keep running into, what it costs, and whether the fixes held.</p>
+    ${filters.length > 0 && html`<p class="labels">Only ${filters.map((filter) => badge(filter))}</p>`}
+  </header>`;
+}
+
+function nothingToShow({ scope }: Report): Markup {
+  const [title, advice] =
+    scope.totalRecords === 0
+      ? ["No vents yet", html`Run <code>agent-vent scan</code> to find friction in your agents' session logs.`]
+      : ["Nothing matches", `The store holds ${counted(scope.totalRecords, "vent")}. Export again with fewer filters.`];
+  return html`<section class="card empty"><h2>${title}</h2><p>${advice}</p></section>`;
+}
+
+function totals({ totals: { vents, groups, open, candidateIncidents, minutesLost, held, regressed } }: Report): Markup {
+  const resolved = held + regressed;
+  const verdict = regressed > 0 ? badge(`${number(regressed)} regressed`, "error") : "none regressed";
+  const tiles: [name: string, value: string | false, remark: Content][] = [
+    ["Time lost", minutesLost > 0 && duration(minutesLost), minutesLost > 0 ? "as reported in vents" : "none reported"],
+    ["Vents", number(vents), `in ${counted(groups, "group")}`],
+    ["Open groups", number(open), `${counted(candidateIncidents, "candidate incident")} in all`],
+    ["Fixes that held", resolved > 0 && `${number(held)} of ${number(resolved)}`, resolved ? verdict : "none resolved"],
+  ];
+  return html`<dl class="totals">${tiles.map(
+    ([name, value, remark]) => html`<div class="card"><dt>${name}</dt><dd>${value || "–"}</dd><dd>${remark}</dd></div>`,
+  )}</dl>`;
+}
+
+function timeline({ timeline }: Report): Content {
+  const remark = html`<p>Per ${period(timeline.daysPerBar)}</p>${severityLegend()}`;
+  return timeline.bars.length > 0 && card("Vents over time", remark, timelineChart(timeline));
+}
+
+function groups({ groups, totals }: Report): Markup {
+  const highestCost = groups.reduce((highest, { group }) => Math.max(highest, group.cost.total), 1);
+  const remark = html`<p>${portion(groups.length, totals.groups)}Regressed first, closed last. Open one for its vents.</p>`;
+  const rows = groups.map((dossier) => groupRow(dossier, highestCost));
+  return card("Costliest groups", remark, rows);
+}
+
+function fixes({ fixes, totals, scope }: Report): Content {
+  const remark = html`<p>${portion(fixes.length, totals.held + totals.regressed)}A fix holds until its group gets another vent.</p>`;
+  const rows = fixes.map((fix) => fixRow(fix, timeOf(scope.generatedAt)));
+  return fixes.length > 0 && card("Fixes", remark, html`<ul>${rows}</ul>`);
+}
+
+function fixRow(fix: ReviewItem, now: number): Markup {
+  const stamps = [`Resolved on ${day(fix.reviewedAt)}`, fix.reviewRef, fix.reviewNote];
+  return html`<li class="fix">
+    ${badge(fixVerdict(fix, now), fix.flag ? "error" : "success")}
+    <div><code>${fix.recurrenceKey}</code><p class="quiet">${stamps.filter(Boolean).join(" · ")}</p></div>
+  </li>`;
+}
+
+function facets({ categories, tools, projects, totals }: Report): Markup {
+  const row = ({ name, count }: Count): Markup =>
+    html`<li><span dir="auto">${name}</span> <b>${number(count)}</b>${shareChart(count / totals.vents)}</li>`;
+  const cards = Object.entries({ Categories: categories, Tools: tools, Projects: projects }).map(
+    ([title, counts]) =>
+      counts.length > 0 && card(title, html`<p>By vents</p>`, html`<ul class="counts">${counts.map(row)}</ul>`),
+  );
+  return html`<div class="facets">${cards}</div>`;
+}
+
+function card(title: string, remark: Markup, body: Content): Markup {
+  return html`<section class="card"><div class="heading"><h2>${title}</h2>${remark}</div>${body}</section>`;
+}
+
+function portion(shown: number, total: number): Content {
+  return shown < total && `${number(shown)} of ${number(total)}. `;
+}
