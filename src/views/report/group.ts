@@ -38,12 +38,13 @@ function headline(group: RankedItem): Markup {
   </span>`;
 }
 
-function figures({ trend, count, minutesLost, cost }: RankedItem, highestCost: number): Markup {
-  return html`<span class="figures">
+function figures(group: RankedItem, highestCost: number): Markup {
+  const { trend, count, minutesLost, cost } = group;
+  return html`<span class="figures ${stateCell(group).tone}">
     ${trendChart(trend)}
     <span><b>${number(count)}</b> ${count === 1 ? "vent" : "vents"}</span>
     <span>${minutesLost > 0 && html`<b>${duration(minutesLost)}</b> lost`}</span>
-    <span class="cost"><span>cost <b>${number(cost.total)}</b></span>${shareChart(cost.total / highestCost)}</span>
+    <span class="gauge"><span>cost <b>${number(cost.total)}</b></span>${shareChart(cost.total / highestCost)}</span>
   </span>`;
 }
 

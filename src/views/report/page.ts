@@ -10,17 +10,17 @@ import { type Content, html, Markup } from "./html.ts";
 import { STYLESHEET } from "./stylesheet.ts";
 
 const TITLE = "Agent friction report";
+const POLICY = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'";
 
 /** One file with no script, whose policy lets the browser fetch nothing. The empty icon spares a request for one. */
 export function reportPage(report: Report): string {
   const styleHash = createHash("sha256").update(STYLESHEET).digest("base64");
-  const policy = `default-src 'none'; style-src 'sha256-${styleHash}'; img-src data:; base-uri 'none'; form-action 'none'`;
   const sections = [totals, timeline, groups, fixes, facets];
   return html`<!doctype html>
     <html lang="en">
     <head>
       <meta charset="utf-8">
-      <meta http-equiv="Content-Security-Policy" content="${policy}">
+      <meta http-equiv="Content-Security-Policy" content="${POLICY}; style-src 'sha256-${styleHash}'">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <link rel="icon" href="data:,">
       <title>${TITLE}, ${day(report.scope.generatedAt)}</title>
@@ -52,13 +52,15 @@ function nothingToShow({ scope }: Report): Markup {
   return html`<section class="card empty"><h2>${title}</h2><p>${advice}</p></section>`;
 }
 
-function totals({ totals: { vents, groups, open, candidateIncidents, minutesLost, held, regressed } }: Report): Markup {
+function totals(report: Report): Markup {
+  const { vents, groups, open, candidateIncidents, minutesLost, held, regressed } = report.totals;
+  const [firstBar] = report.timeline.bars;
   const resolved = held + regressed;
   const verdict = regressed > 0 ? badge(`${number(regressed)} regressed`, "error") : "none regressed";
   const tiles: [name: string, value: string | false, remark: Content][] = [
     ["Time lost", minutesLost > 0 && duration(minutesLost), minutesLost > 0 ? "as reported in vents" : "none reported"],
-    ["Vents", number(vents), `in ${counted(groups, "group")}`],
-    ["Open groups", number(open), `${counted(candidateIncidents, "candidate incident")} in all`],
+    ["Vents", number(vents), `since ${day(firstBar?.start)}`],
+    ["Groups", number(groups), `${number(open)} open, ${counted(candidateIncidents, "candidate incident")}`],
     ["Fixes that held", resolved > 0 && `${number(held)} of ${number(resolved)}`, resolved ? verdict : "none resolved"],
   ];
   return html`<dl class="totals">${tiles.map(
@@ -73,22 +75,28 @@ function timeline({ timeline }: Report): Content {
 
 function groups({ groups, totals }: Report): Markup {
   const highestCost = groups.reduce((highest, { group }) => Math.max(highest, group.cost.total), 1);
-  const remark = html`<p>${portion(groups.length, totals.groups)}Regressed first, closed last. Open one for its vents.</p>`;
+  const shown = portion(groups.length, totals.groups);
+  const remark = html`<p>${shown}Regressed first, closed last. Open one for its vents.</p>`;
   const rows = groups.map((dossier) => groupRow(dossier, highestCost));
   return card("Costliest groups", remark, rows);
 }
 
-function fixes({ fixes, totals, scope }: Report): Content {
-  const remark = html`<p>${portion(fixes.length, totals.held + totals.regressed)}A fix holds until its group gets another vent.</p>`;
-  const rows = fixes.map((fix) => fixRow(fix, timeOf(scope.generatedAt)));
+function fixes({ fixes, groups, totals, scope }: Report): Content {
+  const titles = new Map(groups.map(({ group }) => [group.recurrenceKey, group.firstSummary]));
+  const shown = portion(fixes.length, totals.held + totals.regressed);
+  const rows = fixes.map((fix) => fixRow(fix, titles.get(fix.recurrenceKey), timeOf(scope.generatedAt)));
+  const remark = html`<p>${shown}A fix holds until its group gets another vent.</p>`;
   return fixes.length > 0 && card("Fixes", remark, html`<ul>${rows}</ul>`);
 }
 
-function fixRow(fix: ReviewItem, now: number): Markup {
+function fixRow(fix: ReviewItem, title: string | undefined, now: number): Markup {
   const stamps = [`Resolved on ${day(fix.reviewedAt)}`, fix.reviewRef, fix.reviewNote];
   return html`<li class="fix">
     ${badge(fixVerdict(fix, now), fix.flag ? "error" : "success")}
-    <div><code>${fix.recurrenceKey}</code><p class="quiet">${stamps.filter(Boolean).join(" · ")}</p></div>
+    <div>
+      <p class="title" dir="auto">${title ?? fix.latestSummary}</p>
+      <p class="quiet">${stamps.filter(Boolean).join(" · ")}</p>
+    </div>
   </li>`;
 }
 

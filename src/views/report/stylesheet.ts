@@ -24,7 +24,7 @@ const PAGE = `
 html { background: var(--page); color: var(--text); -webkit-text-size-adjust: 100% }
 body {
   max-width: 70rem; margin: auto; padding: 2.75rem 1.5rem; overflow-wrap: anywhere;
-  font: 0.9375rem/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif; font-variant-numeric: tabular-nums;
+  font: 0.9375rem/1.5 -apple-system, BlinkMacSystemFont, "Segoe UI", Inter, Roboto, Helvetica, Arial, sans-serif;
 }
 main { display: grid; gap: 1rem; margin: 1.75rem 0 }
 ul { list-style: none }
@@ -75,15 +75,15 @@ svg { display: block }
 .timeline g:hover { opacity: 0.8 }
 .tick { text-anchor: end } .date { text-anchor: middle }
 .mark { fill: var(--medium) } .track { fill: var(--line) }
-.trend { width: 4.5rem; height: 1.5rem }
+.trend { width: 100%; height: 1.5rem }
 .share { width: 100%; height: 0.3125rem }
 `;
 
 const GROUPS = `
-.group { border-top: 1px solid var(--line) }
+.group { --indent: calc(var(--pad) + 1.25rem); border-top: 1px solid var(--line) }
 summary {
-  position: relative; display: grid; grid-template-columns: 1fr 22rem; align-items: center; gap: 0.5rem 1.5rem;
-  padding: 0.75rem var(--pad) 0.75rem calc(var(--pad) + 1.25rem); list-style: none; cursor: pointer;
+  position: relative; display: grid; grid-template-columns: 1fr 24rem; align-items: center; gap: 0.5rem 1.5rem;
+  padding: 0.75rem var(--pad) 0.75rem var(--indent); list-style: none; cursor: pointer;
 }
 summary::-webkit-details-marker { display: none }
 summary::before {
@@ -94,14 +94,15 @@ summary:hover { background: var(--inset) }
 summary:focus-visible { outline: 2px solid var(--accent); outline-offset: -2px }
 [open] > summary::before { rotate: 45deg }
 .headline { display: grid; gap: 0.25rem }
-.title { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 2; font-weight: 600 }
-[open] .title { display: block }
+.title { font-weight: 600 }
+.group:not([open]) .title { display: -webkit-box; overflow: hidden; -webkit-box-orient: vertical; -webkit-line-clamp: 3 }
 .labels code { font-size: 0.75rem }
-.figures { display: grid; grid-template-columns: 4.5rem 1fr 1.3fr 1.2fr; align-items: center; gap: 0.75rem; text-align: right }
+.figures { display: grid; grid-template-columns: 4rem 1fr 1.2fr 1.3fr; align-items: center; gap: 0.5rem; text-align: end }
 .figures b { color: var(--text) }
-.cost { display: grid; gap: 0.125rem }
+.figures.error .mark { fill: var(--critical) } .figures.success .mark { fill: var(--success) }
+.gauge { display: grid; gap: 0.125rem; margin-left: 0.5rem }
 .dossier {
-  display: grid; grid-template-columns: 1fr 22rem; gap: 0 2rem; padding: 0 var(--pad) 1.25rem calc(var(--pad) + 1.25rem);
+  display: grid; grid-template-columns: 1fr 24rem; gap: 0 1.5rem; padding: 0 var(--pad) 1.25rem var(--indent);
   border-top: 1px solid var(--line); background: var(--inset); font-size: 0.875rem;
 }
 h3 { margin: 1.25rem 0 0.5rem; color: var(--quiet); font-size: 0.6875rem; letter-spacing: 0.07em; text-transform: uppercase }
@@ -128,11 +129,10 @@ const NARROW_SCREENS = `
   .legend { width: 100% }
   .timeline { padding-left: 3rem }
   .timeline text { font-size: 0.625rem }
-  .title { -webkit-line-clamp: 3 }
-  .figures { grid-template-columns: 3rem 1fr 1.3fr 1.1fr; gap: 0.375rem; font-size: 0.75rem }
-  .trend { width: 100%; height: 1.25rem }
+  .figures { grid-template-columns: 2.75rem 1fr 1.2fr 1.2fr; gap: 0.25rem; font-size: 0.75rem }
+  .trend { height: 1.25rem }
   .dossier { padding-left: var(--pad) }
-  .fix, .sample dl { grid-template-columns: 1fr }
+  .fix, .sample dl { grid-template-columns: 1fr; gap: 0.125rem }
 }
 `;
 

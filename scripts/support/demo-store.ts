@@ -1,0 +1,218 @@
+// An invented store for pictures and tests: eight weeks of three projects, ending now.
+import { type ApprovalEvent, type CurationEvent, newEvent, type ReviewEvent } from "../../src/membrane/events.ts";
+import { categoryOfKey } from "../../src/membrane/names.ts";
+import { type Fields, type VentRecord, ventRecord } from "../../src/membrane/vent-record.ts";
+import type { ReviewState, Severity } from "../../src/membrane/vocabulary.ts";
+import { type Join, joinEvent } from "../../src/recurrence/joins.ts";
+import { Store } from "../../src/store/store.ts";
+import { sha256 } from "../../src/support/hash.ts";
+import { DAY, isoTime } from "../../src/support/time.ts";
+
+interface Problem {
+  key: string;
+  /** Vents take turns among `projects`. `worst` is the severity of every third vent. */
+  kind: [usual: Severity, worst: Severity, typicalMinutes: number, tool: string, ...projects: string[]];
+  daysAgo: number[];
+  /** The first is the title; later vents take turns among the rest. */
+  wordings: [string, string, ...string[]];
+  /** Written in the first vent and the latest. */
+  fields?: Fields;
+  /** The second wording came without a key, and was joined automatically. */
+  joined?: Pick<Join, "score" | "terms">;
+  reviewed?: [daysAgo: number, state: ReviewState, note: string, ref?: string];
+  approved?: [daysAgo: number, workaround: string];
+}
+
+const PROBLEMS: Problem[] = [
+  {
+    key: "tool_failure:test-db-port",
+    kind: ["medium", "high", 25, "bash", "shop-api"],
+    daysAgo: [53, 47, 44, 40, 38, 33, 31, 9, 6, 5, 3, 2, 1.2, 0.1],
+    wordings: [
+      "Integration tests fail because the test database port is taken",
+      "Test database port 5433 is still held by the last run",
+      "Postgres from an aborted test run is blocking the port again",
+      "Cannot start the test database: address already in use",
+    ],
+    fields: {
+      evidence: "Error: listen EADDRINUSE: address already in use 127.0.0.1:5433",
+      expected: "Each run gets a database of its own",
+      reproduction: "Interrupt npm run test:integration, then run it again",
+    },
+    joined: { score: 0.82, terms: ["test", "database", "port"] },
+    reviewed: [29, "resolved", "Teardown now stops the container", "shop-api#412"],
+    approved: [37, "Stop the old container first: docker compose down db-test"],
+  },
+  {
+    key: "workflow:stale-api-client",
+    kind: ["medium", "high", 15, "bash", "storefront", "shop-api"],
+    daysAgo: [41, 34, 27, 24, 19, 16, 13, 11, 8, 4, 0.3],
+    wordings: [
+      "The generated API client goes stale after every schema change",
+      "Stale generated client after a schema edit",
+      "Chased type errors that only needed the client regenerated",
+    ],
+    fields: {
+      evidence: "TS2339: Property 'giftNote' does not exist on type 'Order'",
+      workaround: "After editing openapi.yaml, regenerate it: npm run codegen",
+    },
+    joined: { score: 0.88, terms: ["stale", "generated", "client", "schema"] },
+  },
+  {
+    key: "bug:flaky-checkout-test",
+    kind: ["medium", "medium", 15, "playwright", "storefront"],
+    daysAgo: [50, 43, 36, 26, 22, 18, 15, 12, 6, 1.5],
+    wordings: [
+      "The checkout browser test fails about one run in four",
+      "Checkout test timed out, then passed on a rerun",
+      "Could not tell whether I broke checkout or the test flaked",
+    ],
+    fields: { evidence: "Timeout 30000ms exceeded waiting for getByRole('button', { name: 'Pay now' })" },
+    joined: { score: 0.71, terms: ["checkout", "test"] },
+    reviewed: [14, "escalation_drafted", "Probably the payment frame loading late", "storefront#88"],
+  },
+  {
+    key: "permission:staging-token",
+    kind: ["high", "critical", 20, "terraform", "infra"],
+    daysAgo: [10, 2.5],
+    wordings: ["The staging token expires mid-apply and leaves state locked", "Token ran out during apply again"],
+    fields: { evidence: "Error acquiring the state lock", actual: "Half the change was applied" },
+  },
+  {
+    key: "performance:slow-typecheck",
+    kind: ["low", "medium", 10, "tsc", "storefront", "storefront", "shop-api"],
+    daysAgo: [52, 45, 37, 30, 23, 20, 17, 10, 4.5],
+    wordings: ["A type check takes four minutes after a one-line edit", "The type check outlasted the tool's timeout"],
+    reviewed: [21, "acknowledged", "Waiting for project references"],
+    approved: [21, "Check only the package you changed: npm run types -w <package>"],
+  },
+  {
+    key: "documentation:env-example",
+    kind: ["low", "medium", 10, "read", "shop-api", "storefront"],
+    daysAgo: [39, 25, 18, 12, 8, 5.5, 3.5],
+    wordings: [".env.example lacks three variables needed at startup", "Read the source to find the missing variables"],
+    fields: { evidence: "ConfigError: QUEUE_URL is required" },
+  },
+  {
+    key: "context_loss:migration-plan",
+    kind: ["medium", "medium", 20, "read", "shop-api"],
+    daysAgo: [19, 13, 9, 2.2],
+    wordings: ["The agreed migration order is lost after compaction", "Had to ask for the migration order again"],
+  },
+  {
+    key: "missing_capability:ci-logs",
+    kind: ["low", "medium", 10, "gh", "infra", "shop-api", "storefront"],
+    daysAgo: [46, 32, 22, 16, 11, 6.5],
+    wordings: ["No way to read the log of a failed CI job", "Asked the user to paste the CI log"],
+  },
+  {
+    key: "friction:formatter-fights-edits",
+    kind: ["low", "low", 5, "edit", "storefront"],
+    daysAgo: [28, 24, 17, 15, 7.5, 0.8],
+    wordings: ["Format on save rewrites a file between read and edit", "An edit missed: the file had been reformatted"],
+  },
+  {
+    key: "bug:seed-dates-timezone",
+    kind: ["medium", "medium", 15, "bash", "shop-api"],
+    daysAgo: [20, 5],
+    wordings: ["Seeded orders land on the wrong day outside UTC", "Invoice totals are a day off after 17:00 local"],
+  },
+  {
+    key: "documentation:module-inputs",
+    kind: ["low", "low", 10, "terraform", "infra"],
+    daysAgo: [12.5, 3],
+    wordings: ["The network module's README lists inputs that were removed", "Passed an input that no longer exists"],
+  },
+  {
+    key: "tool_failure:node-version",
+    kind: ["medium", "high", 15, "bash", "storefront", "shop-api"],
+    daysAgo: [55, 54, 51, 49, 46, 43, 42],
+    wordings: ["New shells start on a Node too old for the build", "The build crashed until I switched Node versions"],
+    reviewed: [41, "resolved", "Pinned in .tool-versions", "storefront#61"],
+  },
+  {
+    key: "workflow:lockfile-churn",
+    kind: ["low", "medium", 10, "git", "storefront"],
+    daysAgo: [48, 35, 33, 29, 26, 23],
+    wordings: ["Every install rewrites the lockfile", "Reverted 900 lines of lockfile noise before committing"],
+    reviewed: [19, "resolved", "One npm version for everyone", "storefront#74"],
+  },
+  {
+    key: "permission:prod-needs-approval",
+    kind: ["low", "low", 5, "terraform", "infra"],
+    daysAgo: [44, 36, 30, 14],
+    wordings: ["A production plan needs a person's approval", "Waited for approval of a read-only plan"],
+    reviewed: [27, "dismissed", "This is on purpose"],
+  },
+];
+
+const AGENTS = ["pi", "pi", "claude-code", "codex"];
+const BRANCHES = ["main", "gift-notes", "main", "refund-flow", "search-filters"];
+const MINUTE_FACTORS = [1.4, 1, 0.6, 1.2, 0.8];
+const SOURCE = "agent_vent_command";
+
+type Dating = (daysAgo: number) => string;
+
+export async function writeDemoStore(storeDir: string): Promise<void> {
+  const now = Date.now();
+  const when: Dating = (daysAgo) => isoTime(now - daysAgo * DAY);
+  const vents = PROBLEMS.flatMap((problem) => problem.daysAgo.map((_, turn) => vent(problem, turn, when)));
+  const joins = PROBLEMS.flatMap((problem) => join(problem, when) ?? []);
+  const decisions = PROBLEMS.flatMap((problem) => [approval(problem, when) ?? [], review(problem, when) ?? []].flat());
+  const store = new Store(storeDir);
+  await store.locked(async () => {
+    await store.logs.vents.append(oldestFirst(vents));
+    await store.logs.curationEvents.append(oldestFirst(joins));
+    await store.logs.reviewEvents.append(oldestFirst(decisions));
+  });
+}
+
+function vent({ key, kind, daysAgo, wordings, fields, joined }: Problem, turn: number, when: Dating): VentRecord {
+  const days = daysAgo[turn] as number;
+  const [usual, worst, typicalMinutes, tool, ...projects] = kind;
+  const [title, ...later] = wordings;
+  const inTurn = <T>(choices: T[], offset = 0): T => choices[(turn + offset) % choices.length] as T;
+  const summary = turn === 0 ? title : inTurn(later, -1);
+  const project = folderOf(inTurn(projects));
+  // Vents of one project within the same two days share a session.
+  const session = sha256(`${project} ${Math.floor(days / 2)}`).slice(0, 12);
+  return ventRecord({
+    id: sha256(`${key} ${turn}`).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5"),
+    createdAt: when(days),
+    summary,
+    category: categoryOfKey(key),
+    recurrenceKey: joined && summary === later[0] ? undefined : key,
+    severity: inTurn([usual, worst, usual]),
+    minutesLost: Math.round(typicalMinutes * inTurn(MINUTE_FACTORS)),
+    tool,
+    ...((turn === 0 || turn === daysAgo.length - 1) && fields),
+    context: { cwd: project, project, session, branch: inTurn(BRANCHES), agent: inTurn(AGENTS) },
+  });
+}
+
+function join(problem: Problem, when: Dating): CurationEvent | undefined {
+  if (!problem.joined) return undefined;
+  const { recurrenceKey: source, createdAt } = vent(problem, 1, when);
+  return { ...joinEvent({ source, target: problem.key, ...problem.joined }, "agent_vent_tool"), createdAt };
+}
+
+function approval({ key, kind: [, , , , ...projects], approved }: Problem, when: Dating): ApprovalEvent | undefined {
+  if (!approved) return undefined;
+  const [daysAgo, text] = approved;
+  const body = { recurrenceKey: key, text, signatures: [], projects: projects.map(folderOf) };
+  return { ...newEvent("workaround_approval", { action: "approve", ...body }, SOURCE), createdAt: when(daysAgo) };
+}
+
+function review({ key, reviewed }: Problem, when: Dating): ReviewEvent | undefined {
+  if (!reviewed) return undefined;
+  const [daysAgo, state, note, ref] = reviewed;
+  return { ...newEvent("review_state", { recurrenceKey: key, state, note, ref }, SOURCE), createdAt: when(daysAgo) };
+}
+
+function folderOf(project: string): string {
+  return `/home/dev/${project}`;
+}
+
+function oldestFirst<T extends { createdAt: string }>(entries: T[]): T[] {
+  return entries.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+}
