@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { claudeLog, codexLog, jsonl, piLog, type Step } from "../test/failures/logs.ts";
+import { seededRandom } from "./support/random.ts";
 
 const FAILURE_RATE = 0.05;
 const PARSE_EVERY_LINE = `
@@ -34,12 +35,7 @@ const { values: options } = parseArgs({
   },
 });
 
-let seed = 1;
-function random(): number {
-  seed = (seed * 48271) % 2147483647;
-  return seed / 2147483647;
-}
-
+const random = seededRandom(1);
 const below = (limit: number): number => Math.floor(random() * limit);
 const lines = (count: number, line: (index: number) => string | undefined): string =>
   Array.from({ length: count }, (_, index) => line(index)).join("\n");

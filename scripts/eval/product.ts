@@ -1,29 +1,43 @@
-import { Matcher } from "../../src/recurrence/similarity/matcher.ts";
-import type { Note } from "../../src/recurrence/similarity/note.ts";
-import { proposeMerges } from "../../src/recurrence/similarity/regroup.ts";
+// The product as a user runs it: real actions on a real, temporary store.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { record } from "../../src/actions/record.ts";
+import { regroup } from "../../src/actions/regroup.ts";
+import { ventRecord } from "../../src/membrane/vent-record.ts";
+import { Person } from "../support/person.ts";
 import type { Method } from "./score.ts";
 
-const MAX_OFFERED = 3;
-
-/** Each note joins its best match if that is confident, and is offered the best few otherwise. */
-export const oneByOne: Method = (notes) => {
-  const groups = new Map<Note, Note[]>();
-  const matcher = new Matcher<Note, Note[]>({ groupOf: (note) => groups.get(note), notesOf: (group) => group });
-  return notes.map((note) => {
-    const matches = matcher.match(note);
-    const joined = matches[0]?.confident ? matches[0].group : undefined;
-    const group = joined ?? [];
-    group.push(note);
-    groups.set(note, group);
-    matcher.add(note);
-    return { group, offered: joined ? [] : matches.slice(0, MAX_OFFERED).map((match) => match.group) };
+export const oneByOne: Method = (notes) =>
+  inNewStore(async (person) => {
+    const placed = [];
+    for (const { summary, evidence } of notes) {
+      // The tool anchors it, so that a very short note is not refused as junk.
+      const { recurrenceGroup, similar } = await person.call(record, {
+        summary,
+        evidence: evidence || undefined,
+        tool: "eval",
+      });
+      const offered = recurrenceGroup.count > 1 ? [] : similar.map(({ recurrenceKey }) => recurrenceKey);
+      placed.push({ group: recurrenceGroup.recurrenceKey, offered });
+    }
+    return placed;
   });
-};
 
-/** Each note starts in a group of its own, and the confident merges are applied. */
-export const regroupApply: Method = async (notes) => {
-  const groups = notes.map((note, group) => ({ group, notes: [note] }));
-  const { confident } = await proposeMerges(groups, () => "free");
-  const targets = new Map(confident.map(({ source, target }) => [source, target]));
-  return groups.map(({ group }) => ({ group: targets.get(group) ?? group }));
-};
+/** The store starts as the original tool would have left it: grouped by exact wording alone. */
+export const regroupApply: Method = (notes) =>
+  inNewStore(async (person) => {
+    const vents = notes.map(({ summary, evidence }, index) => ventRecord({ id: `${index}`, summary, evidence }));
+    await person.keeper.write((_, writer) => writer.append(person.keeper.store.logs.vents, vents));
+    await person.call(regroup, { mode: "apply" });
+    return person.keeper.read((ledger) => ledger.vents.map(({ group }) => ({ group: group?.key })));
+  });
+
+async function inNewStore<T>(work: (person: Person) => Promise<T>): Promise<T> {
+  const storeDir = mkdtempSync(join(tmpdir(), "vent-eval-"));
+  try {
+    return await work(new Person(storeDir));
+  } finally {
+    rmSync(storeDir, { recursive: true, force: true });
+  }
+}

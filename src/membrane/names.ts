@@ -14,7 +14,7 @@ const PLAIN_KEY = /^[a-z0-9_:-]{1,200}$/;
 const NON_ASCII = /[^ -~]/;
 
 /** Empty when the text has no letter or digit. */
-export function slug(text: string, found?: Set<string>): string {
+function slug(text: string, found?: Set<string>): string {
   const lower = clean(text, SLUG_SOURCE_LIMIT, found)
     .toLowerCase()
     .normalize("NFC")

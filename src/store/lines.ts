@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 import { breathe } from "../support/pace.ts";
 
-export const MAX_LINE_BYTES = 65_536;
+const MAX_LINE_BYTES = 65_536;
 export const NEWLINE = 0x0a;
 const CHUNK_BYTES = 1 << 18;
 

@@ -10,7 +10,7 @@ const TAIL_BYTES = 4096;
 const FAULTY_LINES_KEPT = 20;
 
 /** What has been read of a file so far. A file that changed other than by an append gets a new one. */
-export class Contents<T extends { id: string }> {
+class Contents<T extends { id: string }> {
   readonly entries: T[] = [];
   readonly faults: Record<Fault, number> = { malformed: 0, oversized: 0, invalid: 0 };
   readonly faultyLines: { line: number; fault: Fault }[] = [];

@@ -2,7 +2,7 @@
 import type { RetentionEvent } from "../membrane/events.ts";
 import type { VentRecord } from "../membrane/vent-record.ts";
 import type { ReviewState } from "../membrane/vocabulary.ts";
-import type { GroupSummary, ReviewItem } from "../recurrence/describe.ts";
+import type { GroupSummary, RankedItem, ReviewItem } from "../recurrence/describe.ts";
 import type { Dossier } from "../recurrence/dossier.ts";
 import type { Filters, StateFilter } from "../recurrence/filters.ts";
 import type { StorePaths } from "../store/paths.ts";
@@ -54,6 +54,7 @@ export type Standing = Pick<ReviewItem, "recurrenceKey" | "count" | "reviewState
 export interface Lifecycle {
   generatedAt: string;
   classification: string;
+  boundary: string;
   scope: Scope;
   paths: StorePaths;
   files: Record<string, { path: string; exists: boolean; sizeBytes: number; modifiedAt?: string }>;
@@ -118,7 +119,7 @@ export interface Report {
   tools: Count[];
   projects: Count[];
   /** Resolved groups; one with a flag has regressed. */
-  fixes: ReviewItem[];
+  fixes: RankedItem[];
   /** Open groups first, then by cost. */
   groups: Dossier[];
 }

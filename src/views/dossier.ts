@@ -9,6 +9,7 @@ import { ago, costSum, counted, duration, fixVerdict, sparkline } from "./words.
 
 const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration"] as const;
 const SAMPLE_LIMIT = 500;
+const TITLE_LIMIT = 120;
 
 type Clocked = Look & { now: number };
 
@@ -28,7 +29,6 @@ export function dossierLines({ group, samples, joins, history, proposals }: Doss
     group.minutesLost > 0 && `${duration(group.minutesLost)} lost`,
     group.maxSeverity,
     group.candidateIncident && "candidate incident",
-    group.reviewState === "resolved" && fixVerdict(group, now),
     group.reviewRef,
   ];
   const where = Object.entries({
@@ -40,8 +40,15 @@ export function dossierLines({ group, samples, joins, history, proposals }: Doss
     .filter(([, values]) => values.length > 0)
     .map(([name, values]) => `${name} ${clip(values.join(", "), 200)}`);
   return [
-    paint("accent", paint("bold", group.recurrenceKey)),
-    [paint(state.tone ?? "bold", state.text), ...facts.filter(Boolean)].join(" · "),
+    paint("bold", clip(group.firstSummary, TITLE_LIMIT)),
+    paint("accent", group.recurrenceKey),
+    [
+      paint(
+        state.tone ?? "bold",
+        group.reviewState === "resolved" ? `resolved, ${fixVerdict(group, now)}` : state.text,
+      ),
+      ...facts.filter(Boolean),
+    ].join(" · "),
     paint("dim", [`first ${ago(group.firstSeen, now)}`, `last ${ago(group.lastSeen, now)}`, ...where].join(" · ")),
     `${paint("accent", sparkline(group.trend))} ${paint("dim", `cost ${costSum(group.cost)}`)}`,
     ...section("Workaround", [

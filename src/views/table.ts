@@ -22,7 +22,7 @@ export function table(columns: readonly Column[], body: readonly Cell[][], { wid
     row.map((cell) => (typeof cell === "string" ? { text: cell, tone: undefined } : cell)),
   );
   const widths = columns.map(({ padUpTo = Number.POSITIVE_INFINITY }, index) =>
-    Math.max(0, ...rows.map((row) => widthOf(row[index]?.text ?? "")).filter((cell) => cell <= padUpTo)),
+    Math.min(padUpTo, Math.max(0, ...rows.map((row) => widthOf(row[index]?.text ?? "")))),
   );
   return rows.map((row) => {
     let line = "";

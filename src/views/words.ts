@@ -13,7 +13,7 @@ const SPANS: [unit: string, length: number, upTo: number][] = [
   ["d", DAY, 60 * DAY],
   ["mo", 30 * DAY, 730 * DAY],
 ];
-const BARS = "▁▂▃▄▅▆▇█";
+const BARS = "▁▂▃▄▅▆▇";
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${number(count)} ${count === 1 ? noun : plural}`;
@@ -44,7 +44,9 @@ export function day(time: string | undefined): string {
 }
 
 export function duration(minutes: number): string {
-  return minutes < 120 ? `${number(minutes)} min` : `${number(minutes / 60)} h`;
+  return minutes < 120
+    ? `${number(minutes)} min`
+    : `${minutes < 600 ? Math.round(minutes / 6) / 10 : number(minutes / 60)} h`;
 }
 
 export function stateWord(state: ReviewState): string {
@@ -52,7 +54,7 @@ export function stateWord(state: ReviewState): string {
 }
 
 export function sparkline(counts: readonly number[]): string {
-  const peak = Math.max(...counts, 2);
+  const peak = Math.max(...counts, 3);
   return counts.map((count) => (count === 0 ? "·" : BARS[Math.ceil((count / peak) * BARS.length) - 1])).join("");
 }
 

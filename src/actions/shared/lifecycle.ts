@@ -3,6 +3,7 @@ import type { Log } from "../../store/log.ts";
 import { countOf } from "../../support/collections.ts";
 import type { Lifecycle } from "../../views/data.ts";
 import { filterWords } from "../../views/parts.ts";
+import { BOUNDARY } from "../../views/words.ts";
 import type { Context } from "../action.ts";
 import { candidateCount, perState, queueOf, type Selection, summaryOf, ventCount } from "./scope.ts";
 
@@ -18,6 +19,7 @@ export function lifecycleOf(selection: Selection, state: StateFilter, limit: num
   return {
     generatedAt: scope.generatedAt,
     classification: scope.classification,
+    boundary: BOUNDARY,
     scope,
     paths,
     files: perFile(({ path, stats }) => ({

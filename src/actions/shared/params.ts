@@ -1,6 +1,8 @@
 import { Optional, type TString } from "sinclair-typebox";
 import { list, oneOf, rowLimit, text } from "../../grammar/field.ts";
 import { facet, readKey } from "../../membrane/names.ts";
+import { redact } from "../../membrane/redact.ts";
+import { visible } from "../../membrane/text.ts";
 import { optionalPath } from "../../membrane/vent-record.ts";
 import { CATEGORIES, CATEGORY_ALIASES, REVIEW_STATES, STATE_ALIASES } from "../../membrane/vocabulary.ts";
 import { sinceTime } from "../../recurrence/filters.ts";
@@ -14,10 +16,15 @@ export function keyParam(title = "key"): TString {
   return text(title, { expects: "a group's key, or the start of one", offers: "keys", read });
 }
 
+/** Redacted first, since a secret may span a comma. */
 export function commaList(value: unknown): unknown[] {
-  return [value]
-    .flat()
-    .flatMap((item) => (typeof item === "string" ? item.split(",").filter((tag) => tag.trim()) : item));
+  return [value].flat().flatMap((item) =>
+    typeof item === "string"
+      ? redact(visible(item))
+          .split(",")
+          .filter((tag) => tag.trim())
+      : item,
+  );
 }
 
 function tagFilters(value: unknown): unknown {

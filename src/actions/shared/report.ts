@@ -1,5 +1,5 @@
 import { SEVERITIES } from "../../membrane/vocabulary.ts";
-import { reviewItem } from "../../recurrence/describe.ts";
+import { rankedItem } from "../../recurrence/describe.ts";
 import { dossierOf } from "../../recurrence/dossier.ts";
 import { hasState, type StateFilter } from "../../recurrence/filters.ts";
 import { projectName } from "../../recurrence/projects.ts";
@@ -31,7 +31,7 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
       vents: vents.length,
       groups: groups.length,
       open: countOf(groups, (group) => group.isOpen),
-      candidateIncidents: candidateCount(groups),
+      candidateIncidents: candidateCount(groups.filter((group) => group.isOpen)),
       minutesLost: groups.reduce((sum, group) => sum + group.minutes, 0),
       held: countOf(fixes, (group) => !group.flag),
       regressed: countOf(fixes, (group) => group.flag === "regressed"),
@@ -40,7 +40,7 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
     categories: await tally(vents, FACET_ROWS, (vent) => [vent.category]),
     tools: await tally(vents, FACET_ROWS, (vent) => [vent.tool]),
     projects: await tally(vents, FACET_ROWS, (vent) => [projectName(vent.project)]),
-    fixes: firstInOrder(fixes, limit, byCost).map((group) => reviewItem(group, ledger)),
+    fixes: firstInOrder(fixes, limit, byCost).map((group) => rankedItem(group, ledger, Date.now())),
     groups: costliest.map((group) => dossierOf(group, ledger, SAMPLES)),
   };
 }

@@ -49,7 +49,7 @@ export function candidateCount(groups: readonly Group[]): number {
   return countOf(groups, (group) => group.isCandidate);
 }
 
-export function firstItems(groups: readonly Group[], limit: number, ledger: Ledger): ReviewItem[] {
+function firstItems(groups: readonly Group[], limit: number, ledger: Ledger): ReviewItem[] {
   return firstInOrder(groups, limit, reviewOrder).map((group) => reviewItem(group, ledger));
 }
 

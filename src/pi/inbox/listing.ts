@@ -16,7 +16,7 @@ export type Run = <Params extends TObject, Details extends object>(
 export type ListingFilters = Omit<Static<typeof top.params>, "limit" | "skip">;
 
 const PAGE = 100;
-const SAMPLES = 8;
+const SAMPLES = 3;
 
 /** The inbox's rows and selection. Only a page around the selection is held, so size does not slow a key press. */
 export class Listing {

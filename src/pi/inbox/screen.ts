@@ -1,15 +1,14 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import type { RankedItem } from "../../recurrence/describe.ts";
 import { dossierLines } from "../../views/dossier.ts";
-import { candidateCell, filterWords, stateCell } from "../../views/parts.ts";
+import { filterWords } from "../../views/parts.ts";
 import type { Look } from "../../views/style.ts";
-import { type Cell, type Column, table } from "../../views/table.ts";
-import { counted, number, sparkline } from "../../views/words.ts";
+import { counted, number } from "../../views/words.ts";
 import { type Host, themedLook } from "../host.ts";
 import type { Dialog } from "./dialogs.ts";
 import type { Notice } from "./inbox.ts";
 import type { Binding } from "./keys.ts";
 import type { Listing } from "./listing.ts";
+import { groupRow } from "./row.ts";
 
 interface Footer {
   dialog: Dialog | undefined;
@@ -17,9 +16,9 @@ interface Footer {
   bindings: Binding[];
 }
 
-const SIDE_BY_SIDE_FROM = 130;
-const ROOMY_LIST_FROM = 72;
-const LIST_SHARE = 0.56;
+const SIDE_BY_SIDE_FROM = 110;
+const LIST_SHARE = 0.47;
+const LINES_PER_ROW = 2;
 /** Half of the rows that a listing holds, so that a page always covers the screen. */
 const MAX_LIST_ROWS = 48;
 
@@ -53,7 +52,7 @@ export class Screen {
     if (listing.total === 0)
       return filled(["", ...this.wrap([emptyText(listing)], width - 4).map((line) => `  ${line}`)], height);
     if (width < SIDE_BY_SIDE_FROM) {
-      const list = this.list(listing, width, Math.max(2, Math.floor(height * 0.45)));
+      const list = this.list(listing, width, Math.max(2, Math.floor(height / 2)));
       return filled(
         [...list, rule, ...this.detail(listing, width - 2, height - list.length - 1).map((line) => ` ${line}`)],
         height,
@@ -80,41 +79,19 @@ export class Screen {
   }
 
   private list(listing: Listing, width: number, height: number): string[] {
-    this.listRows = Math.min(height - 1, MAX_LIST_ROWS, listing.total);
+    this.listRows = Math.min(Math.floor(height / LINES_PER_ROW), MAX_LIST_ROWS, listing.total);
     const lowest = Math.max(this.firstRow, listing.index - this.listRows + 1);
     this.firstRow = Math.min(lowest, listing.index, listing.total - this.listRows);
-    const rows = Array.from({ length: this.listRows }, (_, row) => listing.rowAt(this.firstRow + row));
-    const isRoomy = width >= ROOMY_LIST_FROM;
-    const counts = (isRoomy ? ["VENTS", "SESS", "MIN"] : ["N", "S", "MIN"]).map((title) => ({ title, isNumber: true }));
-    const columns: Column[] = [
-      {},
-      { title: isRoomy ? "8 WEEKS" : "4 WK" },
-      ...counts,
-      { title: "STATE" },
-      { title: "PROBLEM" },
-    ];
-    const cells = (item: RankedItem): Cell[] => [
-      candidateCell(item),
-      { text: sparkline(item.trend.slice(isRoomy ? 0 : -4)), tone: "accent" },
-      ...[item.count, item.sessions, item.minutesLost].map(number),
-      listing.merging && listing.similarKeys.has(item.recurrenceKey)
-        ? { text: "similar", tone: "success" }
-        : stateCell(item),
-      item.firstSummary,
-    ];
-    const [titles, ...lines] = table(
-      columns,
-      rows.map((item) => (item ? cells(item) : [])),
-      { width: width - 3, paint: this.paint },
-    );
-    return [
-      `  ${titles}`,
-      ...lines.map((line, row) =>
-        this.firstRow + row === listing.index
+    return Array.from({ length: this.listRows }, (_, row) => this.firstRow + row).flatMap((index) => {
+      const item = listing.rowAt(index);
+      const isSimilar = listing.merging !== undefined && listing.similarKeys.has(item?.recurrenceKey ?? "");
+      const lines = item ? groupRow(item, isSimilar, { width: width - 3, paint: this.paint }) : ["", ""];
+      return lines.map((line) =>
+        index === listing.index
           ? this.theme.bg("selectedBg", this.fit(`${this.paint("accent", "▌")} ${line}`, width))
           : `  ${line}`,
-      ),
-    ];
+      );
+    });
   }
 
   private detail({ detail }: Listing, width: number, height: number): string[] {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { ReviewItem } from "../../recurrence/describe.ts";
+import type { RankedItem } from "../../recurrence/describe.ts";
 import { timeOf } from "../../support/time.ts";
 import type { Count, Report } from "../data.ts";
 import { filterWords } from "../parts.ts";
@@ -81,20 +81,19 @@ function groups({ groups, totals }: Report): Markup {
   return card("Costliest groups", remark, rows);
 }
 
-function fixes({ fixes, groups, totals, scope }: Report): Content {
-  const titles = new Map(groups.map(({ group }) => [group.recurrenceKey, group.firstSummary]));
+function fixes({ fixes, totals, scope }: Report): Content {
   const shown = portion(fixes.length, totals.held + totals.regressed);
-  const rows = fixes.map((fix) => fixRow(fix, titles.get(fix.recurrenceKey), timeOf(scope.generatedAt)));
+  const rows = fixes.map((fix) => fixRow(fix, timeOf(scope.generatedAt)));
   const remark = html`<p>${shown}A fix holds until its group gets another vent.</p>`;
   return fixes.length > 0 && card("Fixes", remark, html`<ul>${rows}</ul>`);
 }
 
-function fixRow(fix: ReviewItem, title: string | undefined, now: number): Markup {
+function fixRow(fix: RankedItem, now: number): Markup {
   const stamps = [`Resolved on ${day(fix.reviewedAt)}`, fix.reviewRef, fix.reviewNote];
   return html`<li class="fix">
     ${badge(fixVerdict(fix, now), fix.flag ? "error" : "success")}
     <div>
-      <p class="title" dir="auto">${title ?? fix.latestSummary}</p>
+      <p class="title" dir="auto">${fix.firstSummary}</p>
       <p class="quiet">${stamps.filter(Boolean).join(" · ")}</p>
     </div>
   </li>`;

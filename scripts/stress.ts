@@ -1,0 +1,162 @@
+// Writers beside a loop of archive and restore, then rounds of kill -9, with locks made stale under living holders.
+// Usage: stress [--writers 16] [--vents 200] [--rounds 200] [--seed 1]
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { buildSync } from "esbuild";
+import { list } from "../src/actions/list.ts";
+import { record } from "../src/actions/record.ts";
+import { restore } from "../src/actions/retention-writes.ts";
+import { backupFiles, readBackup, restoreToken } from "../src/store/backup.ts";
+import { Person } from "./support/person.ts";
+import { seededRandom } from "./support/random.ts";
+
+const option = (fallback: number) => ({ type: "string", default: String(fallback) }) as const;
+const { values } = parseArgs({
+  options: { writers: option(16), vents: option(200), rounds: option(200), seed: option(1) },
+});
+const random = seededRandom(Number(values.seed));
+const folder = mkdtempSync(join(tmpdir(), "vent-stress-"));
+const workerPath = join(folder, "worker.mjs");
+const FOREVER = 1e9;
+const ROUNDS_PER_STORE = 20;
+
+/** One store, the processes at work on it, and what was acknowledged to them. */
+class Trial {
+  readonly storeDir = mkdtempSync(join(folder, "store-"));
+  readonly told = new Map<string, string[]>();
+
+  start(job: "write" | "archive", count: number): { ready: Promise<unknown>; ended: Promise<void>; kill(): void } {
+    const child = spawn(process.execPath, [workerPath, job, this.storeDir, `${count}`], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const lines = createInterface({ input: child.stdout }).on("line", (line) => {
+      const [what = "", ...rest] = line.split(" ");
+      this.heard(what).push(rest.join(" "));
+    });
+    const ended = once(child, "close").then(([code]) => assert(!code, `A ${job} process failed.`));
+    return { ready: once(lines, "line"), ended, kill: () => child.kill("SIGKILL") };
+  }
+
+  heard(what: string): string[] {
+    if (!this.told.has(what)) this.told.set(what, []);
+    return this.told.get(what) as string[];
+  }
+
+  /** Every waiter then takes the lock for a dead holder's, and they race for it. */
+  ageLock(): void {
+    try {
+      utimesSync(join(this.storeDir, "vents.jsonl.lock"), 0, 0);
+    } catch {
+      // Nobody holds it just now.
+    }
+  }
+
+  /** Only an archive that was never restored is restored here: an older backup could hide a loss. */
+  async verify(): Promise<void> {
+    this.ageLock();
+    const person = new Person(this.storeDir);
+    const { logs, paths } = person.keeper.store;
+    await person.call(list, {});
+    const receipts = logs.retentionEvents.contents.entries.flatMap((event) =>
+      "action" in event && event.action === "archive" ? (event.backupPath ?? []) : [],
+    );
+    for (const backupPath of backupFiles(paths.backupDir)) {
+      if (this.heard("restored").includes(backupPath) || !receipts.includes(backupPath)) continue;
+      await person.call(restore, {
+        backupPath,
+        confirmationToken: restoreToken(await readBackup(backupPath)),
+        mode: "merge",
+      });
+      this.heard("restored").push(backupPath);
+    }
+    assert.deepEqual(
+      receipts.filter((path) => !this.heard("restored").includes(path)),
+      [],
+      "A receipt has no backup.",
+    );
+    const summaries = await person.keeper.read(({ vents }) => vents.map(({ summary }) => summary));
+    assert.equal(new Set(summaries).size, summaries.length, "A vent is counted twice.");
+    assert.deepEqual(
+      this.heard("vent").filter((id) => !logs.vents.contents.has(id)),
+      [],
+      "Acknowledged vents are lost.",
+    );
+  }
+}
+
+function report(title: string, trials: Trial[]): void {
+  const total = (what: string): number => trials.reduce((sum, trial) => sum + trial.heard(what).length, 0);
+  const archives = `${total("restored")} archives restored, ${total("refused")} called off`;
+  console.log(`${title}: ${total("vent")} vents acknowledged, none lost or counted twice; ${archives}.`);
+}
+
+async function crowd(): Promise<void> {
+  const trial = new Trial();
+  const archiver = trial.start("archive", FOREVER);
+  const ageing = setInterval(() => trial.ageLock(), 100);
+  await Promise.all(
+    Array.from({ length: Number(values.writers) }, () => trial.start("write", Number(values.vents)).ended),
+  );
+  clearInterval(ageing);
+  archiver.kill();
+  await archiver.ended;
+  await trial.verify();
+  assert.equal(trial.heard("vent").length, Number(values.writers) * Number(values.vents));
+  report(`${values.writers} writers`, [trial]);
+}
+
+async function kills(): Promise<void> {
+  const trials: Trial[] = [];
+  for (let round = 0; round < Number(values.rounds); round++) {
+    if (round % ROUNDS_PER_STORE === 0) trials.push(new Trial());
+    const trial = trials.at(-1) as Trial;
+    const workers = (["write", "write", "archive", "archive"] as const).map((job) => trial.start(job, FOREVER));
+    await Promise.all(workers.map(({ ready }) => ready));
+    for (const worker of workers.sort(() => random() - 0.5)) {
+      for (let moments = 1 + random() * 4; moments > 0; moments--) {
+        await sleep(random() * 25);
+        if (random() < 0.4) trial.ageLock();
+      }
+      worker.kill();
+    }
+    await Promise.all(workers.map(({ ended }) => ended));
+    await trial.verify();
+  }
+  report(`${values.rounds} rounds of kill -9`, trials);
+}
+
+async function deadHolder(): Promise<void> {
+  const { storeDir } = new Trial();
+  const lock = join(storeDir, "vents.jsonl.lock");
+  mkdirSync(lock);
+  // The worst case: a new lock is dated up to a second ahead.
+  utimesSync(lock, Date.now() / 1000 + 1, Date.now() / 1000 + 1);
+  const start = Date.now();
+  await new Person(storeDir).call(record, { summary: "Written after a holder died" });
+  console.log(`A dead holder delayed the next writer by ${((Date.now() - start) / 1000).toFixed(1)} s.`);
+}
+
+try {
+  buildSync({
+    entryPoints: [join(import.meta.dirname, "stress/worker.ts")],
+    outfile: workerPath,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    banner: {
+      js: 'import m from "node:module"; const require = m.createRequire(import.meta.url), __filename = import.meta.filename;',
+    },
+  });
+  await crowd();
+  await kills();
+  await deadHolder();
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,211 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { desk, oldVent } from "../support/desk.ts";
+import { madeUpSecrets } from "../support/secrets.ts";
+
+const UNCAPPED = { env: { PI_AGENT_VENT_MAX_PER_SESSION: "0", PI_AGENT_VENT_MAX_PER_10MIN: "0" } };
+const PNPM = ["pnpm is not installed in the sandbox", "Cannot run the scripts: the sandbox has no pnpm installed"];
+
+test("the first vent makes a private store that git ignores, and a preview makes nothing", async () => {
+  const store = desk();
+  expect(await store.tool({ action: "preview", summary: PNPM[0] })).toMatchObject({ wouldRecord: true });
+  expect(existsSync(store.dir)).toBe(false);
+  await store.tool({ summary: PNPM[0] });
+  expect(readdirSync(store.dir).sort()).toEqual([".gitignore", "vents.jsonl"]);
+  expect([store.dir, store.path()].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test.each([
+  [
+    { summary: "Edit doesn't find the “old text”!", category: "tool-failure" },
+    "tool_failure:edit-doesnt-find-the-old-text",
+  ],
+  [{ summary: "A hint is slugged too", recurrenceKey: "Slow Build", category: "docs_gap" }, "documentation:slow-build"],
+  [{ summary: "A full key sets the category", recurrenceKey: "bug:x", category: "workflow" }, "bug:x"],
+  [{ summary: "构建缓存在切换分支后失效", category: "bug" }, "bug:构建缓存在切换分支后失效"],
+  [{ summary: "Cafe\u0301 बिल्ड टूट गया" }, "other:café-बिल्ड-टूट-गया"],
+  [{ summary: "Task queue drops messages under load" }, "other:task-queue-drops-messages-under-load"],
+  [{ summary: "𠮷".repeat(100) }, `other:${"𠮷".repeat(80)}`],
+  [{ summary: "🔥🔥🔥 ??? !!! 🔥🔥🔥" }, expect.stringMatching(/^other:[0-9a-f]{8}$/)],
+])("derives a key from %j", async (input, key) => {
+  const { record } = await desk().tool(input);
+  expect(record.recurrenceKey).toEqual(key);
+  expect(record.category).toBe(record.recurrenceKey.split(":")[0]);
+});
+
+test.each(["done", "task complete!", "too short"])("refuses %j and stores nothing", async (summary) => {
+  const store = desk();
+  await expect(store.tool({ summary })).rejects.toThrow(/Not recorded.*Say what got in your way/);
+  expect(existsSync(store.dir)).toBe(false);
+});
+
+test("clips long fields, and refuses one over 1 MB", async () => {
+  const store = desk();
+  const { record } = await store.tool({ summary: "word ".repeat(500), evidence: "log ".repeat(100_000) });
+  expect([record.summary.length, record.evidence.length]).toEqual([600, 1600]);
+  await expect(store.tool({ summary: PNPM[0], evidence: "x".repeat(1e7) })).rejects.toThrow(
+    '"evidence" is over the limit of 1 MB',
+  );
+});
+
+test("takes the other tools' field names", async () => {
+  const { record } = await desk().tool({
+    thought: "Ugh. The build, e.g. on CI, is slow. It took 9 min.",
+    trigger: "Slow CI",
+  });
+  expect(record).toMatchObject({
+    summary: "Ugh. The build, e.g. on CI, is slow.",
+    evidence: "It took 9 min.",
+    tags: ["slow-ci"],
+  });
+});
+
+test("no secret reaches the disk or a reply through any field", async () => {
+  const store = desk(UNCAPPED);
+  for (const { kind, text, secret } of madeUpSecrets()) {
+    const fields = {
+      summary: `It failed with ${text}`,
+      evidence: `${"x ".repeat(790)}${text}`,
+      tool: text,
+      tags: [text],
+      workaround: text,
+    };
+    const recorded = await store.tool({ ...fields, recurrenceKey: text }, { model: text });
+    const { id, recurrenceKey } = recorded.record;
+    const replies = [
+      recorded,
+      await store.tool({ thought: `The deploy broke. ${text}` }),
+      await store.tool({ action: "amend", id, actual: text }),
+      await store.tool({ action: "set_review", recurrenceKey, reviewState: "resolved", reviewNote: text, ref: text }),
+      await store.tool({
+        action: "curate",
+        curationAction: "rename",
+        sourceRecurrenceKey: recurrenceKey,
+        targetRecurrenceKey: `${kind} ${text}`,
+      }),
+      await store.tool({ action: "search", query: text }),
+    ];
+    const squashed = (all) => all.toLowerCase().replace(/[^a-z0-9]/g, "");
+    const written = JSON.stringify(replies) + readdirSync(store.dir).map((name) => store.text(name).slice(-9000));
+    expect(squashed(written).includes(squashed(secret).slice(-16)), kind).toBe(false);
+  }
+});
+
+test("all worktrees of a repository are one project, each with its branch", async () => {
+  const store = desk();
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+      cwd: store.cwd,
+      stdio: "ignore",
+    });
+  git("init", "-b", "main");
+  git("commit", "--allow-empty", "-m", "start");
+  git("worktree", "add", "-b", "fix/it", "../other");
+  mkdirSync(join(store.home, "other/src"));
+  const first = await store.tool({ summary: PNPM[0] });
+  const second = await store.tool({ summary: PNPM[1] }, { cwd: join(store.home, "other/src") });
+  expect([first, second].map(({ record }) => [record.context.project, record.context.branch])).toEqual([
+    [store.cwd, "main"],
+    [store.cwd, "fix/it"],
+  ]);
+  expect(second.recurrenceGroup.count).toBe(2);
+});
+
+describe("joins", () => {
+  test("a join is an automatic merge that says why, and removing it is for good", async () => {
+    const store = desk();
+    await store.tool({ summary: PNPM[0] });
+    const { record } = await store.tool({ summary: PNPM[1] });
+    expect(store.lines("curation-events.jsonl")).toMatchObject([
+      { action: "merge", automatic: true, note: expect.stringContaining("pnpm") },
+    ]);
+    await store.say(`curate remove ${record.recurrenceKey}`);
+    await store.tool({ summary: PNPM[1] });
+    expect(await store.say("regroup apply")).toMatchObject({ merges: [], doubtful: [] });
+    expect(await store.keys()).toHaveLength(2);
+  });
+
+  test.each([
+    ["the caller gave the key", async () => [{ recurrenceKey: "mine" }], 1],
+    ["the group is dismissed", (store) => store.say("review set wontfix pnpm").then(() => [{}]), 1],
+    ["it is another project", async (store) => [{}, { cwd: store.home }], 0],
+  ])("does not join when %s", async (_, prepare, offered) => {
+    const store = desk();
+    await store.tool({ summary: PNPM[0] });
+    const [fields, caller] = await prepare(store);
+    const { recurrenceGroup, similar } = await store.tool({ summary: PNPM[1], ...fields }, caller);
+    expect([recurrenceGroup.count, similar.length]).toEqual([1, offered]);
+  });
+
+  test("an offered candidate is confirmed with the one call in the reply", async () => {
+    const store = desk();
+    const { record } = await store.tool({ summary: PNPM[0], category: "bug" });
+    const { shown } = await store.tool({ summary: PNPM[1], recurrenceKey: "mine" });
+    const confirmed = await store.tool(JSON.parse(/\{.*\}/.exec(shown)[0]));
+    expect(confirmed.recurrenceGroup).toMatchObject({ recurrenceKey: record.recurrenceKey, count: 2 });
+    expect(await store.keys()).toEqual([record.recurrenceKey]);
+  });
+
+  test("a reply keeps to 300 characters, or 700 with candidates, even with the longest keys", async () => {
+    const store = desk();
+    const key = (n) => `missing_capability:${n}${"long-key-".repeat(20)}`;
+    store.write(
+      "vents.jsonl",
+      [1, 2, 3].map((n) => oldVent(key(n), { summary: PNPM[0], context: { cwd: store.cwd } })),
+    );
+    const offered = await store.tool({ summary: PNPM[0], recurrenceKey: key(4) });
+    expect(offered.shown).toContain(key(3));
+    expect(offered.shown.length).toBeLessThanOrEqual(700);
+    await store.say(`workaround approve ${key(1)} ${"w".repeat(190)}`);
+    const { shown } = await store.tool({ summary: PNPM[0], recurrenceKey: key(1) });
+    expect(shown).toContain("w".repeat(190));
+    expect(shown.length).toBeLessThanOrEqual(300);
+  });
+});
+
+describe("caps", () => {
+  const env = { PI_AGENT_VENT_MAX_PER_SESSION: "2" };
+  test("a retracted vent still counts, and people and other sessions are not affected", async () => {
+    const store = desk({ env });
+    await store.say(`record ${PNPM[0]}`, { session: "s1" });
+    const { record } = await store.tool({ summary: PNPM[0] });
+    await store.tool({ action: "retract", args: record.id.slice(0, 8) });
+    await store.tool({ summary: PNPM[0] });
+    await expect(store.other().tool({ summary: PNPM[0] })).rejects.toThrow(/cap of 2.*new session/);
+    await store.say(`record ${PNPM[0]}`, { session: "s1" });
+    expect((await store.tool({ summary: PNPM[0] }, { session: "s2" })).recurrenceGroup.count).toBe(4);
+  });
+
+  test("the ten-minute cap says when it lifts", async () => {
+    const store = desk();
+    const minutesAgo = (minutes) =>
+      oldVent("bug:x", {
+        createdAt: new Date(Date.now() - minutes * 60_000).toISOString(),
+        context: { session: "s1", agent: "pi" },
+      });
+    store.write("vents.jsonl", [11, 7, 3, 2, 1].map(minutesAgo));
+    await store.tool({ summary: PNPM[0] });
+    await expect(store.tool({ summary: PNPM[0] })).rejects.toThrow("Try again in 3 minutes");
+  });
+});
+
+test("an amendment changes what is shown but not the stored line, and an agent may amend only its own", async () => {
+  const store = desk();
+  const { record } = await store.tool({ summary: PNPM[0] });
+  const before = store.text();
+  await expect(store.tool({ action: "amend", args: `${record.id} severity=low` }, { session: "s2" })).rejects.toThrow(
+    "own session",
+  );
+  await store.say(
+    `amend ${record.id.slice(0, 6)} severity=critical summary="yarn is the one that is missing" minutes=30`,
+  );
+  expect(await store.group(record.id)).toMatchObject({
+    recurrenceKey: record.recurrenceKey,
+    maxSeverity: "critical",
+    minutesLost: 30,
+  });
+  expect((await store.say("search yarn")).results).toHaveLength(1);
+  expect(store.text()).toBe(before);
+});

@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Marked } from "@earendil-works/pi-tui";
+import { expect, test } from "vitest";
+import { DRAFT_TARGETS } from "../../src/views/drafts.ts";
+import { desk, deskWithOriginalStore, oldEvent, oldVent } from "../support/desk.ts";
+import { madeUpSecrets } from "../support/secrets.ts";
+
+const SHARING = [...DRAFT_TARGETS.map((target) => `draft ${target} bug:a`), "export", "export json", "export html"];
+const VIEWING = [
+  "review all",
+  "review show bug:a",
+  "top",
+  "list",
+  "search word",
+  "facets",
+  "outcomes",
+  "compare",
+  "retention preview bug:a",
+];
+
+/** A store that an older tool filled with `text`, unredacted, wherever text can go. */
+function storeOf(text, store = desk()) {
+  const texts = [
+    "summary",
+    "evidence",
+    "expected",
+    "actual",
+    "reproduction",
+    "frustration",
+    "workaround",
+    "tool",
+    "unknownField",
+  ];
+  const fields = {
+    ...Object.fromEntries(texts.map((name) => [name, `word ${text}`])),
+    context: { cwd: `/work/${text}`, branch: text },
+  };
+  return store
+    .write("vents.jsonl", [oldVent("bug:a", fields), oldVent(`zz ${text}`, fields)])
+    .write("review-events.jsonl", [oldEvent({ recurrenceKey: "bug:a", state: "acknowledged", note: text })]);
+}
+
+test("a secret in an old store is never shown", async () => {
+  const { text, secret } = madeUpSecrets()[0];
+  const store = storeOf(text);
+  for (const line of [...SHARING, ...VIEWING, "regroup"]) {
+    expect(JSON.stringify(await store.say(line)).toLowerCase(), line).not.toContain(secret.slice(-16).toLowerCase());
+  }
+});
+
+test("no terminal escape or direction override reaches a screen", async () => {
+  const store = storeOf("a\x1b[2Jb\x1b]0;title\x07c\x9b1m\u202ed\u2066e\rf");
+  for (const line of [...SHARING, ...VIEWING])
+    expect((await store.say(line)).shown, line).not.toMatch(/[^\P{Cc}\n]|[\u202e\u2066]/u);
+});
+
+test.each(SHARING.slice(0, -2))("stored text neither changes the structure of `%s` nor pings", async (line) => {
+  const hostile = "\n# Title\n``` | ![x](http://a.example/x.png) <img src=x> **b** @octocat --> [a]: b";
+  const structure = (markdown) => new Marked().parse(markdown).match(/<\/?\w+/g);
+  const { shown } = await storeOf(hostile).say(line);
+  expect(structure(shown)).toEqual(structure((await storeOf("plain").say(line)).shown));
+  expect(shown).not.toContain("@octocat");
+});
+
+test("exports and drafts show the home folder as ~, and say that nothing was filed", async () => {
+  const store = desk();
+  storeOf(`see ${store.home}/notes.txt`, store);
+  for (const line of SHARING) {
+    const { shown } = await store.say(line);
+    expect(shown, line).toContain("~/notes.txt");
+    expect(shown, line).not.toContain(store.home);
+    expect(shown, line).toContain("nothing was filed");
+  }
+});
+
+test("each draft suits its reader, and drafting writes nothing", async () => {
+  const store = deskWithOriginalStore();
+  const before = store.text("review-events.jsonl");
+  const draft = async (target) => (await store.say(`draft ${target} tool_failure:edit`)).shown;
+  expect(await draft("github_issue")).toMatch(
+    /^# edit cannot match text in files with CRLF endings\n.*5 times.*## Expected.*## Actual.*## Reproduction/s,
+  );
+  expect(await draft("ak_task")).toMatch(/## Goal.*## Acceptance criteria\n\n- \[ \] The block copied/s);
+  expect(await draft("incident_review")).toMatch(/## Impact.*## Timeline\n\n- 2026-08-03/s);
+  expect((await draft("maintainer_note")).split("\n").length).toBeLessThan(8);
+  expect(JSON.parse(/```json\n(.*)\n```/s.exec(await draft("fix_prompt"))[1]).reports).toHaveLength(5);
+  expect(store.text("review-events.jsonl")).toBe(before);
+});
+
+test("a rule for AGENTS.md holds a workaround only once it is approved", async () => {
+  const store = desk().write("vents.jsonl", [oldVent("bug:a", { workaround: "Delete everything" })]);
+  expect((await store.say("draft agents_md bug:a")).shown).not.toContain("Delete everything");
+  await store.say("workaround approve bug:a Retry once");
+  expect((await store.say("draft agents_md bug:a")).shown).toContain(": Retry once.");
+});
+
+test("an export filters vents before grouping, and its totals cover more than the rows shown", async () => {
+  const { lifecycle } = await deskWithOriginalStore().say("export json 1 tag=ci");
+  expect(lifecycle.counts).toMatchObject({ vents: 2, recurrenceGroups: 2 });
+  expect(lifecycle.reviewQueue.items).toMatchObject([{ count: 1 }]);
+});
+
+test.each(["compare", "export", "export json"])(
+  "follow-ups of `%s` keep the filters and hold no token",
+  async (words) => {
+    const { shown } = await deskWithOriginalStore().say(`${words} package=shop-api tag=flaky`);
+    const commands = shown.match(/\/agent_vent [^"\n]*/g);
+    expect(commands.map((command) => command.endsWith(" package=shop-api tag=flaky"))).toEqual([true, true, true]);
+    expect(shown).not.toMatch(/(archive|restore):[0-9a-f]{16}/);
+  },
+);
+
+test("out= writes a file for a person, never for an agent and never into the store", async () => {
+  const store = deskWithOriginalStore();
+  await store.say("export out=~/report.html");
+  expect(readFileSync(join(store.home, "report.html"), "utf8")).toMatch(/^<!doctype html>/i);
+  await expect(store.tool({ action: "export", out: "x.md" })).rejects.toThrow("for people");
+  await expect(store.say(`export out=${store.path()}`)).rejects.toThrow("inside the store");
+  await expect(store.say("export out=no/such/folder.md")).rejects.toThrow("does not exist");
+});

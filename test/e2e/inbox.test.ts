@@ -1,0 +1,113 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { vent } from "../../scripts/support/scripted-model.ts";
+import { Terminal } from "../../scripts/support/terminal.ts";
+import { json, sandbox } from "../support/pi.ts";
+
+const VENTS = [
+  ["bug:cache", "构建缓存在切换分支后失效 🔥👩‍💻 ".repeat(12), "minutes=90"],
+  ["bug:pnpm", "pnpm is not installed in the sandbox", "minutes=60", "workaround=Use npx pnpm"],
+  ["bug:lint", `The linter 🐌 is slow on ${"x".repeat(200)}`, "minutes=30"],
+  ["bug:again", "The sandbox has no pnpm installed", "minutes=1"],
+];
+
+async function piWith(vents, columns = 100, args = []) {
+  const box = await sandbox();
+  for (const [key, ...words] of vents) await box.cli("record", ...words, `key=${key}`);
+  const terminal = await Terminal.open(box, columns, 30, args);
+  onTestFinished(() => terminal.close());
+  const groups = async () =>
+    Object.fromEntries((await json(box, "review", "all")).reviewQueue.items.map((item) => [item.recurrenceKey, item]));
+  const step = async (keys, wanted) => {
+    await terminal.press(...keys.split(" "));
+    return terminal.waitFor(wanted);
+  };
+  const open = async () => {
+    await terminal.submit("/agent_vent");
+    return terminal.waitFor(/Vent inbox.*q quit/s);
+  };
+  return { box, terminal, groups, step, open };
+}
+
+describe.each([
+  [60, "regular"],
+  [60, "fullscreen"],
+  [160, "regular"],
+  [160, "fullscreen"],
+])("at %i columns in %s mode", (columns, mode) => {
+  test("resolves, merges, approves and undoes", async () => {
+    const { terminal, groups, step, open } = await piWith(VENTS, columns, ["--tui-mode", mode]);
+    expect(await open()).toMatch(/1 of 4 open.*构建缓存.*r resolve.*q quit/s);
+
+    await step("r", "Resolved bug:cache");
+    await step("w", "> Use npx pnpm");
+    await terminal.type(" 好 🚀");
+    await step("Enter", "Approved the workaround");
+    await step("End m", /Merge into which group.*pnpm is not installed[^\n]*\n[^\n]*similar/s);
+    await step("Enter", "Merged bug:again into bug:pnpm");
+    expect(await groups()).toMatchObject({
+      "bug:cache": { reviewState: "resolved" },
+      "bug:pnpm": { count: 2, approvedWorkaround: "Use npx pnpm 好 🚀" },
+    });
+
+    await step("u u u", "Undone: Resolved bug:cache");
+    const undone = Object.values(await groups()).map(({ reviewState, count, approvedWorkaround }) => [
+      reviewState,
+      count,
+      approvedWorkaround,
+    ]);
+    expect(undone).toEqual(Array(4).fill(["new", 1, undefined]));
+    await step("q", "scripted-1");
+    await terminal.submit("/agent_vent review show bug:cache");
+    await terminal.waitFor("review set dismissed");
+  });
+
+  test("an empty store points to scan, whatever key is pressed", async () => {
+    const { step, open } = await piWith([], columns, ["--tui-mode", mode]);
+    expect(await open()).toContain("No vents yet");
+    await step("j r m w x f End u", "Nothing to undo");
+  });
+});
+
+test("searches, filters, archives, and puts a fix prompt in the editor unsent", async () => {
+  const { box, terminal, groups, step, open } = await piWith(VENTS);
+  await open();
+  await step("/ l i n t e r Enter", '1 of 1 found for "linter"');
+  await step("d x Enter", "Archived bug:lint");
+  expect(await groups()).not.toHaveProperty("bug:lint");
+  await step("u Escape", "of 3 open");
+  await step("s Down Enter", "of 4 all");
+  await step("p Down Enter", "project=shop-api");
+  await step("f Up Enter", "mark the group resolved");
+  expect(await terminal.screen()).not.toContain("Vent inbox");
+  expect(box.model.requests).toEqual([]);
+});
+
+test("the footer speaks only while something waits, the tool draws compactly, and keys complete", async () => {
+  const { box, terminal, step } = await piWith([]);
+  expect(await terminal.screen()).not.toContain("/agent_vent:");
+  box.model.turns.push(
+    vent({ summary: "The seed script wipes the database", severity: "critical", recurrenceKey: "bug:seed-wipes" }),
+  );
+  await terminal.submit("go");
+  await terminal.waitFor(
+    /agent_vent The seed script wipes the database\s+Recorded.*\/agent_vent: 1 candidate incident/s,
+  );
+
+  await terminal.type("/agent_vent review set acknowledged see");
+  await terminal.waitFor(/→ bug:seed-wipes/);
+  await step("Tab", "acknowledged bug:seed-wipes");
+  await step("Enter", /is now acknowledged(?!.*\/agent_vent: 1)/s);
+});
+
+test("a cap holds across /reload", async () => {
+  const { box, terminal } = await piWith([]);
+  const calls = Array.from({ length: 5 }, () => vent({ summary: "The proxy drops long uploads" }));
+  box.model.turns.push(calls);
+  await terminal.submit("go");
+  await terminal.waitFor("Done.");
+  await terminal.submit("/reload");
+  await terminal.waitFor("Reloaded");
+  box.model.turns.push(calls[0]);
+  await terminal.submit("again");
+  expect(await terminal.waitFor("Not recorded")).toContain("Try again in");
+});

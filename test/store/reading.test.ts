@@ -1,0 +1,158 @@
+import { appendFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { desk, deskWithOriginalStore, oldVent } from "../support/desk.ts";
+
+const FILES = ["vents.jsonl", "review-events.jsonl", "curation-events.jsonl", "retention-events.jsonl"];
+const line = (vent) => `${JSON.stringify(vent)}\n`;
+const count = async (store) => (await store.say("list")).count;
+
+test.each([
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+  ["a byte-order mark", (text) => `\ufeff${text}`],
+  ["blank lines", (text) => `\n${text.replaceAll("\n", "\n \n")}`],
+  ["no final newline", (text) => text.trimEnd()],
+  [
+    "enums in other spellings",
+    (text) =>
+      text.replace(
+        /"(severity|state|action)":"(\w+)"/g,
+        (_, name, value) => `"${name}":"${value.toUpperCase().replace("_", "-")}"`,
+      ),
+  ],
+])("files with %s read, grow and archive as clean ones do", async (_, touch) => {
+  const [clean, touched] = [deskWithOriginalStore(), deskWithOriginalStore()];
+  for (const name of FILES) touched.write(name, touch(touched.text(name)));
+  expect((await touched.say("review all")).shown).toBe((await clean.say("review all")).shown);
+  const before = touched.text();
+  for (const key of ["tool_failure:edit", "friction:formatter"]) await touched.restore(await touched.archive(key));
+  expect(touched.text()).toBe(before);
+  await touched.say("record One more vent on top");
+  expect(await touched.other().say("list")).toMatchObject({ count: 37, skippedLines: 0 });
+});
+
+test("bad lines are counted by kind and skipped", async () => {
+  const bad = [
+    "{torn",
+    "null",
+    "7",
+    '{"summary":" "}',
+    JSON.stringify({ summary: "x".repeat(70_000) }),
+    "y".repeat(600_000),
+  ];
+  const store = desk()
+    .write("vents.jsonl", `${bad.join("\n")}\n${line(oldVent("bug:a"))}`)
+    .write("review-events.jsonl", [{ eventType: "from_the_future" }, { state: "new" }]);
+  expect((await store.say("stats")).lifecycle).toMatchObject({
+    counts: { vents: 1 },
+    malformedLines: { vents: 1 },
+    oversizedLines: { vents: 2 },
+    invalidEntries: { vents: 1, reviewEvents: 1 },
+  });
+  expect((await store.say("review")).shown).toContain("Skipped 5 unreadable lines");
+});
+
+test("a torn last line does not swallow the next vent, and is read once it is finished", async () => {
+  const whole = line(oldVent("bug:a"));
+  const store = desk().write("vents.jsonl", whole.slice(0, 30));
+  expect(await count(store)).toBe(0);
+  appendFileSync(store.path(), whole.slice(30) + whole.slice(0, 30));
+  expect(await count(store)).toBe(1);
+  await store.say("record A vent after the torn line");
+  expect(await store.other().say("list")).toMatchObject({ count: 2, malformedLines: 1 });
+});
+
+test("a line with no id keeps one id; a copied line counts once; two vents that share an id both count", async () => {
+  const vent = oldVent("bug:a");
+  const store = desk().write("vents.jsonl", [
+    { summary: "No id here" },
+    vent,
+    vent,
+    { ...vent, summary: "Another vent" },
+  ]);
+  const ids = async (reader) => (await reader.say("list")).records.map(({ id }) => id);
+  expect(new Set(await ids(store)).size).toBe(3);
+  expect(await ids(store.other())).toEqual(await ids(store));
+});
+
+test("a long-lived process parses only what was appended, and notices an edit in place", async () => {
+  const store = desk().write("vents.jsonl", [oldVent("bug:a")]);
+  await count(store);
+  const [parsed] = store.keeper.store.logs.vents.contents.entries;
+  await store.other().say("record From another process");
+  expect(await count(store)).toBe(2);
+  expect(store.keeper.store.logs.vents.contents.entries[0]).toBe(parsed);
+  store.write("vents.jsonl", store.text().replace("bug:a", "bug:edited"));
+  expect(await store.keys()).toContain("bug:edited");
+});
+
+test.each(FILES)("a symlink in place of %s is refused", async (name) => {
+  const store = desk().write("config.toml", "");
+  writeFileSync(join(store.home, "victim"), "");
+  symlinkSync(join(store.home, "victim"), store.path(name));
+  await expect(store.say("record This must go nowhere")).rejects.toThrow(`${name} is a symlink`);
+  await expect(store.say("summary")).rejects.toThrow("symlink");
+});
+
+test("past 256 MiB record is refused, while stats, export and retention still work", async () => {
+  const store = desk().write("vents.jsonl", [oldVent("bug:a")]);
+  truncateSync(store.path(), 257 * 2 ** 20);
+  await expect(store.say("record One vent too many")).rejects.toThrow("over the limit of 256 MiB");
+  expect((await store.say("stats")).lifecycle.counts.vents).toBe(1);
+  expect((await store.say("export")).shown).toContain("bug:a");
+  await store.say("review set dismissed bug:a");
+  expect((await store.archive("bug:a")).archivedRecordCount).toBe(1);
+});
+
+test("no bytes and no JSON crash a reader", async () => {
+  const names = [
+    "id",
+    "summary",
+    "createdAt",
+    "recurrenceKey",
+    "tags",
+    "context",
+    "state",
+    "action",
+    "eventType",
+    "minutesLost",
+    "signatures",
+    "ventId",
+    "changes",
+    "privacy",
+    "tool",
+    "workaround",
+  ];
+  const fields = fc.dictionary(
+    fc.constantFrom(...names),
+    fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("amend", "bug:a", "resolved", "+275760-09-13")),
+  );
+  const anyLine = fc.oneof(
+    fc.uint8Array(),
+    fields.map((some) => JSON.stringify({ summary: "s", recurrenceKey: "bug:a", ...some })),
+  );
+  const store = desk().write("config.toml", "");
+  await fc.assert(
+    fc.asyncProperty(fc.array(anyLine), async (lines) => {
+      const bytes = Buffer.concat(
+        [line(oldVent("bug:a")), ...lines].flatMap((each) => [Buffer.from(each), Buffer.from("\n")]),
+      );
+      for (const name of [...FILES, "amend-events.jsonl"]) writeFileSync(store.path(name), bytes);
+      const reader = store.other();
+      for (const words of [
+        "top",
+        "list",
+        "outcomes",
+        "export html",
+        "search s",
+        "regroup",
+        "retention history",
+        "draft incident_review bug:a",
+      ]) {
+        expect((await reader.say(words)).shown).not.toBe("");
+      }
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
