@@ -1,5 +1,7 @@
 import type { TObject, TSchema } from "sinclair-typebox";
-import { readingOf } from "./field.ts";
+import { type Reading, readingOf } from "./field.ts";
+
+const MOST_OPTIONS_SPELLED = 3;
 
 /** What the grammar needs to know of an action. */
 export interface Syntax {
@@ -69,9 +71,10 @@ export function usageOf(syntax: Syntax): string {
     return choices && choices.length <= 3 ? choices.join("|") : title;
   });
   const options = optionsOf(syntax).map((field) => readingOf(schemaOf(syntax, field)));
-  const named = options.filter(({ isFilter }) => !isFilter).map(({ title }) => `[${title}=]`);
-  const filters = options.some(({ isFilter }) => isFilter) ? ["[filters]"] : [];
-  return [slots, ...(named.length > 3 ? ["[field=value…]"] : named), ...filters].join(" ");
+  const spelled = (readings: Reading[], together: string): string[] =>
+    readings.length > MOST_OPTIONS_SPELLED ? [together] : readings.map(({ title }) => `[${title}=]`);
+  const [filters, others] = [options.filter(({ isFilter }) => isFilter), options.filter(({ isFilter }) => !isFilter)];
+  return [slots, ...spelled(others, "[field=value…]"), ...spelled(filters, "[filters]")].join(" ");
 }
 
 function squashed(name: string): string {
