@@ -1,22 +1,12 @@
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
+import { Rpc } from "../../scripts/support/rpc.ts";
 import { vent } from "../../scripts/support/scripted-model.ts";
 import { json, sandbox } from "../support/pi.ts";
 
 function rpc(box) {
-  const child = spawn(process.execPath, [...box.piArgs, "--mode", "rpc"], { cwd: box.cwd, env: box.env });
-  onTestFinished(() => void child.kill());
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  return {
-    send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
-    async next(isWanted) {
-      for (;;) {
-        const event = JSON.parse((await lines.next()).value);
-        if (isWanted(event)) return event;
-      }
-    },
-  };
+  const pi = new Rpc(box);
+  onTestFinished(() => pi.close());
+  return pi;
 }
 
 test("print mode puts results on stdout, and errors on stderr with an exit code", async () => {

@@ -1,0 +1,126 @@
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Door } from "../../src/grammar/commands.ts";
+import { median } from "../support/median.ts";
+import { Person } from "../support/person.ts";
+import type { Sandbox } from "../support/sandbox.ts";
+import { ARGUMENTS, NEEDS_OWN_VENT } from "./cases.ts";
+import { Corpus, type Shape } from "./corpus.ts";
+import { type Answer, DOORS, type Session } from "./doors.ts";
+
+export interface Measurement {
+  /** Times the baseline. */
+  first: number;
+  later: number;
+  /** Peak memory above the same process on an empty store, in times the store's size. */
+  memory: number;
+  held: number;
+}
+
+const BASELINE_RUNS = 7;
+
+/** One generated store, which every measurement gets a fresh copy of. */
+export class Workbench {
+  readonly baselineMs: number;
+  readonly bytes: number;
+  private readonly sandbox: Sandbox;
+  private readonly corpus: Corpus;
+  private readonly original: string;
+  private readonly shape: Shape;
+  private readonly keys: string[];
+  private readonly idle = new Map<Door, number>();
+
+  constructor(sandbox: Sandbox, shape: Shape, seed: number) {
+    this.sandbox = sandbox;
+    this.shape = shape;
+    this.corpus = new Corpus(seed);
+    this.original = join(sandbox.home, "original");
+    this.corpus.writeStore(this.original, shape, sandbox.cwd);
+    const path = join(this.original, "vents.jsonl");
+    this.bytes = statSync(path).size;
+    this.keys = [...baseline(path).keys()];
+    this.baselineMs = median(
+      Array.from({ length: BASELINE_RUNS }, () => {
+        const start = performance.now();
+        baseline(path);
+        return performance.now() - start;
+      }),
+    );
+  }
+
+  reset(): void {
+    rmSync(this.sandbox.storeDir, { recursive: true, force: true });
+    cpSync(this.original, this.sandbox.storeDir, { recursive: true });
+  }
+
+  /** The first call of a new process, and the median of the calls after it. */
+  async measure(action: string, door: Door, laterCalls: number): Promise<Measurement> {
+    const otherStore = join(this.sandbox.home, "other");
+    if (action === "import") this.corpus.writeStore(otherStore, this.shape, this.sandbox.cwd);
+    const idle = await this.idleBytes(door);
+    this.reset();
+    const keys = this.keys.values();
+    const answers: Answer[] = [];
+    const peak = await this.peakBytes(door, async (session) => {
+      const person = new Person(this.sandbox.storeDir);
+      const stage = { corpus: this.corpus, person, session, otherStore, key: () => keys.next().value as string };
+      for (let turn = 0; turn <= (door === "cli" ? 0 : laterCalls); turn++) {
+        const answer = await session.call([...action.split(" "), ...((await ARGUMENTS[action]?.(stage)) ?? [])]);
+        if (answer.isError) throw new Error(`${action} failed at the ${door} door: ${answer.text}`);
+        answers.push(answer);
+      }
+    });
+    const [first = Number.NaN, ...later] = answers.map(({ ms }) => ms / this.baselineMs);
+    return {
+      first: NEEDS_OWN_VENT.includes(action) && door !== "cli" ? Number.NaN : first,
+      later: median(later),
+      memory: Math.max(0, peak - idle) / this.bytes,
+      held: Math.max(...answers.map(({ held }) => held ?? Number.NaN)),
+    };
+  }
+
+  private async idleBytes(door: Door): Promise<number> {
+    if (!this.idle.has(door)) {
+      rmSync(this.sandbox.storeDir, { recursive: true, force: true });
+      const calls = Array.from({ length: door === "cli" ? 1 : 8 });
+      const peak = await this.peakBytes(door, async (session) => {
+        for (const _ of calls) await session.call(["path"]);
+      });
+      this.idle.set(door, peak);
+    }
+    return this.idle.get(door) as number;
+  }
+
+  private async peakBytes(door: Door, work: (session: Session) => Promise<void>): Promise<number> {
+    const { home, env } = this.sandbox;
+    const [hook, report] = [join(home, "peak.cjs"), join(home, "peak")];
+    // Not maxRSS: on Linux a child starts with its parent's.
+    const peak = `/VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]`;
+    writeFileSync(
+      hook,
+      `const fs = require("fs"); process.on("exit", () => fs.writeFileSync(${JSON.stringify(report)}, ${peak}))`,
+    );
+    env.NODE_OPTIONS = `--require ${hook}`;
+    const session = await DOORS[door](this.sandbox);
+    try {
+      await work(session);
+    } finally {
+      await session.close();
+      delete env.NODE_OPTIONS;
+    }
+    return Number(readFileSync(report, "utf8")) * 1024;
+  }
+}
+
+/** Read vents.jsonl, parse each line, group by key. */
+function baseline(path: string): Map<string, unknown[]> {
+  const groups = new Map<string, unknown[]>();
+  for (const line of readFileSync(path, "utf8").split("\n")) {
+    if (line === "") continue;
+    const vent = JSON.parse(line);
+    const group = groups.get(vent.recurrenceKey);
+    if (group) group.push(vent);
+    else groups.set(vent.recurrenceKey, [vent]);
+  }
+  return groups;
+}
