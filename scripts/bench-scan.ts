@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { claudeLog, codexLog, jsonl, piLog, type Step } from "../test/failures/logs.ts";
+import { median } from "./support/median.ts";
 import { seededRandom } from "./support/random.ts";
 
 const FAILURE_RATE = 0.05;
@@ -89,10 +90,10 @@ function run(home: string, args: string[]): Run {
 }
 
 function report(name: string, runs: Run[]): number {
-  const median = runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[runs.length >> 1] ?? 0;
+  const seconds = median(runs.map((run) => run.seconds));
   const peak = Math.max(...runs.map(({ megabytes }) => megabytes));
-  console.log(`${name.padEnd(17)} median ${median.toFixed(2)} s, peak memory ${peak.toFixed(0)} MB`);
-  return median;
+  console.log(`${name.padEnd(17)} median ${seconds.toFixed(2)} s, peak memory ${peak.toFixed(0)} MB`);
+  return seconds;
 }
 
 const home = mkdtempSync(join(tmpdir(), "bench-scan-"));

@@ -153,7 +153,7 @@ const PARTS: Record<string, () => Promise<void>> = {
         await terminal.press(keys[press % keys.length] as string);
         await sleep(100);
       }
-      const times = readFileSync(keyLog, "utf8").trim().split("\n").map(Number);
+      const times = readFileSync(keyLog, "utf8").trim().split("\n").slice(1).map(Number);
       console.log(`${keys.join(", ").padEnd(21)}median ${figure(median(times))}, worst ${figure(Math.max(...times))}`);
     }
     await terminal.close();

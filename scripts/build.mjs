@@ -22,46 +22,36 @@ const politeLockfile = {
   },
 };
 
-const common = {
-  absWorkingDir: root,
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  external: ["@modelcontextprotocol/server"],
-  plugins: [politeLockfile],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  metafile: true,
-  logLevel: "warning",
-};
+const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
-const results = await Promise.all([
+const [core] = await Promise.all([
+  build({
+    ...common,
+    entryPoints: ["src/launch/core.ts"],
+    outfile: "dist/core.cjs",
+    mainFields: ["module", "main"],
+    external: ["@modelcontextprotocol/server"],
+    plugins: [politeLockfile],
+    // It runs as a plain script, which cannot import.
+    supported: { "dynamic-import": false },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    metafile: true,
+  }),
   // CommonJS starts several milliseconds sooner, and the CLI pays for its start on every call.
   build({
     ...common,
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: ["src/launch/cli.ts"],
     outfile: "dist/cli.cjs",
-    format: "cjs",
     banner: { js: "#!/usr/bin/env node" },
   }),
-  build({
-    ...common,
-    entryPoints: { pi: "src/pi/register.ts" },
-    outdir: "dist",
-    format: "esm",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url), __filename = import.meta.filename;',
-    },
-  }),
+  build({ ...common, entryPoints: ["src/launch/pi.ts"], outfile: "dist/pi.js", format: "esm" }),
 ]);
-writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/pi/register.ts";\n');
+writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/launch/pi.ts";\n');
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
-writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licencesOf(results));
+writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licencesOf(core));
 
 /** `npm install -g git+…` runs this before it has installed any dependency. */
 function loadEsbuild() {
@@ -74,8 +64,8 @@ function loadEsbuild() {
   }
 }
 
-function licencesOf(builds) {
-  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+function licencesOf({ metafile }) {
+  const inputs = Object.keys(metafile.inputs);
   const packages = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   return [...packages]
     .sort()

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../package.json" with { type: "json" };
-import type { register } from "../src/pi/register.ts";
+import type { register } from "../src/launch/pi.ts";
 import { mustRun, ROOT } from "./support/run.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { vent } from "./support/scripted-model.ts";
@@ -16,6 +16,7 @@ const REQUIRED = [
   "LICENSE",
   "src/extension.ts",
   "dist/pi.js",
+  "dist/core.cjs",
   "dist/cli.cjs",
   "docs/commands.md",
   "scripts/build.mjs",

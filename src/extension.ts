@@ -4,5 +4,5 @@ import * as tui from "@earendil-works/pi-tui";
 import { register } from "../dist/pi.js";
 
 export default function agentVent(pi: agent.ExtensionAPI): Promise<void> {
-  return register(pi, { agent, tui, packageUrl: import.meta.url });
+  return register(pi, { agent, tui });
 }

@@ -16,6 +16,7 @@ const LAYERS = [
   ["actions"],
   ["pi", "mcp"],
   ["cli"],
+  ["launch"],
 ];
 
 const folderOf = (path) => relative(SRC, path).split(sep)[0];
@@ -48,7 +49,10 @@ test("imports point down the layers", () => {
 
 test("only the Pi door knows Pi, and only by its types", () => {
   expect(
-    offenders(({ folder }, { from, isType }) => from.startsWith("@earendil-works/") && !(folder === "pi" && isType)),
+    offenders(
+      ({ folder }, { from, isType }) =>
+        from.startsWith("@earendil-works/") && !(["pi", "launch"].includes(folder) && isType),
+    ),
   ).toEqual([]);
 });
 
@@ -57,13 +61,13 @@ test("views and the grammar never touch the disk", () => {
   expect(offenders(({ folder }, each) => ["views", "grammar"].includes(folder) && touchesDisk(each))).toEqual([]);
 });
 
-test("only doors print, and only the store, the sinks and setup write files", () => {
+test("only doors print, and only the store, the sinks, setup and the launcher write files", () => {
   expect(offenders(({ folder }, { from }) => from.endsWith("/print.ts") && layerOf(folder) < layerOf("pi"))).toEqual(
     [],
   );
   expect(files.filter(({ text }) => /\bconsole\./.test(text)).map(({ name }) => name)).toEqual([]);
   const writers = files.filter(({ text }) => /\b(writeFile|appendFile|rename|mkdir|rm|unlink)(Sync)?\(/.test(text));
-  expect([...new Set(writers.map(({ folder }) => folder))].sort()).toEqual(["clients", "delivery", "store"]);
+  expect([...new Set(writers.map(({ folder }) => folder))].sort()).toEqual(["clients", "delivery", "launch", "store"]);
 });
 
 test("the command reference has every action's usage line", () => {

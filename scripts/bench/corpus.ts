@@ -42,8 +42,8 @@ export class Corpus {
     return [...start.slice(0, 7), ...end.slice(-5)].join(" ");
   }
 
-  /** The first project is `cwd`. One group in twenty has been reviewed. */
-  writeStore(storeDir: string, { vents, groups, projects }: Shape, cwd: string): void {
+  /** Returns its keys. The first project is `cwd`. One group in twenty has been reviewed. */
+  writeStore(storeDir: string, { vents, groups, projects }: Shape, cwd: string): string[] {
     const topics = Array.from({ length: groups === "few" ? FEW_GROUPS : Math.ceil(vents / 20) }, () => this.sentence());
     const records = Array.from({ length: vents }, (_, index) => {
       const topic = groups === "few" || this.random() < 0.05 ? Math.floor(this.random() * topics.length) : undefined;
@@ -70,7 +70,8 @@ export class Corpus {
         },
       });
     });
-    const reviews = [...new Set(records.map(({ recurrenceKey }) => recurrenceKey))]
+    const keys = [...new Set(records.map(({ recurrenceKey }) => recurrenceKey))];
+    const reviews = keys
       .filter((_, index) => index % 20 === 19)
       .map((recurrenceKey) => ({
         eventType: "review_state",
@@ -83,6 +84,7 @@ export class Corpus {
     for (const [name, lines] of Object.entries({ "vents.jsonl": records, "review-events.jsonl": reviews })) {
       writeFileSync(join(storeDir, name), lines.map((line) => `${JSON.stringify(line)}\n`).join(""), { mode: 0o600 });
     }
+    return keys;
   }
 
   private reworded(sentence: string): string {

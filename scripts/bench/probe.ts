@@ -2,6 +2,8 @@
 import { appendFileSync } from "node:fs";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
+const CURSOR_MOVE_LENGTH = 100;
+
 export default function probe(pi: ExtensionAPI): void {
   let started = 0;
   let lastTick = 0;
@@ -22,17 +24,18 @@ export default function probe(pi: ExtensionAPI): void {
     ctx.ui.notify(JSON.stringify({ ms: performance.now() - started, held }));
   });
 
-  // In the TUI: the time from each key press to the next write to the screen.
+  // In the TUI: the time from each key press to the last redraw that followed it.
   const keyLog = process.env.PROBE_KEY_LOG;
   if (!keyLog) return;
-  let pressed: number | undefined;
+  let pressed = 0;
+  let drawn = 0;
   process.stdin.prependListener("data", () => {
+    if (drawn > pressed) appendFileSync(keyLog, `${drawn - pressed}\n`);
     pressed = performance.now();
   });
   const write = process.stdout.write;
   process.stdout.write = function (this: NodeJS.WriteStream, ...args: Parameters<typeof write>) {
-    if (pressed) appendFileSync(keyLog, `${performance.now() - pressed}\n`);
-    pressed = undefined;
+    if (String(args[0]).length > CURSOR_MOVE_LENGTH) drawn = performance.now();
     return write.apply(this, args);
   } as typeof write;
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Door } from "../../src/grammar/commands.ts";
@@ -17,8 +18,6 @@ export interface Measurement {
   held: number;
 }
 
-const BASELINE_RUNS = 7;
-
 /** One generated store, which every measurement gets a fresh copy of. */
 export class Workbench {
   readonly baselineMs: number;
@@ -35,17 +34,11 @@ export class Workbench {
     this.shape = shape;
     this.corpus = new Corpus(seed);
     this.original = join(sandbox.home, "original");
-    this.corpus.writeStore(this.original, shape, sandbox.cwd);
+    this.keys = this.corpus.writeStore(this.original, shape, sandbox.cwd);
     const path = join(this.original, "vents.jsonl");
     this.bytes = statSync(path).size;
-    this.keys = [...baseline(path).keys()];
-    this.baselineMs = median(
-      Array.from({ length: BASELINE_RUNS }, () => {
-        const start = performance.now();
-        baseline(path);
-        return performance.now() - start;
-      }),
-    );
+    const script = join(import.meta.dirname, "baseline.ts");
+    this.baselineMs = Number(execFileSync(process.execPath, ["--no-warnings", script, path]));
   }
 
   reset(): void {
@@ -110,17 +103,4 @@ export class Workbench {
     }
     return Number(readFileSync(report, "utf8")) * 1024;
   }
-}
-
-/** Read vents.jsonl, parse each line, group by key. */
-function baseline(path: string): Map<string, unknown[]> {
-  const groups = new Map<string, unknown[]>();
-  for (const line of readFileSync(path, "utf8").split("\n")) {
-    if (line === "") continue;
-    const vent = JSON.parse(line);
-    const group = groups.get(vent.recurrenceKey);
-    if (group) group.push(vent);
-    else groups.set(vent.recurrenceKey, [vent]);
-  }
-  return groups;
 }

@@ -12,7 +12,7 @@ export const compare = defineAction({
   role: "agent",
   params: Params({ limit, ...filters }),
   run: ({ limit = 5, ...filters }, context) =>
-    readSelection(filters, context, (selection) => ({
+    readSelection(filters, context, async (selection) => ({
       reviewComparison: {
         ...selection.scope,
         limitPerState: limit,
@@ -22,7 +22,7 @@ export const compare = defineAction({
           candidateIncidents: candidateCount(groups),
           criticalGroups: countOf(groups, (group) => group.maxSeverity === "critical"),
         })),
-        buckets: bucketsOf(selection, limit),
+        buckets: await bucketsOf(selection, limit),
       },
     })),
   view: compareView,

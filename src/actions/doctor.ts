@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { promises as fs } from "node:fs";
 import { join } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { loadConfig } from "../delivery/config.ts";
@@ -47,7 +47,7 @@ async function settingFaults({ keeper, env }: Context): Promise<Fault[]> {
     faults.push({ kind: "config", problem: errorText(error), mend: "Until then, vents are stored but sent nowhere." });
   });
   const settingsPath = join(env.PI_CODING_AGENT_DIR || join(homeOf(env), ".pi", "agent"), "settings.json");
-  if ((await readFile(settingsPath, "utf8").catch(() => "")).includes(ORIGINAL_PACKAGE)) {
+  if ((await fs.readFile(settingsPath, "utf8").catch(() => "")).includes(ORIGINAL_PACKAGE)) {
     const problem = `Pi also loads ${ORIGINAL_PACKAGE}, and two extensions cannot share the tool's name.`;
     faults.push({ kind: "install", problem, mend: `Run: pi remove npm:${ORIGINAL_PACKAGE}` });
   }

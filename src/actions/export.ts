@@ -40,7 +40,7 @@ export const exportStore = defineAction({
         filters,
         context,
         async (selection) => ({
-          lifecycle: lifecycleOf(selection, reviewState, limit, context),
+          lifecycle: await lifecycleOf(selection, reviewState, limit, context),
           report: exportFormat === "html" ? await reportOf(selection, reviewState, limit) : undefined,
         }),
         "narrowed",

@@ -11,13 +11,15 @@ export const outcomes = defineAction({
   role: "agent",
   params: Params({ reviewState: stateFilter, limit, ...filters }),
   run: ({ reviewState = "all", limit = 5, ...filters }, context) =>
-    readSelection(filters, context, (selection) => ({
+    readSelection(filters, context, async (selection) => ({
       reviewOutcomes: {
         ...selection.scope,
         stateFilter: reviewState,
         counts: perState(selection.groups, (groups) => groups.length),
         limitPerBucket: limit,
-        buckets: bucketsOf(selection, limit).filter(({ state }) => reviewState === "all" || state === reviewState),
+        buckets: (await bucketsOf(selection, limit)).filter(
+          ({ state }) => reviewState === "all" || state === reviewState,
+        ),
       },
     })),
   view: outcomesView,

@@ -25,8 +25,8 @@ export const retentionCandidates = defineAction({
   about: "Reviewed groups that could be archived",
   params: Params({ retentionCandidateState: Optional(candidateState), limit, ...filters }),
   run: ({ retentionCandidateState = "reviewed", limit = 20, ...filters }, context) =>
-    readSelection(filters, context, (selection) => {
-      const queue = queueOf(selection, retentionCandidateState, limit);
+    readSelection(filters, context, async (selection) => {
+      const queue = await queueOf(selection, retentionCandidateState, limit);
       return { retentionAction: "candidates", retention: { ...queue, candidateCount: queue.queueCount, limit } };
     }),
   view: candidatesView,

@@ -14,8 +14,8 @@ export const review = defineAction({
   role: "agent",
   params: Params({ reviewState: stateFilter, limit, ...filters }),
   run: ({ reviewState, limit = 20, ...filters }, context) =>
-    readSelection(filters, context, (selection) => ({
-      reviewQueue: queueOf(selection, reviewState ?? "active", limit),
+    readSelection(filters, context, async (selection) => ({
+      reviewQueue: await queueOf(selection, reviewState ?? "active", limit),
     })),
   view: queueView,
 });

@@ -16,7 +16,7 @@ export const stats = defineAction({
     readSelection(
       filters,
       context,
-      (all) => ({ lifecycle: lifecycleOf(all, reviewState, limit, context) }),
+      async (all) => ({ lifecycle: await lifecycleOf(all, reviewState, limit, context) }),
       "narrowed",
     ),
   view: statsView,

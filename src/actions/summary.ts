@@ -11,6 +11,6 @@ export const summary = defineAction({
   role: "agent",
   params: Params({ limit, ...filters }),
   run: ({ limit = 20, ...filters }, context) =>
-    readSelection(filters, context, ({ groups, scope }) => ({ summary: summaryOf(groups, limit), scope })),
+    readSelection(filters, context, async ({ groups, scope }) => ({ summary: await summaryOf(groups, limit), scope })),
   view: summaryView,
 });

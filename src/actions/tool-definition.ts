@@ -34,16 +34,13 @@ export interface ToolDefinition {
   parameters: { type: "object"; properties: Record<string, object> };
 }
 
-/** `projectDir` is given only when that project's own examples may be shown to the model. */
 export async function toolDefinition(
   caller: Pick<Caller, "role" | "door" | "env">,
   storeDir: string,
-  projectDir?: string,
+  examplesOfProject?: string,
 ): Promise<ToolDefinition> {
   const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
-  const examples = [projectDir && projectExamples(projectDir), examplesIn(caller.env.PI_AGENT_VENT_EXAMPLES)].filter(
-    Boolean,
-  );
+  const examples = [examplesOfProject, examplesIn(caller.env.PI_AGENT_VENT_EXAMPLES)].filter(Boolean);
   const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
   return {
     description: examples.length > 0 ? `${GUIDANCE}\nExamples of good vents: ${examples.join("\n")}` : GUIDANCE,
@@ -78,7 +75,7 @@ async function channelField(storeDir: string, env: NodeJS.ProcessEnv): Promise<{
   return { channel: { type: "string", enum: channels.map(({ name }) => name), description: described.join("; ") } };
 }
 
-function projectExamples(folder: string): string | undefined {
+export function projectExamples(folder: string): string | undefined {
   const { worktree } = workplaceOf(folder);
   return PROJECT_EXAMPLES.map((name) => examplesIn(join(worktree, name), worktree)).find(Boolean);
 }

@@ -3,7 +3,8 @@ import { amount, oneOf } from "../grammar/field.ts";
 import { rankedItem } from "../recurrence/describe.ts";
 import { hasState } from "../recurrence/filters.ts";
 import { RANKINGS, topOrder } from "../recurrence/ranking.ts";
-import { countOf, firstInOrder } from "../support/collections.ts";
+import { firstInOrder } from "../support/first-in-order.ts";
+import { pacedMap } from "../support/pace.ts";
 import { topView } from "../views/top.ts";
 import { defineAction } from "./action.ts";
 import { filters, limit, stateFilter } from "./shared/params.ts";
@@ -22,19 +23,19 @@ export const top = defineAction({
     ...filters,
   }),
   run: ({ limit = 10, by = "cost", reviewState, skip = 0, ...filters }, context) =>
-    readSelection(filters, context, ({ ledger, groups, scope }) => {
+    readSelection(filters, context, async ({ ledger, groups, scope }) => {
       const now = Date.now();
-      const ranked = groups.filter((group) => hasState(group, reviewState ?? "active"));
-      const page = firstInOrder(ranked, Math.floor(skip) + limit, topOrder(by, now)).slice(skip);
-      return {
-        groups: page.map((group) => rankedItem(group, ledger, now)),
-        by,
-        stateFilter: reviewState ?? ("active" as const),
-        rankedCount: ranked.length,
-        regressedCount: countOf(ranked, (group) => group.flag === "regressed"),
-        waitingCount: countOf(ranked, (group) => group.state === "new" && group.isCandidate),
-        scope,
-      };
+      const stateFilter = reviewState ?? ("active" as const);
+      const alerts = { regressedCount: 0, waitingCount: 0 };
+      // Counted on the way, since a second pass over a large store would double the time.
+      const { first, total } = await firstInOrder(groups, Math.floor(skip) + limit, topOrder(by, now), (group) => {
+        if (!hasState(group, stateFilter)) return false;
+        if (group.flag === "regressed") alerts.regressedCount++;
+        if (group.state === "new" && group.isCandidate) alerts.waitingCount++;
+        return true;
+      });
+      const page = await pacedMap(first.slice(skip), (group) => rankedItem(group, ledger, now));
+      return { groups: page, by, stateFilter, rankedCount: total, ...alerts, scope };
     }),
   view: topView,
 });

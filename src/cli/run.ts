@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import type { Caller } from "../actions/action.ts";
 import { execute } from "../actions/execute.ts";
@@ -13,7 +12,7 @@ import { identityOf } from "./identity.ts";
 import { statusLine, terminalAt } from "./terminal.ts";
 
 /** Resolves to the exit code. */
-export async function run(argv: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
+export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPath: string): Promise<number> {
   const optionsEnd = argv.includes("--") ? argv.indexOf("--") : argv.length;
   const words = argv.filter((word, index) => word !== "--json" || index > optionsEnd);
   const wantsJson = words.length < argv.length;
@@ -25,7 +24,6 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv): Prom
       return 0;
     }
     const cwd = process.cwd();
-    const cliPath = process.argv[1] && realpathSync(process.argv[1]);
     const caller: Caller = { door: "cli", cwd, env, cliPath, progress: status.show, ...identityOf(env, cwd) };
     const outcome = await execute(requestFromArgv(words), caller, new Keeper(storeDirOf(env)));
     status.clear();

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
 import type { FieldMap } from "./field-map.ts";
@@ -42,7 +42,7 @@ export async function loadConfig(storeDir: string, env: NodeJS.ProcessEnv): Prom
   };
   let bytes: Buffer;
   try {
-    bytes = await readFile(path);
+    bytes = readFileSync(path);
   } catch (error) {
     const code = systemCode(error);
     if (code !== "ENOENT") throw new VentError("config", `Cannot read ${path} (${code}). Make it a readable file.`);

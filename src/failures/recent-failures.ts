@@ -1,4 +1,4 @@
-import { stemmer } from "stemmer";
+import { stem } from "../support/stem.ts";
 import { baseName, commandOf, stepsOf, subjectOf, toolName } from "./command.ts";
 import type { FailedCall } from "./signature.ts";
 import { countShared, distinctiveWords, wordsOf } from "./words.ts";
@@ -72,5 +72,5 @@ function evidence({ named, worded, called }: Clues, vent: Set<string>): number {
 }
 
 function stems(words: Set<string>): Set<string> {
-  return new Set([...words].map((word) => stemmer(word)));
+  return new Set([...words].map(stem));
 }

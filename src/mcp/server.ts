@@ -4,7 +4,7 @@ import type { Caller, Role } from "../actions/action.ts";
 import { execute } from "../actions/execute.ts";
 import { failureOf } from "../actions/failure.ts";
 import { requestFromTool } from "../actions/requests.ts";
-import { TOOL_NAME, toolDefinition } from "../actions/tool-definition.ts";
+import { projectExamples, TOOL_NAME, toolDefinition } from "../actions/tool-definition.ts";
 import { Keeper } from "../recurrence/keeper.ts";
 import { redeemGrant } from "../store/grants.ts";
 import { storeDirOf } from "../store/paths.ts";
@@ -17,7 +17,7 @@ export async function serveMcp(env: NodeJS.ProcessEnv, version: string): Promise
   const storeDir = storeDirOf(env);
   const keeper = new Keeper(storeDir);
   const caller: Caller = { door: "mcp", role: roleFor(env, storeDir), cwd: process.cwd(), env, session: randomUUID() };
-  const { description, parameters } = await toolDefinition(caller, storeDir, caller.cwd);
+  const { description, parameters } = await toolDefinition(caller, storeDir, projectExamples(caller.cwd));
   const annotations = { destructiveHint: caller.role !== "reporter" };
 
   serveStdio(() => {

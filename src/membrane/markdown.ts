@@ -1,29 +1,34 @@
 /** Characters that Markdown would act on, each only in the places where it would. */
-const ACTIVE = new RegExp(
-  [
-    /^[#>[]|^[-+](?= |$)|^[-=:](?=[-=: ]*$)/, // opens a heading, quote, definition, task, list or rule
-    /(?<=^\d{1,9})[.)](?= |$)/, // opens a numbered list
-    /(?<= )#(?=#*$)/, // closes a heading
-    /[`|]/,
-    /\\(?=[!-/:-@[-`{-~]|$)/,
-    /(?<! )\*|\*(?! )/,
-    /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
-    /(?<=\S)~/, // only a tilde that could close a strike-through, so `~/x` stays as it is
-    /(?<=\])\(/, // the target of a link or an image
-    /:(?=\/\/)|(?<=www)\./, // a bare link, which would also swallow the backslashes inside it
-    /&(?=#?\w+;)/,
-  ]
-    .map((pattern) => pattern.source)
-    .join("|"),
-  "giu",
-);
+const activeCharacters = (): RegExp =>
+  new RegExp(
+    [
+      /^[#>[]|^[-+](?= |$)|^[-=:](?=[-=: ]*$)/, // opens a heading, quote, definition, task, list or rule
+      /(?<=^\d{1,9})[.)](?= |$)/, // opens a numbered list
+      /(?<= )#(?=#*$)/, // closes a heading
+      /[`|]/,
+      /\\(?=[!-/:-@[-`{-~]|$)/,
+      /(?<! )\*|\*(?! )/,
+      /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+      /(?<=\S)~/, // only a tilde that could close a strike-through, so `~/x` stays as it is
+      /(?<=\])\(/, // the target of a link or an image
+      /:(?=\/\/)|(?<=www)\./, // a bare link, which would also swallow the backslashes inside it
+      /&(?=#?\w+;)/,
+    ]
+      .map((pattern) => pattern.source)
+      .join("|"),
+    "giu",
+  );
+
+/** Built on first use: its Unicode classes would slow every start. */
+let active: RegExp | undefined;
 
 /** One line that renders as exactly `text`, whether it stands in a paragraph, heading, list item or table cell. */
 export function markdownText(text: string): string {
+  active ??= activeCharacters();
   return text
     .replace(/[\t-\r\u2028\u2029]+/g, " ")
     .trim()
-    .replace(ACTIVE, "\\$&")
+    .replace(active, "\\$&")
     .replace(/<(?! )/g, "&lt;"); // not every renderer honours a backslash here
 }
 

@@ -3,14 +3,15 @@ import { obtain } from "../support/collections.ts";
 import { sha256 } from "../support/hash.ts";
 import { redact } from "./redact.ts";
 import { clean } from "./text.ts";
-import { type Category, readCategory } from "./vocabulary.ts";
+import { CATEGORIES, type Category, readCategory } from "./vocabulary.ts";
 
 const KEY_LIMIT = 200;
 const SLUG_SOURCE_LIMIT = 4000;
 const SLUG_CODE_POINTS = 80;
 const FACET_CACHE_SIZE = 50_000;
 const MAX_TAGS = 12;
-const PLAIN_KEY = /^[a-z0-9_:-]{1,200}$/;
+/** A category and ordinary words, as nearly all keys are. No secret has that shape, and every key is read at load. */
+const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:[a-z]{5,15}|[a-z0-9]{1,4})(?:-|$)){1,40}$`);
 const NON_ASCII = /[^ -~]/;
 
 /** Empty when the text has no letter or digit. */
@@ -27,7 +28,8 @@ function slug(text: string, found?: Set<string>): string {
 /** A stored or typed key, safe to show. It is never slugged again. */
 export function readKey(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
-  return PLAIN_KEY.test(value) ? redact(value) : clean(value, KEY_LIMIT).normalize("NFC") || undefined;
+  if (value.length <= KEY_LIMIT && KEY_OF_WORDS.test(value)) return value;
+  return clean(value, KEY_LIMIT).normalize("NFC") || undefined;
 }
 
 export function deriveKey(category: Category, text: string, found?: Set<string>): string {

@@ -10,13 +10,12 @@ import { inbox } from "../actions/top.ts";
 import { forSlash } from "../grammar/commands.ts";
 import { openingOf } from "../grammar/completion.ts";
 import type { Keeper } from "../recurrence/keeper.ts";
-import { type Host, modeOf, personIn } from "./host.ts";
+import { type AfterCall, type Host, modeOf, personIn } from "./host.ts";
 import { commandOutput } from "./output.ts";
-import type { RefreshStatus } from "./status.ts";
 
 const PROGRESS_KEY = "agent_vent_progress";
 
-export function registerCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, refreshStatus: RefreshStatus): void {
+export function registerCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, afterCall: AfterCall): void {
   const output = commandOutput(pi, host);
   pi.registerCommand("agent_vent", {
     description: "Review the friction that agents recorded",
@@ -33,7 +32,7 @@ export function registerCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, re
         } else {
           output.show(await withProgress(ctx, host, (watch) => execute(request, { ...person, ...watch }, keeper)), ctx);
         }
-        refreshStatus(ctx);
+        afterCall(ctx);
       } catch (error) {
         output.fail(failureOf(error), ctx);
       }

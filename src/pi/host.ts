@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
 import type * as Agent from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
 import type { Caller } from "../actions/action.ts";
@@ -9,9 +8,10 @@ import type { Look } from "../views/style.ts";
 export interface Host {
   agent: typeof Agent;
   tui: typeof Tui;
-  /** The URL of the entry file. */
-  packageUrl: string;
+  cliPath: string;
 }
+
+export type AfterCall = (ctx: Agent.ExtensionContext) => void;
 
 export type Mode = "tui" | "rpc" | "json" | "print";
 
@@ -21,8 +21,7 @@ export function modeOf(ctx: Agent.ExtensionContext): Mode {
   return ctx.mode ?? flag ?? (ctx.hasUI ? "tui" : "print");
 }
 
-export function personIn(ctx: Agent.ExtensionContext, { packageUrl }: Host): Caller {
-  const cliPath = fileURLToPath(new URL("../dist/cli.cjs", packageUrl));
+export function personIn(ctx: Agent.ExtensionContext, { cliPath }: Host): Caller {
   return { door: "slash", role: "person", cliPath, ...sessionOf(ctx) };
 }
 

@@ -3,16 +3,14 @@ import { call } from "../actions/execute.ts";
 import { top } from "../actions/top.ts";
 import type { Keeper } from "../recurrence/keeper.ts";
 import { counted } from "../views/words.ts";
-import { type Host, modeOf, personIn } from "./host.ts";
+import { type AfterCall, type Host, modeOf, personIn } from "./host.ts";
 
 const STATUS_KEY = "agent_vent";
 /** Pi has drawn its first screen by then, so reading the store does not slow its start. */
 const START_DELAY_MS = 800;
 
-export type RefreshStatus = (ctx: ExtensionContext) => void;
-
 /** A footer line while something has regressed or a new candidate incident waits, and nothing otherwise. */
-export function keepStatus(pi: ExtensionAPI, host: Host, keeper: Keeper): RefreshStatus {
+export function keepStatus(pi: ExtensionAPI, host: Host, keeper: Keeper): AfterCall {
   let timer: NodeJS.Timeout | undefined;
   const update = async (ctx: ExtensionContext): Promise<void> => {
     const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, personIn(ctx, host), keeper)).details;

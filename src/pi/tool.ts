@@ -3,29 +3,28 @@ import type { Caller } from "../actions/action.ts";
 import { execute } from "../actions/execute.ts";
 import { failureOf } from "../actions/failure.ts";
 import { requestFromTool } from "../actions/requests.ts";
-import { TOOL_NAME, type ToolDefinition, toolDefinition } from "../actions/tool-definition.ts";
+import { projectExamples, TOOL_NAME, type ToolDefinition, toolDefinition } from "../actions/tool-definition.ts";
 import { toolInputOf } from "../grammar/tool-input.ts";
 import type { Keeper } from "../recurrence/keeper.ts";
-import { agentIn, type Host, isReallyTrusted } from "./host.ts";
-import type { RefreshStatus } from "./status.ts";
+import { type AfterCall, agentIn, type Host, isReallyTrusted } from "./host.ts";
 import { toolRenderers } from "./tool-rendering.ts";
 
 const AGENT = { door: "tool", role: "agent", env: process.env } as const;
 
 interface Session {
   signaturesFor: Caller["signaturesFor"];
-  refreshStatus: RefreshStatus;
+  afterCall: AfterCall;
 }
 
 export async function registerTool(pi: ExtensionAPI, host: Host, keeper: Keeper, session: Session): Promise<void> {
   const { storeDir } = keeper.store.paths;
-  const plain = await toolDefinition(AGENT, storeDir);
-  pi.registerTool(piTool(plain, host, keeper, session));
+  const offer = async (examples?: string): Promise<void> =>
+    pi.registerTool(piTool(await toolDefinition(AGENT, storeDir, examples), host, keeper, session));
+  await offer();
   // Whether the project is trusted is known only once a session starts.
   pi.on("session_start", async (_, ctx) => {
-    if (!isReallyTrusted(ctx, host)) return;
-    const withExamples = await toolDefinition(AGENT, storeDir, ctx.cwd);
-    if (withExamples.description !== plain.description) pi.registerTool(piTool(withExamples, host, keeper, session));
+    const examples = projectExamples(ctx.cwd);
+    if (examples && isReallyTrusted(ctx, host)) await offer(examples);
   });
 }
 
@@ -49,7 +48,7 @@ function piTool({ description, parameters }: ToolDefinition, host: Host, keeper:
       try {
         const caller = { ...agentIn(ctx), signal, progress, signaturesFor: session.signaturesFor };
         const outcome = await execute(requestFromTool(input, AGENT), caller, keeper);
-        session.refreshStatus(ctx);
+        session.afterCall(ctx);
         return { content: [{ type: "text", text: outcome.text() }], details: outcome.details };
       } catch (error) {
         throw new Error(failureOf(error).message);

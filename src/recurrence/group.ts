@@ -5,9 +5,11 @@ import type { Vent } from "./vent.ts";
 
 export type Flag = "regressed" | "escalating";
 
-/** How many vents of each highest severity make a group worth a person's look. */
-const CANDIDATE_COUNT: Record<Severity, number> = { low: Number.POSITIVE_INFINITY, medium: 3, high: 2, critical: 1 };
+/** By its highest severity, from low to critical: how many vents make a group worth a person's look. */
+const CANDIDATE_COUNTS = [Number.POSITIVE_INFINITY, 3, 2, 1];
 const MIN_VENTS_TO_ESCALATE = 3;
+/** From this size on, what orderings read is worked out as vents arrive: a sort cannot pause to do it. */
+const KEPT_UP_FROM = 256;
 
 class Facets {
   readonly categories = new Set<Category>();
@@ -31,13 +33,13 @@ export class Group {
   count = 1;
   rank: number;
   minutes: number;
-  earliest: Vent;
-  latest: Vent;
-  /** The latest vent's time, kept here because every ordering reads it. */
-  lastTime: number;
   firstPosition: number;
   review: ReviewEvent | undefined = undefined;
   private readonly members: Vent[];
+  private first: Vent;
+  private last: Vent;
+  /** The time of `last`, kept here because every ordering reads it. NaN until the times have been compared. */
+  private knownLastTime = Number.NaN;
   private isInOrder = true;
   private knownFacets: Facets | undefined = undefined;
   private sessionIds: Set<string | number> | undefined = undefined;
@@ -47,9 +49,8 @@ export class Group {
     this.members = [vent];
     this.rank = vent.rank;
     this.minutes = vent.minutes;
-    this.earliest = vent;
-    this.latest = vent;
-    this.lastTime = vent.time;
+    this.first = vent;
+    this.last = vent;
     this.firstPosition = vent.position;
   }
 
@@ -59,11 +60,10 @@ export class Group {
     this.rank = Math.max(this.rank, vent.rank);
     this.minutes += vent.minutes;
     this.firstPosition = Math.min(this.firstPosition, vent.position);
-    if ((vent.time - this.earliest.time || vent.position - this.earliest.position) < 0) this.earliest = vent;
-    if ((vent.time - this.lastTime || this.latest.position - vent.position) > 0) this.latest = vent;
-    this.lastTime = this.latest.time;
+    if (!Number.isNaN(this.knownLastTime)) this.noteTime(vent);
     this.sessionIds?.add(sessionOf(vent));
     this.knownFacets?.add(vent);
+    if (this.count === KEPT_UP_FROM) this.timed().knownSessions();
   }
 
   /** In file order. */
@@ -73,18 +73,28 @@ export class Group {
     return this.members;
   }
 
+  get lastTime(): number {
+    return Number.isNaN(this.knownLastTime) ? this.timed().knownLastTime : this.knownLastTime;
+  }
+
+  get earliest(): Vent {
+    return this.timed().first;
+  }
+
+  get latest(): Vent {
+    return this.timed().last;
+  }
+
   get maxSeverity(): Severity {
     return SEVERITIES[this.rank] as Severity;
   }
 
   get isCandidate(): boolean {
-    return this.count >= CANDIDATE_COUNT[this.maxSeverity];
+    return this.count >= (CANDIDATE_COUNTS[this.rank] as number);
   }
 
   get sessions(): number {
-    if (this.count === 1) return 1;
-    this.sessionIds ??= new Set(this.members.map(sessionOf));
-    return this.sessionIds.size;
+    return this.count === 1 ? 1 : this.knownSessions().size;
   }
 
   get facets(): Facets {
@@ -110,6 +120,22 @@ export class Group {
 
   get isOpen(): boolean {
     return (this.state !== "dismissed" && this.state !== "resolved") || this.flag !== undefined;
+  }
+
+  private knownSessions(): Set<string | number> {
+    this.sessionIds ??= new Set(this.members.map(sessionOf));
+    return this.sessionIds;
+  }
+
+  private timed(): this {
+    if (Number.isNaN(this.knownLastTime)) for (const vent of this.members) this.noteTime(vent);
+    return this;
+  }
+
+  private noteTime(vent: Vent): void {
+    if ((vent.time - this.first.time || vent.position - this.first.position) < 0) this.first = vent;
+    if ((vent.time - this.last.time || this.last.position - vent.position) > 0) this.last = vent;
+    this.knownLastTime = this.last.time;
   }
 
   /** The original tool's events do not say how the group stood, so for them the earlier vents tell. */

@@ -20,6 +20,8 @@ export class Ledger {
   readonly curation = new Curation();
   readonly indexes = new TextIndexes(this.vents);
   decisions = new Decisions(this.curation);
+  /** Retracted ones left out. */
+  ventCount = 0;
   private readonly sources: Sources;
   private readonly amendments = new Map<string, AmendEvent[]>();
   private readonly applied = { curation: 0, amendments: 0, decisions: 0, renameVersion: 0 };
@@ -128,12 +130,14 @@ export class Ledger {
       this.groupList?.push(group);
     }
     vent.group = group;
+    this.ventCount++;
   }
 
   private dissolve(group: Group | undefined, displaced: Vent[]): void {
     if (!group) return;
     this.groupsByKey.delete(group.key);
     this.groupList = undefined;
+    this.ventCount -= group.count;
     for (const vent of group.vents) {
       vent.group = undefined;
       displaced.push(vent);

@@ -31,7 +31,6 @@ const projectsByFolder = new Map<string, string>();
 export class Vent {
   /** Its index in the vents log. */
   readonly position: number;
-  readonly time: number;
   readonly session: string | undefined;
   fields: StoredVent;
   key = "";
@@ -41,13 +40,13 @@ export class Vent {
   /** Undefined once retracted. */
   group: Group | undefined = undefined;
   isRetracted = false;
+  private knownTime = Number.NaN;
   private knownProject: string | undefined = undefined;
 
   constructor(fields: StoredVent, position: number) {
     const { session, sessionFile } = fieldsOf(fields.context);
     const named = session ?? sessionFile;
     this.position = position;
-    this.time = timeOf(fields.createdAt);
     this.session = typeof named === "string" ? named : undefined;
     this.fields = fields;
     this.readFields();
@@ -67,6 +66,11 @@ export class Vent {
   redactedNote(): Note {
     const summary = optionalText(this.summary, TEXT_LIMITS.summary) ?? "";
     return { summary, evidence: optionalText(this.evidence, TEXT_LIMITS.evidence), signatures: this.signatures };
+  }
+
+  get time(): number {
+    if (Number.isNaN(this.knownTime)) this.knownTime = timeOf(this.fields.createdAt);
+    return this.knownTime;
   }
 
   get context(): Fields {

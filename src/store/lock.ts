@@ -10,7 +10,7 @@ const PATIENCE_MS = 30_000;
 const RETRY_MS = 20;
 
 const lockFs = {
-  ...fs,
+  utimesSync: fs.utimesSync,
   mkdirSync: (path: string) => fs.mkdirSync(path, FOLDER_MODE),
   // The original tool's lock has the same name but is a plain file.
   rmdirSync: (path: string) => fs.rmSync(path, { recursive: true, force: true }),

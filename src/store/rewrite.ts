@@ -2,8 +2,7 @@
 // and every other writer deletes such files after it writes. If anything was written since the read,
 // the rename finds no file and the rewrite fails, having changed nothing.
 import { randomUUID } from "node:crypto";
-import { renameSync, rmSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { promises, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
 import { FILE_MODE, flushFolder, namesIn } from "./files.ts";
@@ -19,7 +18,7 @@ export type Replace = (parts: readonly Buffer[]) => Promise<void>;
 /** Runs `work` on the log as it now stands. `replace` swaps in new bytes, unless the file has changed since. */
 export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Promise<T>): Promise<T> {
   const temporary = join(dirname(log.path), `.${basename(log.path)}.${randomUUID()}.tmp`);
-  const file = await open(temporary, "wx", FILE_MODE);
+  const file = await promises.open(temporary, "wx", FILE_MODE);
   try {
     cancelRewrites(log.path, temporary);
     await log.refresh();

@@ -19,3 +19,13 @@ export async function paced<T>(items: readonly T[], visit: (item: T, index: numb
     if (index % ITEMS_PER_CLOCK_READ === ITEMS_PER_CLOCK_READ - 1 && Date.now() >= sliceEnd) await breathe();
   }
 }
+
+/** `map` for items that each take a while. */
+export async function pacedMap<T, R>(items: readonly T[], change: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  for (const item of items) {
+    results.push(change(item));
+    await breathe();
+  }
+  return results;
+}

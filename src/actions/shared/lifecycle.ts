@@ -8,7 +8,12 @@ import type { Context } from "../action.ts";
 import { candidateCount, perState, queueOf, type Selection, summaryOf, ventCount } from "./scope.ts";
 
 /** The state of the store and its groups: what `stats` shows and `export` writes. */
-export function lifecycleOf(selection: Selection, state: StateFilter, limit: number, { command }: Context): Lifecycle {
+export async function lifecycleOf(
+  selection: Selection,
+  state: StateFilter,
+  limit: number,
+  { command }: Context,
+): Promise<Lifecycle> {
   const { ledger, groups, scope } = selection;
   const { logs, paths } = ledger.store;
   // The original tool has no amendments, so a store without any reports just its four files.
@@ -46,8 +51,8 @@ export function lifecycleOf(selection: Selection, state: StateFilter, limit: num
       candidateIncidents: candidateCount(groups),
       reviewStates: perState(groups, (members) => members.length),
     },
-    summary: summaryOf(groups, limit),
-    reviewQueue: queueOf(selection, state, limit),
+    summary: await summaryOf(groups, limit),
+    reviewQueue: await queueOf(selection, state, limit),
     nextActions: [
       command("review", ...filters),
       command("outcomes", ...filters),

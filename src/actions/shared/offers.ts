@@ -5,7 +5,7 @@ import type { Ledger } from "../../recurrence/ledger.ts";
 import { projectName } from "../../recurrence/projects.ts";
 import { topOrder } from "../../recurrence/ranking.ts";
 import type { Vent } from "../../recurrence/vent.ts";
-import { firstInOrder } from "../../support/collections.ts";
+import { firstInOrder } from "../../support/first-in-order.ts";
 import { tally } from "./tally.ts";
 
 const MAX_OFFERS = 20;
@@ -23,8 +23,10 @@ export async function offersFrom(
   partial: string,
 ): Promise<Suggestion[]> {
   if (kind === "keys") {
-    const groups = ledger.groups.filter(({ key }) => key.includes(partial));
-    return firstInOrder(groups, MAX_OFFERS, topOrder("cost", Date.now())).map((group) => ({
+    const { first } = await firstInOrder(ledger.groups, MAX_OFFERS, topOrder("cost", Date.now()), ({ key }) =>
+      key.includes(partial),
+    );
+    return first.map((group) => ({
       word: group.key,
       description: summarise(group).latestSummary,
     }));

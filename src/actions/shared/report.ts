@@ -5,7 +5,9 @@ import { hasState, type StateFilter } from "../../recurrence/filters.ts";
 import { projectName } from "../../recurrence/projects.ts";
 import { topOrder } from "../../recurrence/ranking.ts";
 import type { Vent } from "../../recurrence/vent.ts";
-import { countOf, firstInOrder } from "../../support/collections.ts";
+import { countOf } from "../../support/collections.ts";
+import { firstInOrder } from "../../support/first-in-order.ts";
+import { pacedMap } from "../../support/pace.ts";
 import { DAY, isoTime } from "../../support/time.ts";
 import type { Report, Timeline } from "../../views/data.ts";
 import { candidateCount, type Selection } from "./scope.ts";
@@ -23,7 +25,7 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
   const vents = groups.flatMap((group) => group.vents);
   const fixes = groups.filter(({ state }) => state === "resolved");
   const byCost = topOrder("cost", Date.now());
-  const costliest = firstInOrder(groups, limit, (a, b) => Number(b.isOpen) - Number(a.isOpen) || byCost(a, b));
+  const costliest = await firstInOrder(groups, limit, (a, b) => Number(b.isOpen) - Number(a.isOpen) || byCost(a, b));
   return {
     scope,
     stateFilter,
@@ -40,8 +42,10 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
     categories: await tally(vents, FACET_ROWS, (vent) => [vent.category]),
     tools: await tally(vents, FACET_ROWS, (vent) => [vent.tool]),
     projects: await tally(vents, FACET_ROWS, (vent) => [projectName(vent.project)]),
-    fixes: firstInOrder(fixes, limit, byCost).map((group) => rankedItem(group, ledger, Date.now())),
-    groups: costliest.map((group) => dossierOf(group, ledger, SAMPLES)),
+    fixes: await pacedMap((await firstInOrder(fixes, limit, byCost)).first, (group) =>
+      rankedItem(group, ledger, Date.now()),
+    ),
+    groups: await pacedMap(costliest.first, (group) => dossierOf(group, ledger, SAMPLES)),
   };
 }
 

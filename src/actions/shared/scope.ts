@@ -1,10 +1,12 @@
 import { CLASSIFICATION, REVIEW_STATES, type ReviewState } from "../../membrane/vocabulary.ts";
-import { POSTURES, type ReviewItem, reviewItem, summarise } from "../../recurrence/describe.ts";
+import { POSTURES, reviewItem, summarise } from "../../recurrence/describe.ts";
 import { type Filters, hasState, Sieve, type StateFilter } from "../../recurrence/filters.ts";
 import type { Group } from "../../recurrence/group.ts";
 import type { Ledger } from "../../recurrence/ledger.ts";
 import { reviewOrder } from "../../recurrence/ranking.ts";
-import { countOf, firstInOrder } from "../../support/collections.ts";
+import { countOf } from "../../support/collections.ts";
+import { firstInOrder } from "../../support/first-in-order.ts";
+import { pacedMap } from "../../support/pace.ts";
 import type { Bucket, Queue, Scope, Summary } from "../../views/data.ts";
 import type { Context } from "../action.ts";
 
@@ -29,7 +31,7 @@ export function readSelection<T>(
     const scope: Scope = {
       generatedAt: new Date().toISOString(),
       classification: CLASSIFICATION,
-      totalRecords: ventCount(ledger.groups),
+      totalRecords: ledger.ventCount,
       groupCount: ledger.groups.length,
       matchingGroupCount: groups.length,
       filters: sieve.filters,
@@ -49,27 +51,28 @@ export function candidateCount(groups: readonly Group[]): number {
   return countOf(groups, (group) => group.isCandidate);
 }
 
-function firstItems(groups: readonly Group[], limit: number, ledger: Ledger): ReviewItem[] {
-  return firstInOrder(groups, limit, reviewOrder).map((group) => reviewItem(group, ledger));
-}
-
-export function summaryOf(groups: readonly Group[], limit: number): Summary {
+export async function summaryOf(groups: readonly Group[], limit: number): Promise<Summary> {
+  const { first } = await firstInOrder(groups, limit, reviewOrder);
   return {
     totalRecords: ventCount(groups),
     groupCount: groups.length,
     candidateIncidentCount: candidateCount(groups),
-    groups: firstInOrder(groups, limit, reviewOrder).map(summarise),
+    groups: await pacedMap(first, summarise),
   };
 }
 
-export function queueOf({ ledger, groups, scope }: Selection, stateFilter: StateFilter, limit: number): Queue {
-  const queued = groups.filter((group) => hasState(group, stateFilter));
+export async function queueOf(
+  { ledger, groups, scope }: Selection,
+  stateFilter: StateFilter,
+  limit: number,
+): Promise<Queue> {
+  const { first, total } = await firstInOrder(groups, limit, reviewOrder, (group) => hasState(group, stateFilter));
   return {
     ...scope,
     reviewEventCount: ledger.store.logs.reviewEvents.contents.entries.length,
-    queueCount: queued.length,
+    queueCount: total,
     stateFilter,
-    items: firstItems(queued, limit, ledger),
+    items: await pacedMap(first, (group) => reviewItem(group, ledger)),
   };
 }
 
@@ -85,11 +88,11 @@ export function perState<T>(groups: readonly Group[], measure: (groups: Group[])
   return Object.fromEntries([...byState(groups)].map(([state, members]) => [state, measure(members)]));
 }
 
-export function bucketsOf({ ledger, groups }: Selection, limit: number): Bucket[] {
-  return [...byState(groups)].map(([state, members]) => ({
-    state,
-    count: members.length,
-    description: POSTURES[state].summary,
-    items: firstItems(members, limit, ledger),
-  }));
+export async function bucketsOf(selection: Selection, limit: number): Promise<Bucket[]> {
+  const buckets: Bucket[] = [];
+  for (const [state, groups] of byState(selection.groups)) {
+    const { items } = await queueOf({ ...selection, groups }, "all", limit);
+    buckets.push({ state, count: groups.length, description: POSTURES[state].summary, items });
+  }
+  return buckets;
 }

@@ -1,4 +1,4 @@
-const INITIAL_SLOTS = 4096;
+const INITIAL_SLOTS = 16_384;
 
 /** A map from 32-bit hashes to integers other than 0, several times faster and smaller than a `Map`. */
 export class IntTable {

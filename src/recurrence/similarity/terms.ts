@@ -1,5 +1,5 @@
+import { stem } from "../../support/stem.ts";
 import { hashOf, isFragment } from "./scanner.ts";
-import { stem } from "./stem.ts";
 import { FILLER } from "./word-lists.ts";
 
 /** The key of every word that is only grammar. */

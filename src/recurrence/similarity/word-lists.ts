@@ -29,8 +29,10 @@ export const ORDINARY = `${NEGATIONS} couldn didn doesn don isn wasn won aren ha
   repository require rerun result retry return right run said sandbox saw say script second see seem session set several
   show silently simple single slow small somehow sometimes start step stop succeed successful take task tell
   thing think three threw throw time today told took tool try turn twice two unavailable under unexpected unexpectedly
-  unless unrelated up update use usual want waste way well went whole without work workaround wrong
-  не нет ошибка падает работает найден установлен команда тест لا ولا يعمل لم غير فشل خطأ नहीं त्रुटि विफल`;
+  unless unrelated up update use usual want waste way well went whole without work workaround wrong`;
+
+/** Apart, because reading these takes Unicode tables that English text should not pay for. */
+export const FOREIGN_ORDINARY = `не нет ошибка падает работает найден установлен команда тест لا ولا يعمل لم غير فشل خطأ नहीं त्रुटि विफल`;
 
 /** The usual complaints, each with its usual wordings. In a phrase, `not` stands for any negation. */
 export const COMPLAINTS = [

@@ -1,6 +1,6 @@
 import { isFragment, scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
-import { COMPLAINTS, INCIDENTAL, NEGATIONS, ORDINARY } from "./word-lists.ts";
+import { COMPLAINTS, FOREIGN_ORDINARY, INCIDENTAL, NEGATIONS, ORDINARY } from "./word-lists.ts";
 
 const ORDINARY_WEIGHT = 0.5;
 const COMPLAINT_WEIGHT = 0.7;
@@ -58,6 +58,7 @@ interface Lexicon {
 }
 
 let lexicon: Lexicon | undefined;
+let foreignOrdinary: Set<number> | undefined;
 const remembered = new Map<string, Sense>();
 
 function senseOf(word: string, { senses }: Lexicon): Sense {
@@ -71,8 +72,16 @@ function senseOf(word: string, { senses }: Lexicon): Sense {
 }
 
 function unlistedSense(word: string, key: number): Sense {
+  if (/[^ -~]/.test(word)) {
+    foreignOrdinary ??= new Set(keysOf(FOREIGN_ORDINARY));
+    if (foreignOrdinary.has(key)) return ordinary(key);
+  }
   if (HIRAGANA.test(word)) return incidental(key);
   return { key, weight: isFragment(word) ? FRAGMENT_WEIGHT : 1, isSpecific: true };
+}
+
+function ordinary(key: number): Sense {
+  return { key, weight: ORDINARY_WEIGHT, isSpecific: false };
 }
 
 function incidental(key: number): Sense {
@@ -90,7 +99,7 @@ function discountIncidentals(text: string, words: readonly Word[]): void {
 }
 
 function buildLexicon(): Lexicon {
-  const senses = new Map(keysOf(ORDINARY).map((key) => [key, { key, weight: ORDINARY_WEIGHT, isSpecific: false }]));
+  const senses = new Map(keysOf(ORDINARY).map((key) => [key, ordinary(key)]));
   const phrases = new Map<number, Map<number, Sense>>();
   for (const complaint of COMPLAINTS) {
     const wordings = complaint.split(", ").map((wording) => wording.split(" ") as [string, string?]);
