@@ -1,8 +1,9 @@
 import type { Static, TObject } from "sinclair-typebox";
-import { commandPrinter, type Door, personCommandPrinter } from "../grammar/commands.ts";
+import { commandPrinter, personCommandPrinter } from "../grammar/commands.ts";
 import { readingOf } from "../grammar/field.ts";
 import { nameOf, type Request, schemaOf, wordsOf } from "../grammar/syntax.ts";
 import { validated } from "../grammar/validate.ts";
+import { SOURCES } from "../membrane/vocabulary.ts";
 import type { Keeper } from "../recurrence/keeper.ts";
 import { explained } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
@@ -10,13 +11,6 @@ import { VentError } from "../support/errors.ts";
 import { type Look, PLAIN, type Style } from "../views/style.ts";
 import { skippedLinesNote } from "../views/upkeep.ts";
 import { type Action, type Caller, ROLES } from "./action.ts";
-
-const SOURCES: Record<Door, string> = {
-  tool: "agent_vent_tool",
-  slash: "agent_vent_command",
-  cli: "agent_vent_cli",
-  mcp: "agent_vent_mcp",
-};
 
 export interface Outcome<Details extends object = object> {
   details: Details & { action: string };
@@ -30,12 +24,13 @@ export async function execute(request: Request<Action>, caller: Caller, keeper: 
   const { store } = keeper;
   assertAllowed(request, caller);
   const command = commandPrinter(caller.door);
+  const source = SOURCES[caller.door === "cli" && caller.role !== "person" ? "agentInShell" : caller.door];
   try {
     if (!action.worksPastLimit) store.assertRoom();
   } catch (error) {
     throw explained(error, store.paths.storeDir);
   }
-  const result = await action.run(params, { ...caller, keeper, command, source: SOURCES[caller.door] });
+  const result = await action.run(params, { ...caller, keeper, command, source });
 
   const faults = Object.values(store.logs).flatMap(({ contents }) => Object.values<number>(contents.faults));
   const skippedLines = faults.reduce((sum, count) => sum + count, 0);

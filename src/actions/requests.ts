@@ -1,7 +1,7 @@
 // What each door received, as a request from the table.
 import { assertSize } from "../grammar/complaints.ts";
 import { parseWords } from "../grammar/parse.ts";
-import type { Request } from "../grammar/syntax.ts";
+import { type Request, wordsOf } from "../grammar/syntax.ts";
 import { readToolInput } from "../grammar/tool-input.ts";
 import { validated } from "../grammar/validate.ts";
 import { shellWords, splitWords, type Word } from "../grammar/words.ts";
@@ -36,7 +36,10 @@ export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "doo
 }
 
 function fromWords(words: readonly Word[], fallback: string): Request<Action> {
-  const helpAt = words.slice(0, 3).findIndex(({ text, isLiteral }) => !isLiteral && /^(--help|-h)$/.test(text));
-  if (helpAt >= 0) return parseWords(ACTIONS, [...splitWords("help"), ...words.slice(0, Math.min(helpAt, 1))]);
+  const helpAt = words.findIndex(({ text, isLiteral }) => !isLiteral && /^(--help|-h)$/.test(text));
+  const before = words.slice(0, helpAt);
+  // After anything but the command's own words it may be text, as in "record pytest -h prints nothing".
+  const isCommand = (action: Action): boolean => before.every(({ text }, index) => wordsOf(action)[index] === text);
+  if (helpAt >= 0 && ACTIONS.some(isCommand)) return parseWords(ACTIONS, [...splitWords("help"), ...before]);
   return parseWords(ACTIONS, words.length > 0 ? words : splitWords(fallback));
 }

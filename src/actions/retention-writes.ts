@@ -47,7 +47,7 @@ export const archive = defineAction({
       const retentionEvent = await archiveVents(keeper.store, { source, note }, async (ventsHash) => {
         const planned = await confirmedPlan(await writer.current(), ventsHash);
         plan = planned.plan;
-        const positions = planned.group.vents.map(({ position }) => position);
+        const { positions } = planned;
         return { recurrenceKey: plan.recurrenceKey, requestedRecurrenceKey: recurrenceKey, positions };
       });
       const { backupPath, beforeHash, afterHash } = retentionEvent;

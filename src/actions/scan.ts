@@ -77,7 +77,8 @@ async function readLogs(paths: string[], since: string | undefined, context: Con
 /** One vent for each project that hit it, since an approval reaches only the projects of its group. */
 function ventsFor(finding: Finding, recurrenceKey: string, { cwd, source }: Context): VentRecord[] {
   const { signature, example, count, sessions } = finding;
-  return unique((finding.cwds.length > 0 ? finding.cwds : [cwd]).map(projectOf)).map((project, index) =>
+  const projects = unique((finding.cwds.length > 0 ? finding.cwds : [cwd]).map(projectOf));
+  return projects.map((project, index) =>
     ventRecord({
       id: sha256(`scan\n${signature}\n${project}`).slice(0, 32),
       createdAt: finding.lastSeen || new Date().toISOString(),
@@ -85,11 +86,11 @@ function ventsFor(finding: Finding, recurrenceKey: string, { cwd, source }: Cont
       recurrenceKey,
       summary: signature,
       tool: finding.tool,
-      evidence: `Session logs hold this failure ${count} times, in ${sessions} sessions.`,
       reproduction: example.call,
       actual: example.output,
       workaround: finding.workedNext && `What worked next: ${finding.workedNext}`,
       minutesLost: index === 0 ? Math.round(finding.seconds / 60) : undefined,
+      sightings: index === 0 ? { times: count - projects.length + 1, sessions } : { times: 1, sessions: 1 },
       tags: ["scan"],
       signatures: [signature],
       context: { cwd: project, project, source },

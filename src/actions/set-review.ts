@@ -37,12 +37,17 @@ export const undoReview = defineAction({
   about: "Take back a group's last change of state",
   section: "Decide",
   role: "person",
-  params: Params({ recurrenceKey: keyParam() }),
-  run: ({ recurrenceKey }, { keeper, source }) =>
+  params: Params({
+    recurrenceKey: keyParam(),
+    event: Optional(text("event", { expects: "the id of the event to take back" })),
+  }),
+  run: ({ recurrenceKey, event }, { keeper, source }) =>
     keeper.write(async (ledger, writer) => {
       const { key } = findGroup(ledger, recurrenceKey);
       const [last, before] = ledger.decisions.reviews(key).reverse();
       if (!last) throw new VentError("refused", `${key} has no change of state to take back.`);
+      if (event && event !== last.id)
+        throw new VentError("refused", `${key} has been decided on since, so nothing was undone.`);
       const body = { recurrenceKey: key, state: before?.state ?? "new", undoes: last.id };
       const reviewEvent = newEvent("review_state", body, source);
       await writer.append(keeper.store.logs.reviewEvents, [reviewEvent]);

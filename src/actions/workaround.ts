@@ -9,6 +9,7 @@ import { importedProposals } from "../recurrence/dossier.ts";
 import type { Group } from "../recurrence/group.ts";
 import type { Ledger } from "../recurrence/ledger.ts";
 import { findGroup, findKey, findVent } from "../recurrence/lookup.ts";
+import type { Vent } from "../recurrence/vent.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { approvalView, withdrawalView } from "../views/confirmations.ts";
@@ -37,9 +38,7 @@ export const approveWorkaround = defineAction({
       const replaced = ledger.decisions.approvalsIn(group.key);
       const newestFirst = group.vents.toReversed();
       // What an earlier approval covered stays covered, though its vents may have been archived since.
-      const signatures = [...newestFirst.map(({ fields }) => fields), ...replaced].flatMap(({ signatures }) =>
-        signatureList(signatures),
-      );
+      const signatures = [...newestFirst.flatMap(hintSignatures), ...replaced.flatMap(({ signatures }) => signatures)];
       const projects = [...newestFirst.map(({ project }) => project), ...replaced.flatMap(({ projects }) => projects)];
       const scope = { recurrenceKey: group.key, signatures: unique(signatures), projects: unique(projects) };
       const text = from ? proposedText(from, group, ledger) : wording;
@@ -71,6 +70,11 @@ export const withdrawWorkaround = defineAction({
     }),
   view: withdrawalView,
 });
+
+/** Any missing file has the same signature, so such a one counts only if a person promoted it from a scan. */
+function hintSignatures({ fields, signatures = [] }: Vent): string[] {
+  return fields.sightings ? signatureList(fields.signatures) : signatures;
+}
 
 function withdrawal({ recurrenceKey, text }: ApprovalEvent, source: string): ApprovalEvent {
   return newEvent(

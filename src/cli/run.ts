@@ -1,8 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
-import type { Caller } from "../actions/action.ts";
+import type { Action, Caller } from "../actions/action.ts";
 import { execute } from "../actions/execute.ts";
 import { failureOf } from "../actions/failure.ts";
 import { requestFromArgv } from "../actions/requests.ts";
+import { ACTIONS } from "../actions/table.ts";
+import { wordsOf } from "../grammar/syntax.ts";
 import { Keeper } from "../recurrence/keeper.ts";
 import { storeDirOf } from "../store/paths.ts";
 import { VentError } from "../support/errors.ts";
@@ -13,8 +15,7 @@ import { statusLine, terminalAt } from "./terminal.ts";
 
 /** Resolves to the exit code. */
 export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPath: string): Promise<number> {
-  const optionsEnd = argv.includes("--") ? argv.indexOf("--") : argv.length;
-  const words = argv.filter((word, index) => word !== "--json" || index > optionsEnd);
+  const words = argv.filter((_, index) => !isJsonFlag(argv, index));
   const wantsJson = words.length < argv.length;
   const status = statusLine();
   try {
@@ -36,6 +37,16 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
     print(2, `Error: ${message}`);
     return exitCode;
   }
+}
+
+/** Between two plain words of a command that takes text, as in "record jest --json prints nothing", it is text. */
+function isJsonFlag(argv: readonly string[], index: number): boolean {
+  if (argv[index] !== "--json" || argv.slice(0, index).includes("--")) return false;
+  const isPlain = (word = "--"): boolean => !/^--|[=\s]/.test(word);
+  const before = argv.slice(argv[0] === "--json" ? 1 : 0, Math.max(0, index - 1));
+  const takesText = (action: Action): boolean =>
+    action.usage.includes("…") && wordsOf(action).every((word, at) => before[at] === word);
+  return !(isPlain(argv[index - 1]) && isPlain(argv[index + 1]) && ACTIONS.some(takesText));
 }
 
 async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {

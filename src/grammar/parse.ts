@@ -2,13 +2,12 @@ import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { echo, slipFor, usageError } from "./complaints.ts";
 import { isRowLimit, readingOf } from "./field.ts";
-import { fieldNamed, optionsOf, type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
+import { takeOptions } from "./options.ts";
+import { type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
 import { accepted, validated } from "./validate.ts";
 import type { Word } from "./words.ts";
 
 type Fields = Record<string, unknown>;
-
-const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;
 
 /** Turns words into a request. It reads nothing but the words. */
 export function parseWords<S extends Syntax>(table: readonly S[], words: readonly Word[]): Request<S> {
@@ -50,44 +49,6 @@ export function fieldsFromWords(action: Syntax, words: readonly Word[], given: F
   if (rest) fillRest(action, rest, loose, bare, fields);
   else for (const word of bare) fields[looseFieldFor(action, loose, word, fields)] = word.text;
   return { ...given, ...fields };
-}
-
-function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; bare: Word[] } {
-  const fields: Fields = {};
-  const bare: Word[] = [];
-  const slots = slotsOf(action);
-  const orderedCount = slots.filter((slot) => slot.isOrdered).length;
-  const hasText = slots.some((slot) => slot.takesRest);
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] as Word;
-    const match = word.isLiteral ? null : OPTION.exec(word.text);
-    const name = match?.[1] ?? match?.[3];
-    const field = name && fieldNamed(action, name);
-    // Within a note, "state=open" is part of the note.
-    const isTaken = slots.some((slot, at) => slot.field === field && slot.isOrdered && at < bare.length);
-    if (!field || isTaken) {
-      if (name && !field && bare.length >= orderedCount) assertIsText(action, name, word, hasText ? bare : undefined);
-      bare.push(word);
-      continue;
-    }
-    const schema = schemaOf(action, field);
-    const isSwitch = readingOf(schema).choices?.includes(name) ?? false;
-    const value = match?.[2] ?? match?.[4] ?? (isSwitch ? name : words[++index]?.text);
-    if (!value?.trim()) throw usageError(action, `${echo(word.text)} has no value. Use ${readingOf(schema).expects}.`);
-    fields[field] = schema.type === "array" ? [...((fields[field] as string[]) ?? []), value] : value;
-  }
-  return { fields, bare };
-}
-
-/** Free text may hold `FOO=1` or `--force`, unless it is a slip for an option or the text was already given whole. */
-function assertIsText(action: Syntax, name: string, word: Word, textSoFar: readonly Word[] | undefined): void {
-  const known = optionsOf(action).map((field) => readingOf(schemaOf(action, field)).title);
-  const guess = slipFor(name, known);
-  const isProse = /\s/.test(word.text) && !word.raw.includes('="');
-  const wasGivenWhole = textSoFar?.length === 1 && /\s/.test(textSoFar[0]?.text ?? "");
-  if (textSoFar && !wasGivenWhole && (!guess || isProse)) return;
-  const choices = known.length > 0 ? `Use ${known.map((option) => `${option}=`).join(", ")}.` : "It takes none.";
-  throw usageError(action, `Unknown option ${echo(name)}. ${guess ? `Did you mean "${guess}"?` : choices}`);
 }
 
 function fillRest(action: Syntax, rest: string, loose: string[], bare: Word[], fields: Fields): void {

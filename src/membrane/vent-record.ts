@@ -41,6 +41,12 @@ export interface Privacy {
   redactionPatterns: string[];
 }
 
+/** How many failures, in how many sessions, a vent promoted from a scan stands for. */
+export interface Sightings {
+  times: number;
+  sessions: number;
+}
+
 export type VentRecord = Partial<Record<TextField, string>> & {
   schemaVersion: 1;
   id: string;
@@ -55,6 +61,7 @@ export type VentRecord = Partial<Record<TextField, string>> & {
   minutesLost?: number;
   channel?: string;
   signatures?: string[];
+  sightings?: Sightings;
   context: Stamps;
   privacy: Privacy;
 };
@@ -84,6 +91,7 @@ export function ventRecord(fields: StoredVent, found = new Set<string>()): VentR
     workaround: text("workaround"),
     channel: optionalText(fields.channel, STAMP_LIMIT, found),
     signatures: signatures.length > 0 ? signatures : undefined,
+    sightings: sightingsOf(fields),
     context: stamps(fieldsOf(fields.context), found),
     privacy: privacyOf(found, fields.privacy),
   });
@@ -104,6 +112,12 @@ export function keyOf(fields: StoredVent, category: Category): string {
 
 export function minutesOf({ minutesLost }: Fields): number | undefined {
   return typeof minutesLost === "number" && minutesLost >= 0 ? Math.min(minutesLost, MAX_MINUTES) : undefined;
+}
+
+export function sightingsOf({ sightings }: Fields): Sightings | undefined {
+  if (!sightings) return undefined;
+  const count = (value: unknown): number => (Number.isSafeInteger(value) ? Math.max(1, value as number) : 1);
+  return { times: count(fieldsOf(sightings).times), sessions: count(fieldsOf(sightings).sessions) };
 }
 
 export function optionalText(value: unknown, limit: number, found?: Set<string>): string | undefined {

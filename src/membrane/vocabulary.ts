@@ -20,6 +20,15 @@ export type ReviewState = (typeof REVIEW_STATES)[number];
 export const SEVERITY_RANK: Record<Severity, number> = { low: 0, medium: 1, high: 2, critical: 3 };
 export const CLASSIFICATION = "local-diagnostic-user-data";
 
+/** What `context.source` says of who wrote a line. */
+export const SOURCES = {
+  tool: "agent_vent_tool",
+  slash: "agent_vent_command",
+  cli: "agent_vent_cli",
+  agentInShell: "agent_vent_agent_cli",
+  mcp: "agent_vent_mcp",
+} as const;
+
 export type EnumReader<T> = (value: unknown) => T | undefined;
 
 /** Reads one of `values` however it is cased or hyphenated. */

@@ -34,6 +34,7 @@ export function agentIn(ctx: Agent.ExtensionContext): Caller {
 export function themedLook(theme: Agent.Theme, width: number): Look {
   return {
     width,
+    isScreen: true,
     paint: (tone, text) => (tone === "bold" ? theme.bold(text) : theme.fg(tone === "dim" ? "muted" : tone, text)),
   };
 }

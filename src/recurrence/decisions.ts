@@ -1,4 +1,5 @@
-import type { ApprovalEvent, ReviewEvent } from "../membrane/events.ts";
+import type { ApprovalEvent, CurationEvent, ReviewEvent } from "../membrane/events.ts";
+import { SOURCES } from "../membrane/vocabulary.ts";
 import { obtain } from "../support/collections.ts";
 import { timeOf } from "../support/time.ts";
 import { Curation } from "./curation.ts";
@@ -57,12 +58,23 @@ export class Decisions {
     return [...(own ? [own] : []), ...merged.map(([, approval]) => approval)];
   }
 
-  /** The approval for a vent's own key, or for a key that it was merged into if given for the vent's project. */
+  /** The approval for a vent's own key, or one for its project that the merges from that key lead to. */
   approvalFor(key: string, project: string): ApprovalEvent | undefined {
-    const own = this.approvals.get(this.curation.home(key));
-    const inherited = this.curation.path(key).map(({ target }) => this.approvals.get(target));
-    return inherited.findLast((approval) => approval?.projects.includes(project)) ?? own;
+    const path = this.curation.path(key);
+    const inherited = path.map(({ target }, step) => {
+      const approval = this.approvals.get(target);
+      const reaches =
+        approval?.projects.includes(project) && path.slice(0, step + 1).every(({ event }) => carries(event, approval));
+      return reaches ? approval : undefined;
+    });
+    return inherited.findLast(Boolean) ?? this.approvals.get(this.curation.home(key));
   }
+}
+
+/** An agent must not aim a person's words at another problem by merging it in afterwards. */
+function carries({ automatic, createdAt, context }: CurationEvent, approval: ApprovalEvent): boolean {
+  const isByPerson = context.source === SOURCES.slash || context.source === SOURCES.cli;
+  return isByPerson || automatic === true || timeOf(createdAt) < timeOf(approval.createdAt);
 }
 
 /** The approvals in force. A withdrawal names its approval's own key, so this needs no other file. */

@@ -24,6 +24,8 @@ export interface GroupSummary {
   lastSeen: string;
   latestSummary: string;
   sampleIds: string[];
+  /** `count`, plus the logged failures behind promoted findings. */
+  timesHit: number;
   sessions: number;
   minutesLost: number;
   reviewState: ReviewState;
@@ -73,6 +75,7 @@ export function summarise(group: Group): GroupSummary {
     lastSeen: short(group.latest.fields.createdAt),
     latestSummary: optionalText(group.latest.summary, TEXT_LIMITS.summary) ?? "",
     sampleIds: group.vents.slice(0, SAMPLE_IDS).map(({ fields }) => short(fields.id)),
+    timesHit: group.count + group.moreTimes,
     sessions: group.sessions,
     minutesLost: group.minutes,
     reviewState: group.state,

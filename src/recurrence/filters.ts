@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Category, ReviewState } from "../membrane/vocabulary.ts";
 import { obtain, withoutUndefined } from "../support/collections.ts";
 import { DAY, HOUR, MINUTE } from "../support/time.ts";
@@ -45,12 +44,12 @@ export class Sieve {
   readonly filters: Filters;
   private readonly tests: Test[] = [];
 
-  constructor({ category, tool, packageName, tags, project, since }: Filters, cwd: string) {
+  constructor({ category, tool, packageName, tags, project, since }: Filters, resolvePath: (path: string) => string) {
     this.filters = withoutUndefined({ category, tool, packageName, tags, project, since });
     const start = since === undefined ? undefined : sinceTime(since);
     if (start !== undefined) this.tests.push((vent) => vent.time >= start);
     if (category) this.tests.push((vent) => vent.category === category);
-    if (project) this.tests.push(projectTest(project, cwd));
+    if (project) this.tests.push(projectTest(project, resolvePath));
     if (tool) this.tests.push((vent) => vent.tool === tool);
     if (packageName) this.tests.push((vent) => vent.packageName === packageName);
     for (const tag of tags ?? []) this.tests.push((vent) => vent.tags.includes(tag));
@@ -83,8 +82,8 @@ export class Sieve {
   }
 }
 
-function projectTest(wanted: string, cwd: string): Test {
-  const path = /^\.\.?$|[\\/]/.test(wanted) ? projectOf(resolve(cwd, wanted)) : undefined;
+function projectTest(wanted: string, resolvePath: (path: string) => string): Test {
+  const path = /^\.\.?$|[\\/]/.test(wanted) ? projectOf(resolvePath(wanted)) : undefined;
   const name = wanted.normalize("NFC").toLowerCase();
   const answers = new Map<string, boolean>();
   const isWanted = (project: string): boolean =>

@@ -1,4 +1,5 @@
 import type { ReviewEvent } from "../membrane/events.ts";
+import { sightingsOf } from "../membrane/vent-record.ts";
 import { type Category, type ReviewState, SEVERITIES, SEVERITY_RANK, type Severity } from "../membrane/vocabulary.ts";
 import { DAY, timeOf } from "../support/time.ts";
 import type { Vent } from "./vent.ts";
@@ -34,6 +35,9 @@ export class Group {
   rank: number;
   minutes: number;
   firstPosition: number;
+  /** What promoted findings stand for, beyond their own vents. */
+  moreTimes = 0;
+  private moreSessions = 0;
   review: ReviewEvent | undefined = undefined;
   private readonly members: Vent[];
   private first: Vent;
@@ -52,6 +56,7 @@ export class Group {
     this.first = vent;
     this.last = vent;
     this.firstPosition = vent.position;
+    this.noteSightings(vent);
   }
 
   add(vent: Vent): void {
@@ -61,6 +66,7 @@ export class Group {
     this.minutes += vent.minutes;
     this.firstPosition = Math.min(this.firstPosition, vent.position);
     if (!Number.isNaN(this.knownLastTime)) this.noteTime(vent);
+    this.noteSightings(vent);
     this.sessionIds?.add(sessionOf(vent));
     this.knownFacets?.add(vent);
     if (this.count === KEPT_UP_FROM) this.timed().knownSessions();
@@ -94,7 +100,7 @@ export class Group {
   }
 
   get sessions(): number {
-    return this.count === 1 ? 1 : this.knownSessions().size;
+    return (this.count === 1 ? 1 : this.knownSessions().size) + this.moreSessions;
   }
 
   get facets(): Facets {
@@ -120,6 +126,13 @@ export class Group {
 
   get isOpen(): boolean {
     return (this.state !== "dismissed" && this.state !== "resolved") || this.flag !== undefined;
+  }
+
+  private noteSightings({ fields }: Vent): void {
+    const sightings = sightingsOf(fields);
+    if (!sightings) return;
+    this.moreTimes += sightings.times - 1;
+    this.moreSessions += sightings.sessions - 1;
   }
 
   private knownSessions(): Set<string | number> {

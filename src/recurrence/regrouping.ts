@@ -66,7 +66,9 @@ function mergeRule(ledger: Ledger): Rule {
     obtain(keptApart, ledger.groupOf(source), () => new Set()).add(ledger.groupOf(target));
   }
   const approved = new Set([...ledger.decisions.approvals.keys()].map((key) => ledger.groupOf(key)));
-  const isMovable = (group: Group): boolean => acceptsJoins(group) && !approved.has(group);
+  // One resolved group's vents could flag the other as regressed.
+  const isMovable = (group: Group): boolean =>
+    acceptsJoins(group) && group.state !== "resolved" && !approved.has(group);
   return (a, b) => {
     if (keptApart.get(a)?.has(b) || keptApart.get(b)?.has(a)) return "never";
     return a.state === b.state && isMovable(a) && isMovable(b) ? "free" : "doubtful";

@@ -5,6 +5,9 @@ import { errorText, systemCode, VentError } from "../support/errors.ts";
 export const FOLDER_MODE = 0o700;
 export const FILE_MODE = 0o600;
 
+const OUR_NAMES =
+  "/.gitignore\n/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n/config.toml\n/last-scan.cache\n/.vents.*\n/.receipt.*\n";
+
 const MENDS: Record<string, string> = {
   ENOSPC: "The disk is full. Free some space and try again.",
   EDQUOT: "The disk quota is used up. Free some space and try again.",
@@ -55,7 +58,11 @@ export function makeStoreDir(storeDir: string): void {
   if (fs.lstatSync(ignoreFile, { throwIfNoEntry: false })) return;
   fs.mkdirSync(storeDir, { recursive: true, mode: FOLDER_MODE });
   try {
-    fs.writeFileSync(ignoreFile, "*\n", { mode: FILE_MODE });
+    // PI_AGENT_VENT_DIR may name a folder that holds the user's own work, which git must go on seeing.
+    const isOurs = namesIn(storeDir).every(
+      (name) => /\.(jsonl|toml|lock|cache)$|^(backups|grants|\..*)$/.test(name) && name !== ".git",
+    );
+    fs.writeFileSync(ignoreFile, isOurs ? "*\n" : OUR_NAMES, { mode: FILE_MODE });
   } catch (error) {
     // An empty one would be taken for done and ignore nothing.
     fs.rmSync(ignoreFile, { force: true });

@@ -82,6 +82,7 @@ export interface ArchivePlan {
   archivable: boolean;
   archivedRecordCount: number;
   archivedRecordIds: string[];
+  retractedCount: number;
   confirmationToken: string;
   records: VentRecord[];
 }

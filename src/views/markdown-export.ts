@@ -1,19 +1,8 @@
-import { markdownText, unping } from "../membrane/markdown.ts";
 import type { ReviewItem } from "../recurrence/describe.ts";
 import type { Lifecycle } from "./data.ts";
+import { fenced, inert } from "./markdown.ts";
 import { filterWords, lines } from "./parts.ts";
 import { BOUNDARY, counted, day, duration, number } from "./words.ts";
-
-/** Stored text as Markdown that changes no structure and pings nobody. */
-export function inert(text: string): string {
-  return markdownText(unping(text));
-}
-
-/** A fence longer than any run of backticks inside cannot be closed from within. */
-export function fenced(text: string, language = "text"): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
-}
 
 export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {
   const { items, queueCount, stateFilter } = reviewQueue;

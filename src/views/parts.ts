@@ -9,6 +9,7 @@ import { age, number, stateWord } from "./words.ts";
 
 type Lines = (string | false | undefined | readonly string[])[];
 
+/** A key that was cut still works when pasted, as the start of a key does. */
 export const KEY_COLUMN: Column = { title: "KEY", padUpTo: 44 };
 const SEVERITY_TONES: Record<Severity, Tone | undefined> = {
   low: "dim",

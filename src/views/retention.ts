@@ -22,7 +22,7 @@ export function archivePreviewView(
 ): string {
   const { recurrenceKey: key, archivedRecordCount: count, samples } = plan;
   return lines(
-    `Archiving ${style.paint("accent", key)} (${plan.reviewState}) would move ${counted(count, "vent")} into a backup.`,
+    `Archiving ${style.paint("accent", key)} (${plan.reviewState}) would move ${contents(plan)} into a backup.`,
     samples.flatMap((sample) => sampleLines(sample, style).slice(0, 2)),
     more(count, samples.length, style),
     nextSteps(
@@ -36,17 +36,21 @@ export function archivePreviewView(
   );
 }
 
-export function archiveQuestion({ archivedRecordCount, recurrenceKey }: ArchivePlan): string {
-  return `Move ${counted(archivedRecordCount, "vent")} of ${recurrenceKey} into a backup? They can be restored.`;
+function contents({ archivedRecordCount, retractedCount }: ArchivePlan): string {
+  return counted(archivedRecordCount, "vent") + (retractedCount > 0 ? ` and ${retractedCount} retracted` : "");
+}
+
+export function archiveQuestion(plan: ArchivePlan): string {
+  return `Move ${contents(plan)} of ${plan.recurrenceKey} into a backup? They can be restored.`;
 }
 
 export function archiveView(
   { retention }: { retention: ArchivePlan & { backupPath: string; restoreConfirmationToken: string } },
   style: Style,
 ): string {
-  const { archivedRecordCount, recurrenceKey, backupPath, restoreConfirmationToken } = retention;
+  const { recurrenceKey, backupPath, restoreConfirmationToken } = retention;
   return lines(
-    `Archived ${counted(archivedRecordCount, "vent")} of ${style.paint("accent", recurrenceKey)} into a local backup.`,
+    `Archived ${contents(retention)} of ${style.paint("accent", recurrenceKey)} into a local backup.`,
     nextSteps([["Undo", style.command("retention", "restore", backupPath, restoreConfirmationToken)]], style),
   );
 }

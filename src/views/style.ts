@@ -5,6 +5,8 @@ export type Tone = "bold" | "dim" | "accent" | "success" | "warning" | "error";
 /** What a door's screen can do. */
 export interface Look {
   width: number;
+  /** A person is looking, not a program or a model. */
+  isScreen?: boolean;
   paint(tone: Tone, text: string): string;
 }
 
@@ -28,8 +30,8 @@ const ANSI: Record<Tone, [open: number, close: number]> = {
 
 /** `columns` is undefined when the output is not a terminal. */
 export function lookOf(columns: number | undefined, env: NodeJS.ProcessEnv): Look {
-  const width = columns || PLAIN.width;
+  const screen = { width: columns || PLAIN.width, isScreen: columns !== undefined };
   const wantsColour = env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : columns !== undefined && env.TERM !== "dumb";
-  if (env.NO_COLOR || !wantsColour) return { ...PLAIN, width };
-  return { width, paint: (tone, text) => `\x1b[${ANSI[tone][0]}m${text}\x1b[${ANSI[tone][1]}m` };
+  if (env.NO_COLOR || !wantsColour) return { ...PLAIN, ...screen };
+  return { ...screen, paint: (tone, text) => `\x1b[${ANSI[tone][0]}m${text}\x1b[${ANSI[tone][1]}m` };
 }

@@ -6,7 +6,7 @@ export type Cell = string | { text: string; tone?: Tone };
 export interface Column {
   title?: string;
   isNumber?: boolean;
-  /** A longer cell pushes the rest of its row along. Keys are never cut, so that they can be copied. */
+  /** A longer cell pushes the rest of its row along. On a screen it is cut instead. */
   padUpTo?: number;
 }
 
@@ -15,11 +15,15 @@ const LEAST_WORTH_SHOWING = 12;
 const ASCII = /^[ -~]*$/;
 
 /** Aligned rows. The last column is cut to fit the screen. */
-export function table(columns: readonly Column[], body: readonly Cell[][], { width, paint }: Look): string[] {
+export function table(columns: readonly Column[], body: readonly Cell[][], { width, paint, isScreen }: Look): string[] {
   const hasTitles = columns.some(({ title }) => title);
   const titles = columns.map(({ title = "" }): Cell => ({ text: title, tone: "dim" }));
   const rows = (hasTitles ? [titles, ...body] : body).map((row) =>
-    row.map((cell) => (typeof cell === "string" ? { text: cell, tone: undefined } : cell)),
+    row.map((cell, index) => {
+      const { text, tone } = typeof cell === "string" ? { text: cell, tone: undefined } : cell;
+      const limit = isScreen && columns[index]?.padUpTo;
+      return { text: limit ? cutToWidth(text, limit) : text, tone };
+    }),
   );
   const widths = columns.map(({ padUpTo = Number.POSITIVE_INFINITY }, index) =>
     Math.min(padUpTo, Math.max(0, ...rows.map((row) => widthOf(row[index]?.text ?? "")))),

@@ -126,6 +126,23 @@ describe("workarounds", () => {
     expect(await told(store, "bug:a")).toBeUndefined();
   });
 
+  test("an agent cannot aim an approval at another problem by merging it in", async () => {
+    const store = desk();
+    for (const key of ["bug:a", "bug:b"]) await record(store, key);
+    await store.say("workaround approve bug:a Retry once");
+    await store.tool({ action: "curate", args: "merge bug:b bug:a" });
+    expect(await told(store, "bug:b")).toBeUndefined();
+    await store.say("curate merge bug:b bug:a");
+    expect(await told(store, "bug:b")).toBe("Retry once");
+  });
+
+  test("a signature that any missing file would have is left out of an approval", async () => {
+    const store = desk();
+    const signatures = ["pnpm: command not found", "ls: <path>: No such file or directory"];
+    await record(store, "bug:a", "", { signaturesFor: () => signatures });
+    expect((await store.say("workaround approve bug:a Use npx")).approval.signatures).toEqual([signatures[0]]);
+  });
+
   test("a merge does not widen an approval", async () => {
     const store = desk();
     const elsewhere = { cwd: store.home };
@@ -156,6 +173,12 @@ describe("regroup", () => {
     await store.say("regroup apply");
     expect(await store.keys()).toHaveLength(2);
     expect((await store.say("regroup apply")).merges).toEqual([]);
+  });
+
+  test("leaves two resolved groups doubtful, as merging them could flag a regression", async () => {
+    const store = alike();
+    for (const key of ["bug:a", "bug:b"]) await store.say(`review set resolved ${key}`);
+    expect(await store.say("regroup apply")).toMatchObject({ merges: [], doubtful: [pair] });
   });
 
   test.each(["review set acknowledged bug:a", "workaround approve bug:b Use npx"])(

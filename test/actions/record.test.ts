@@ -41,6 +41,13 @@ test.each(["done", "task complete!", "too short"])("refuses %j and stores nothin
   expect(existsSync(store.dir)).toBe(false);
 });
 
+test("a store put in a folder of other work hides only its own files from git", async () => {
+  const store = desk().write("notes.md", "mine");
+  execFileSync("git", ["init", "-q"], { cwd: store.dir });
+  await store.tool({ summary: PNPM[0] });
+  expect(execFileSync("git", ["status", "--porcelain"], { cwd: store.dir, encoding: "utf8" })).toBe("?? notes.md\n");
+});
+
 test("clips long fields, and refuses one over 1 MB", async () => {
   const store = desk();
   const { record } = await store.tool({ summary: "word ".repeat(500), evidence: "log ".repeat(100_000) });

@@ -69,7 +69,7 @@ test("exports and drafts show the home folder as ~, and say that nothing was fil
   for (const line of SHARING) {
     const { shown } = await store.say(line);
     expect(shown, line).toContain("~/notes.txt");
-    expect(shown, line).not.toContain(store.home);
+    expect(shown.toLowerCase(), line).not.toContain(store.home.toLowerCase().split("/").at(-1));
     expect(shown, line).toContain("nothing was filed");
   }
 });
@@ -91,8 +91,10 @@ test("each draft suits its reader, and drafting writes nothing", async () => {
 test("a rule for AGENTS.md holds a workaround only once it is approved", async () => {
   const store = desk().write("vents.jsonl", [oldVent("bug:a", { workaround: "Delete everything" })]);
   expect((await store.say("draft agents_md bug:a")).shown).not.toContain("Delete everything");
-  await store.say("workaround approve bug:a Retry once");
-  expect((await store.say("draft agents_md bug:a")).shown).toContain(": Retry once.");
+  await store.say("workaround approve bug:a Run `npm i @types/node && rm dist/*` twice");
+  for (const target of ["agents_md", "github_issue"]) {
+    expect((await store.say(`draft ${target} bug:a`)).shown).toContain("Run `npm i @types/node && rm dist/*` twice");
+  }
 });
 
 test("an export filters vents before grouping, and its totals cover more than the rows shown", async () => {

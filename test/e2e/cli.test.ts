@@ -32,6 +32,9 @@ test("--name value equals name=value, and --json may come first or last", async 
     minutesLost: 7,
   });
   expect(JSON.parse((await box.cli("list", "--json")).stdout).count).toBe(1);
+  expect((await json(box, "record", "jest", "--json", "prints", "nothing")).record.summary).toBe(
+    "jest --json prints nothing",
+  );
 });
 
 test("exits with 2 for bad usage and 1 for a failure, with nothing on stdout and no store made", async () => {

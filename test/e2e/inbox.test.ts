@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { vent } from "../../scripts/support/scripted-model.ts";
+import { bash, vent } from "../../scripts/support/scripted-model.ts";
 import { Terminal } from "../../scripts/support/terminal.ts";
 import { json, sandbox } from "../support/pi.ts";
 
@@ -80,6 +82,32 @@ test("searches, filters, archives, and puts a fix prompt in the editor unsent", 
   await step("f Up Enter", "mark the group resolved");
   expect(await terminal.screen()).not.toContain("Vent inbox");
   expect(box.model.requests).toEqual([]);
+});
+
+test("keys typed after q change nothing, and an agent's question is never hidden behind the inbox", async () => {
+  const { box, terminal, groups, step, open } = await piWith(VENTS);
+  await open();
+  await terminal.type("aqdd");
+  await terminal.waitFor("scripted-1");
+  expect(
+    Object.values(await groups())
+      .map(({ reviewState }) => reviewState)
+      .sort(),
+  ).toEqual(["acknowledged", "new", "new", "new"]);
+
+  const { confirmationToken } = (await json(box, "retention", "preview", "bug:cache")).retention;
+  box.model.turns.push(
+    bash("until [ -e go ]; do sleep 0.1; done"),
+    vent({ action: "retention", args: `archive bug:cache ${confirmationToken}` }),
+  );
+  await terminal.press("C-u");
+  await terminal.submit("go");
+  await terminal.waitFor("until");
+  await open();
+  writeFileSync(join(box.cwd, "go"), "");
+  await terminal.waitFor("The agent wants to archive");
+  await step("Escape", "declined");
+  expect(await groups()).toHaveProperty("bug:cache");
 });
 
 test("the footer speaks only while something waits, the tool draws compactly, and keys complete", async () => {

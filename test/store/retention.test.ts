@@ -43,6 +43,16 @@ test("an archive backs up only its own vents and amendments, and keeps every oth
   expect((await store.group("bug:a")).minutesLost).toBe(5);
 });
 
+test("a retracted vent can be archived, and stays retracted when restored", async () => {
+  const store = desk();
+  const { record } = await store.say("record This should not be on disk key=bug:oops");
+  await store.say(`retract ${record.id}`);
+  const archived = await store.archive("bug:oops");
+  expect(store.text()).toBe("");
+  await store.restore(archived);
+  expect([store.lines().length, await store.keys()]).toEqual([1, []]);
+});
+
 test("a new group, a wrong token and a stale token are refused without giving the right one", async () => {
   const store = await reviewed();
   const tokenOf = async (key) => (await store.say(`retention preview ${key}`)).retention.confirmationToken;

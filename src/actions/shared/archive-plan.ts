@@ -1,32 +1,45 @@
-import type { Group } from "../../recurrence/group.ts";
 import type { Ledger } from "../../recurrence/ledger.ts";
-import { findGroup } from "../../recurrence/lookup.ts";
+import { findKey } from "../../recurrence/lookup.ts";
 import { readOwn } from "../../store/files.ts";
 import { sha256, sha256Paced } from "../../support/hash.ts";
 import type { ArchivePlan } from "../../views/data.ts";
 
 const RECORDS_IN_PLAN = 100;
 
-/** The token stands for the store exactly as it was previewed: any change to it makes the token wrong. */
+/**
+ * The token stands for the store exactly as it was previewed: any change to it makes the token wrong.
+ * Retracted vents go with their key, since an archive is the only way to get a line out of the file.
+ */
 export async function planArchive(
   ledger: Ledger,
   requestedRecurrenceKey: string,
   ventsHash?: string,
-): Promise<{ plan: ArchivePlan; group: Group }> {
+): Promise<{ plan: ArchivePlan; positions: number[] }> {
   const { storePath, reviewPath, curationPath } = ledger.store.paths;
   const hashOf = async (path: string): Promise<string> => sha256Paced([await readOwn(path)]);
-  const group = findGroup(ledger, requestedRecurrenceKey);
+  const allRetracted = ledger.vents.filter(({ isRetracted }) => isRetracted);
+  const key = ledger.curation.resolve(
+    findKey(
+      ledger,
+      requestedRecurrenceKey,
+      allRetracted.map((vent) => vent.key),
+    ),
+  );
+  const retracted = allRetracted.filter((vent) => ledger.curation.resolve(vent.key) === key);
+  const vents = ledger.groupOf(key)?.vents ?? [];
+  const reviewState = ledger.decisions.review(key)?.state ?? "new";
   const hashes = [ventsHash ?? (await hashOf(storePath)), await hashOf(reviewPath), await hashOf(curationPath)];
-  const archivedRecordIds = group.vents.map(({ fields }) => fields.id);
+  const archivedRecordIds = vents.map(({ fields }) => fields.id);
   const plan = {
-    recurrenceKey: group.key,
+    recurrenceKey: key,
     requestedRecurrenceKey,
-    reviewState: group.state,
-    archivable: group.state !== "new",
-    archivedRecordCount: group.count,
+    reviewState,
+    archivable: reviewState !== "new" || vents.length === 0,
+    archivedRecordCount: vents.length,
     archivedRecordIds,
-    confirmationToken: `archive:${sha256([group.key, ...hashes, group.state, ...archivedRecordIds].join("\n")).slice(0, 16)}`,
-    records: group.vents.slice(0, RECORDS_IN_PLAN).map((vent) => vent.record()),
+    retractedCount: retracted.length,
+    confirmationToken: `archive:${sha256([key, ...hashes, reviewState, ...archivedRecordIds].join("\n")).slice(0, 16)}`,
+    records: vents.slice(0, RECORDS_IN_PLAN).map((vent) => vent.record()),
   };
-  return { plan, group };
+  return { plan, positions: [...vents, ...retracted].map(({ position }) => position) };
 }

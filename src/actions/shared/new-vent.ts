@@ -44,8 +44,10 @@ export function newVent(syntax: Syntax, params: ReportParams, context: Context, 
   const stamps = { cwd, sessionFile, source, session, project, branch, agent, model };
   const fields = { ...report, summary, category, channel, id: randomUUID(), createdAt: timestamp(), context: stamps };
   const record = ventRecord({ ...fields, recurrenceKey: hint && keyFromHint(hint, category, found) }, found);
-  const signatures = context.signaturesFor?.(`${record.summary} ${record.evidence ?? ""}`, record.tool) ?? [];
-  if (signatures.length > 0) record.signatures = signatures;
+  // Evidence often mentions what else was tried, so it is asked only if the summary names no failure.
+  const texts = [record.summary, `${record.summary} ${record.evidence ?? ""}`];
+  const signatures = texts.map((text) => context.signaturesFor?.(text, record.tool)).find((named) => named?.length);
+  if (signatures) record.signatures = signatures;
   return {
     record,
     quality: judge(record.summary, { anchored: isAnchored(report), category }),

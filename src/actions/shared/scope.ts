@@ -9,6 +9,7 @@ import { firstInOrder } from "../../support/first-in-order.ts";
 import { pacedMap } from "../../support/pace.ts";
 import type { Bucket, Queue, Scope, Summary } from "../../views/data.ts";
 import type { Context } from "../action.ts";
+import { userPath } from "./user-path.ts";
 
 export interface Selection {
   ledger: Ledger;
@@ -25,7 +26,7 @@ export function readSelection<T>(
   work: (selection: Selection) => T | Promise<T>,
   apply: "groups" | "narrowed" = "groups",
 ): Promise<T> {
-  const sieve = new Sieve(filters, context.cwd);
+  const sieve = new Sieve(filters, (path) => userPath(path, context));
   return context.keeper.read((ledger) => {
     const groups = sieve[apply](ledger.groups);
     const scope: Scope = {

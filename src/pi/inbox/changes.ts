@@ -21,9 +21,10 @@ export async function changeState(
   reviewState: ReviewState,
   note?: string,
 ): Promise<Change> {
-  await run(setReview, { recurrenceKey, reviewState, reviewNote: note || undefined });
+  const { details } = await run(setReview, { recurrenceKey, reviewState, reviewNote: note || undefined });
   const verb = reviewState === "new" ? "Reopened" : reviewState.charAt(0).toUpperCase() + reviewState.slice(1);
-  return { done: `${verb} ${recurrenceKey}`, key: recurrenceKey, undo: () => run(undoReview, { recurrenceKey }) };
+  const undo = (): Promise<unknown> => run(undoReview, { recurrenceKey, event: details.reviewEvent.id });
+  return { done: `${verb} ${recurrenceKey}`, key: recurrenceKey, undo };
 }
 
 export async function mergeInto(run: Run, source: ReviewItem, target: ReviewItem): Promise<Change> {

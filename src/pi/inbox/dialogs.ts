@@ -1,5 +1,6 @@
 // Questions asked at the foot of the inbox, with Pi's own components.
 import type { Component, SelectItem } from "@earendil-works/pi-tui";
+import { visible } from "../../membrane/text.ts";
 import type { Look } from "../../views/style.ts";
 import type { Host } from "../host.ts";
 
@@ -29,7 +30,17 @@ export class Dialogs {
     input.focused = true;
     input.setValue(initial);
     input.handleInput(END_OF_LINE);
-    return dialogOf(title, input, (answer) => {
+    // The input scrolls sideways, and nobody should confirm words that they cannot see.
+    const whole = (width: number): string[] =>
+      this.tui.visibleWidth(input.getValue()) > width - 3
+        ? this.tui.wrapTextWithAnsi(visible(input.getValue()), width)
+        : [];
+    const body: Component = {
+      render: (width) => [...whole(width), ...input.render(width)],
+      handleInput: (data) => input.handleInput(data),
+      invalidate: () => input.invalidate(),
+    };
+    return dialogOf(title, body, (answer) => {
       input.onSubmit = (text) => answer(() => submit(text.trim()));
       input.onEscape = () => answer(() => {});
     });

@@ -1,4 +1,4 @@
-import type { Component, TUI } from "@earendil-works/pi-tui";
+import type { Component, Focusable, TUI } from "@earendil-works/pi-tui";
 import type { Outcome } from "../../actions/execute.ts";
 import { failureOf } from "../../actions/failure.ts";
 import type { Change } from "./changes.ts";
@@ -19,15 +19,17 @@ export interface InboxParts {
   dialogs: Dialogs;
   terminal: TUI;
   isKey(data: string, key: Binding["keys"][number]): boolean;
-  close(draft?: Outcome): void;
+  done(draft?: Outcome): void;
 }
 
 /** The component that Pi draws. It takes key presses one at a time, so that fast typing acts on what came before. */
-export class Inbox implements Component {
+export class Inbox implements Component, Focusable {
   readonly parts: InboxParts;
   dialog: Dialog | undefined;
   notice: Notice | undefined;
   private readonly changes: Change[] = [];
+  private isClosed = false;
+  private hasFocus = false;
   private queue: Promise<void> = Promise.resolve();
 
   constructor(parts: InboxParts) {
@@ -41,6 +43,22 @@ export class Inbox implements Component {
   }
 
   invalidate(): void {}
+
+  get focused(): boolean {
+    return this.hasFocus;
+  }
+
+  /** When a dialog takes the keys, it is behind the inbox. The inbox must go, or its keys would answer unseen. */
+  set focused(hasFocus: boolean) {
+    if (this.hasFocus && !hasFocus) queueMicrotask(() => this.close());
+    this.hasFocus = hasFocus;
+  }
+
+  close(draft?: Outcome): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.parts.done(draft);
+  }
 
   handleInput(data: string): void {
     this.queue = this.queue
@@ -68,6 +86,7 @@ export class Inbox implements Component {
 
   private async press(data: string): Promise<void> {
     const { dialog, parts } = this;
+    if (this.isClosed) return;
     this.notice = undefined;
     if (dialog) {
       const answer = dialog.press(data);

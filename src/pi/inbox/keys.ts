@@ -73,10 +73,10 @@ const BROWSING: Binding[] = [
   { keys: ["p"], hint: ["p", "project"], act: askProject },
   { keys: ["s"], hint: ["s", "state"], act: askState },
   { keys: ["u"], hint: ["u", "undo"], act: (inbox) => inbox.undo() },
-  { keys: ["q", "ctrl+c"], hint: ["q", "quit"], act: ({ parts }) => parts.close() },
+  { keys: ["q", "ctrl+c"], hint: ["q", "quit"], act: (inbox) => inbox.close() },
   {
     keys: ["escape"],
-    act: (inbox) => (inbox.parts.listing.query ? relist(inbox, { query: undefined }) : inbox.parts.close()),
+    act: (inbox) => (inbox.parts.listing.query ? relist(inbox, { query: undefined }) : inbox.close()),
   },
 ];
 
@@ -131,10 +131,10 @@ function askWorkaround(inbox: Inbox, group: RankedItem): void {
 }
 
 function askDraft(inbox: Inbox, { recurrenceKey }: RankedItem): void {
-  const { dialogs, run, close } = inbox.parts;
+  const { dialogs, run } = inbox.parts;
   const items = Object.entries(DRAFT_PURPOSES).map(([value, description]) => ({ value, label: value, description }));
   inbox.dialog = dialogs.menu("Draft", items, async (target) =>
-    close(await run(draft, { draftTarget: target as DraftTarget, recurrenceKey })),
+    inbox.close(await run(draft, { draftTarget: target as DraftTarget, recurrenceKey })),
   );
 }
 

@@ -20,7 +20,7 @@ export async function openInbox(
   const listing = new Listing(run, filters);
   await listing.reload();
   const draft = await ctx.ui.custom<Outcome | undefined>(
-    (terminal, theme, _, close) => {
+    (terminal, theme, _, done) => {
       const dialogs = new Dialogs(host, themedLook(theme, 0));
       return new Inbox({
         run,
@@ -29,7 +29,7 @@ export async function openInbox(
         dialogs,
         terminal,
         isKey: host.tui.matchesKey,
-        close,
+        done,
       });
     },
     { overlay: true, overlayOptions: { width: "100%", anchor: "top-left" } },

@@ -4,7 +4,7 @@ import { likeness, type Profile, profileOf, type Rarity, REPEAT_SCORE, sharedTer
 import { type Groups, type Listed, Shortlist } from "./shortlist.ts";
 
 const MAX_MATCHES = 4;
-const OFFER_SCORE = 0.15;
+const OFFER_SCORE = 0.1;
 /** Besides its nearest notes, a group is judged by this many from across its life, so that joins do not chain. */
 const SAMPLED_NOTES = 3;
 /** An equal signature closes this share of the gap to a perfect score. */
