@@ -2,9 +2,10 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { amount, oneOf } from "../grammar/field.ts";
 import { rankedItem } from "../recurrence/describe.ts";
 import { hasState } from "../recurrence/filters.ts";
+import type { Group } from "../recurrence/group.ts";
 import { RANKINGS, topOrder } from "../recurrence/ranking.ts";
-import { firstInOrder } from "../support/first-in-order.ts";
-import { pacedMap } from "../support/pace.ts";
+import { pageInOrder } from "../support/first-in-order.ts";
+import { paced, pacedMap } from "../support/pace.ts";
 import { topView } from "../views/top.ts";
 import { defineAction } from "./action.ts";
 import { filters, limit, stateFilter } from "./shared/params.ts";
@@ -27,15 +28,16 @@ export const top = defineAction({
       const now = Date.now();
       const stateFilter = reviewState ?? ("active" as const);
       const alerts = { regressedCount: 0, waitingCount: 0 };
-      // Counted on the way, since a second pass over a large store would double the time.
-      const { first, total } = await firstInOrder(groups, Math.floor(skip) + limit, topOrder(by, now), (group) => {
-        if (!hasState(group, stateFilter)) return false;
+      const ranked: Group[] = [];
+      await paced(groups, (group) => {
+        if (!hasState(group, stateFilter)) return;
+        ranked.push(group);
         if (group.flag === "regressed") alerts.regressedCount++;
         if (group.state === "new" && group.isCandidate) alerts.waitingCount++;
-        return true;
       });
-      const page = await pacedMap(first.slice(skip), (group) => rankedItem(group, ledger, now));
-      return { groups: page, by, stateFilter, rankedCount: total, ...alerts, scope };
+      const page = await pageInOrder(ranked, Math.floor(skip), limit, topOrder(by, now));
+      const items = await pacedMap(page, (group) => rankedItem(group, ledger, now));
+      return { groups: items, by, stateFilter, rankedCount: ranked.length, ...alerts, scope };
     }),
   view: topView,
 });

@@ -22,5 +22,10 @@ export function clip(text: string, limit: number): string {
  * since a cut or a joined line could hide a secret's shape. Names of the rules that fired go into `found`.
  */
 export function clean(text: string, limit: number, found?: Set<string>): string {
-  return clip(redact(visible(text), found).replace(/\s+/g, " ").trim(), limit);
+  return clip(
+    redact(visible(text), found)
+      .replace(/\s{2,}|[^\S ]/g, " ")
+      .trim(),
+    limit,
+  );
 }

@@ -36,8 +36,15 @@ export function topOrder(by: Ranking, now: number): Order {
     recent: (group) => group.lastTime,
   };
   const measure = measures[by];
-  return (a, b) =>
-    Number(b.flag === "regressed") - Number(a.flag === "regressed") || measure(b) - measure(a) || reviewOrder(a, b);
+  // A selection compares nearly every group with the same rival, which need not be measured each time.
+  let rival: Group | undefined;
+  let rivalMeasure = 0;
+  return (a, b) => {
+    if (b !== rival) [rival, rivalMeasure] = [b, measure(b)];
+    return (
+      Number(b.flag === "regressed") - Number(a.flag === "regressed") || rivalMeasure - measure(a) || reviewOrder(a, b)
+    );
+  };
 }
 
 export function costOf(group: Group, now: number): Cost {

@@ -1,4 +1,5 @@
 import { obtain } from "../support/collections.ts";
+import { firstInOrder } from "../support/first-in-order.ts";
 import { breathe, paced } from "../support/pace.ts";
 import type { Group } from "./group.ts";
 import { acceptsJoins, confidentJoin, hasDecisions, type Join, roundedScore } from "./joins.ts";
@@ -8,13 +9,16 @@ import type { Note } from "./similarity/note.ts";
 import { type Merge, proposeMerges } from "./similarity/regroup.ts";
 import type { Vent } from "./vent.ts";
 
+const DOUBTFUL_LISTED = 100;
+
+type Apart = Map<Group | undefined, Set<Group | undefined>>;
 type Rule = (a: Group, b: Group) => "free" | "doubtful" | "never";
 
 /** Merges among `groups`, each within the project where its group began. */
 export async function proposeJoins(
   ledger: Ledger,
   groups: readonly Group[],
-): Promise<{ merges: Join[]; doubtful: Join[] }> {
+): Promise<{ merges: Join[]; doubtful: Join[]; doubtfulCount: number }> {
   const byProject = new Map<string, { group: Group; notes: Note[] }[]>();
   for (const group of groups.toSorted((a, b) => a.firstPosition - b.firstPosition)) {
     const notes: Note[] = [];
@@ -22,15 +26,21 @@ export async function proposeJoins(
     obtain(byProject, group.earliest.project, () => []).push({ group, notes });
     await breathe();
   }
-  const rule = mergeRule(ledger);
-  const found = { merges: [] as Join[], doubtful: [] as Join[] };
+  const apart = keptApart(ledger);
+  const rule = mergeRule(ledger, apart);
+  const merges: Join[] = [];
+  const doubts: Merge<Group>[] = [];
   for (const members of byProject.values()) {
-    const { confident, doubtful } = await proposeMerges(members, rule);
-    for (const merge of confident) found.merges.push(asJoin(merge));
-    for (const merge of doubtful) found.doubtful.push(asJoin(merge));
+    const { confident, doubtful } = await proposeMerges(members, rule, (group) => apart.has(group));
+    for (const merge of confident) merges.push(asJoin(merge));
+    for (const merge of doubtful) doubts.push(merge);
   }
-  found.doubtful.sort((a, b) => b.score - a.score);
-  return found;
+  const { first, total } = await firstInOrder(
+    doubts,
+    DOUBTFUL_LISTED,
+    (a, b) => b.score - a.score || a.source.firstPosition - b.source.firstPosition,
+  );
+  return { merges, doubtful: first.map(asJoin), doubtfulCount: total };
 }
 
 /** The joins that the vents with these ids would have got had they been recorded one by one. */
@@ -60,17 +70,24 @@ export async function joinsOnArrival(ledger: Ledger, ids: ReadonlySet<string>): 
   return joins;
 }
 
-function mergeRule(ledger: Ledger): Rule {
-  const keptApart = new Map<Group | undefined, Set<Group | undefined>>();
+/** For each group, those that a removed merge once joined it with. */
+function keptApart(ledger: Ledger): Apart {
+  const apart: Apart = new Map();
   for (const { source, target } of ledger.curation.removed) {
-    obtain(keptApart, ledger.groupOf(source), () => new Set()).add(ledger.groupOf(target));
+    const [a, b] = [ledger.groupOf(source), ledger.groupOf(target)];
+    obtain(apart, a, () => new Set()).add(b);
+    obtain(apart, b, () => new Set()).add(a);
   }
+  return apart;
+}
+
+function mergeRule(ledger: Ledger, apart: Apart): Rule {
   const approved = new Set([...ledger.decisions.approvals.keys()].map((key) => ledger.groupOf(key)));
   // One resolved group's vents could flag the other as regressed.
   const isMovable = (group: Group): boolean =>
     acceptsJoins(group) && group.state !== "resolved" && !approved.has(group);
   return (a, b) => {
-    if (keptApart.get(a)?.has(b) || keptApart.get(b)?.has(a)) return "never";
+    if (apart.get(a)?.has(b)) return "never";
     return a.state === b.state && isMovable(a) && isMovable(b) ? "free" : "doubtful";
   };
 }

@@ -8,6 +8,19 @@ export interface Firsts<T> {
   total: number;
 }
 
+/** `count` items from place `skip` in `order`. A page near the end is found from the end. */
+export async function pageInOrder<T>(
+  items: readonly T[],
+  skip: number,
+  count: number,
+  order: (a: T, b: T) => number,
+): Promise<T[]> {
+  if (skip * 2 <= items.length) return (await firstInOrder(items, skip + count, order)).first.slice(skip);
+  if (skip >= items.length) return [];
+  const { first: last } = await firstInOrder(items.toReversed(), items.length - skip, (a, b) => order(b, a));
+  return last.reverse().slice(0, count);
+}
+
 /** The first `count` wanted items in `order`, found in one pass that sorts few of them. */
 export async function firstInOrder<T>(
   items: readonly T[],

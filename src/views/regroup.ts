@@ -3,32 +3,38 @@ import type { Join } from "../recurrence/joins.ts";
 import type { Scope } from "./data.ts";
 import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { counted } from "./words.ts";
+import { counted, number } from "./words.ts";
 
 const PAIRS_SHOWN = 15;
 
-export function regroupView(
-  { merges, doubtful, applied, scope }: { merges: Join[]; doubtful: Join[]; applied: boolean; scope: Scope },
-  style: Style,
-): string {
+interface Regrouping {
+  merges: Join[];
+  /** The likeliest of `doubtfulCount`. */
+  doubtful: Join[];
+  doubtfulCount: number;
+  applied: boolean;
+  scope: Scope;
+}
+
+export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }: Regrouping, style: Style): string {
   if (merges.length + doubtful.length === 0)
     return emptyState({ ...scope, hasFilters: false }, "No groups look alike.", style);
   const facts = [
     `${counted(merges.length, "merge")} ${applied ? "written locally" : "proposed"}`,
-    `${doubtful.length} doubtful`,
+    `${number(doubtfulCount)} doubtful`,
   ];
   const [merge] = merges;
   const [doubt] = doubtful;
   return lines(
     heading("Regroup", facts, scope, style),
-    pairLines(applied ? "Merged" : "Confident", merges, style),
-    pairLines("Doubtful: for you to judge", doubtful, style),
+    pairLines(applied ? "Merged" : "Confident", merges, merges.length, style),
+    pairLines("Doubtful: for you to judge", doubtful, doubtfulCount, style),
     nextSteps(
       [
         merge &&
           !applied && ["Write the confident ones", style.command("regroup", "apply", ...filterWords(scope.filters))],
         merge && applied && ["Undo one", style.command("curate", "remove", merge.source)],
-        doubt && ["Accept a doubtful one", style.command("curate", "merge", doubt.source, doubt.target)],
+        doubt && ["If the first is one problem", style.command("curate", "merge", doubt.source, doubt.target)],
       ],
       style,
     ),
@@ -47,7 +53,7 @@ export function similarView(
   );
 }
 
-function pairLines(title: string, pairs: readonly Join[], style: Style): string[] {
+function pairLines(title: string, pairs: readonly Join[], total: number, style: Style): string[] {
   if (pairs.length === 0) return [];
   const { paint } = style;
   const rows = pairs
@@ -56,5 +62,5 @@ function pairLines(title: string, pairs: readonly Join[], style: Style): string[
       `${score.toFixed(2)}  ${source}`,
       `   →  ${paint("accent", target)}  ${paint("dim", terms.join(", "))}`,
     ]);
-  return ["", paint("bold", title), ...rows, more(pairs.length, PAIRS_SHOWN, style) || []].flat();
+  return ["", paint("bold", title), ...rows, more(total, PAIRS_SHOWN, style) || []].flat();
 }

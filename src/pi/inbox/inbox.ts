@@ -28,6 +28,8 @@ export class Inbox implements Component, Focusable {
   dialog: Dialog | undefined;
   notice: Notice | undefined;
   private readonly changes: Change[] = [];
+  private frame: { width: number; lines: string[] } | undefined;
+  private keysWaiting = 0;
   private isClosed = false;
   private hasFocus = false;
   private queue: Promise<void> = Promise.resolve();
@@ -38,8 +40,11 @@ export class Inbox implements Component, Focusable {
 
   render(width: number): string[] {
     const { screen, listing, terminal } = this.parts;
+    // Pi asks for a frame as soon as a key arrives, before we have acted on it.
+    if (this.keysWaiting > 0 && this.frame?.width === width) return this.frame.lines;
     const footer = { dialog: this.dialog, notice: this.notice, bindings: bindingsFor(listing) };
-    return screen.draw(listing, footer, width, terminal.terminal.rows);
+    this.frame = { width, lines: screen.draw(listing, footer, width, terminal.terminal.rows) };
+    return this.frame.lines;
   }
 
   invalidate(): void {}
@@ -61,12 +66,13 @@ export class Inbox implements Component, Focusable {
   }
 
   handleInput(data: string): void {
+    this.keysWaiting++;
     this.queue = this.queue
       .then(() => this.press(data))
       .catch((error) => {
         this.notice = { text: failureOf(error).message.split("\n")[0] as string, isError: true };
       })
-      .finally(() => this.parts.terminal.requestRender());
+      .finally(() => this.redraw());
   }
 
   /** Makes a change, remembers how to undo it, and shows the result with `selectKey` selected. */
@@ -82,6 +88,14 @@ export class Inbox implements Component, Focusable {
     await change?.undo();
     this.notice = { text: change ? `Undone: ${change.done}.` : "Nothing to undo." };
     await this.parts.listing.reload(change?.key);
+  }
+
+  /** Having just drawn a frame, Pi would hold back a requested one for 16 ms. Pi 0.74 has no `renderNow`. */
+  private redraw(): void {
+    const { terminal } = this.parts;
+    if (--this.keysWaiting > 0) return;
+    if (this.isClosed || !terminal.renderNow) terminal.requestRender();
+    else terminal.renderNow();
   }
 
   private async press(data: string): Promise<void> {

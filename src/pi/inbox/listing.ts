@@ -15,7 +15,7 @@ export type Run = <Params extends TObject, Details extends object>(
 ) => Promise<Outcome<Details>>;
 export type ListingFilters = Omit<Static<typeof top.params>, "limit" | "skip">;
 
-const PAGE = 100;
+const PAGE = 64;
 const SAMPLES = 3;
 
 /** The inbox's rows and selection. Only a page around the selection is held, so size does not slow a key press. */

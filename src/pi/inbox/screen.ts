@@ -20,7 +20,7 @@ const SIDE_BY_SIDE_FROM = 110;
 const LIST_SHARE = 0.47;
 const LINES_PER_ROW = 2;
 /** Half of the rows that a listing holds, so that a page always covers the screen. */
-const MAX_LIST_ROWS = 48;
+const MAX_LIST_ROWS = 30;
 
 /** Draws the inbox. Every line comes out exactly as wide as the terminal: a wider one would crash Pi. */
 export class Screen {

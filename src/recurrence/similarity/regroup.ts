@@ -5,7 +5,7 @@ import { type Note, sample } from "./note.ts";
 /** A group is matched by this many of its notes, however large it is. */
 const NOTES_ASKED = 3;
 /** Index entries read for one note: small, so that the work for each stays the same as a store grows. */
-const INDEX_BUDGET = 2000;
+const INDEX_BUDGET = 800;
 /** Weaker pairs are not worth a reviewer's time. */
 const DOUBTFUL_SCORE = 0.25;
 
@@ -22,10 +22,15 @@ type Rule<G> = (a: G, b: G) => Verdict;
 /** The groups that would end up together, under the oldest of them. */
 interface Cluster<G> {
   readonly head: G;
+  /** Those that `rule` is asked about. */
   readonly groups: G[];
-  readonly notes: Note[];
+  readonly notes: Member<G>[];
   /** Where a doubtful merge would take it. */
   into?: Cluster<G>;
+}
+
+interface Member<G> extends Note {
+  readonly cluster: Cluster<G>;
 }
 
 interface Doubt<G> {
@@ -35,16 +40,17 @@ interface Doubt<G> {
 
 /**
  * Replays one project's groups, oldest first, as if each had just been recorded. A target is always older than its
- * source, and `rule` holds between all groups that end up together, whichever of the merges are applied.
+ * source, and `rule` holds between all groups that end up together, whichever of the merges are applied. A group without
+ * exceptions is taken to be ruled as its target is, which spares asking about every pair in a large cluster.
  */
 export async function proposeMerges<G>(
   groups: readonly { group: G; notes: readonly Note[] }[],
   rule: Rule<G>,
+  hasExceptions: (group: G) => boolean = () => true,
 ): Promise<{ confident: Merge<G>[]; doubtful: Merge<G>[] }> {
-  const clusterOf = new Map<Note, Cluster<G>>();
-  const matcher = new Matcher<Note, Cluster<G>>(
+  const matcher = new Matcher<Member<G>, Cluster<G>>(
     {
-      groupOf: (note) => clusterOf.get(note),
+      groupOf: (note) => note.cluster,
       notesOf: (cluster) => cluster.notes,
     },
     INDEX_BUDGET,
@@ -57,16 +63,16 @@ export async function proposeMerges<G>(
     const join = matches.find((match) => match.confident && verdict(own, match.group, rule) === "free");
     if (join) {
       confident.push(mergeOf(own, join));
-      join.group.groups.push(group);
+      if (hasExceptions(group)) join.group.groups.push(group);
     } else {
       const worthALook = matches.filter((match) => match.confident || match.score >= DOUBTFUL_SCORE);
       doubts.push(...worthALook.map((match) => ({ source: own, match })));
     }
     const cluster = join?.group ?? own;
-    await paced(notes, (note) => {
-      clusterOf.set(note, cluster);
-      cluster.notes.push(note);
-      matcher.add(note);
+    await paced(notes, ({ summary, evidence, signatures }) => {
+      const member = { summary, evidence, signatures, cluster };
+      cluster.notes.push(member);
+      matcher.add(member);
     });
     await breathe();
   }
@@ -74,7 +80,7 @@ export async function proposeMerges<G>(
 }
 
 /** A match is confident only if it is so for most of the notes asked. */
-function matchGroup<C>(matcher: Matcher<Note, C>, notes: readonly Note[]): Match<C>[] {
+function matchGroup<N extends Note, C>(matcher: Matcher<N, C>, notes: readonly Note[]): Match<C>[] {
   const asked = sample(notes, NOTES_ASKED);
   const all = asked.flatMap((note) => matcher.match(note)).sort((a, b) => b.score - a.score);
   return all

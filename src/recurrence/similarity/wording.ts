@@ -39,7 +39,7 @@ export function readWording(text: string, limit: number): Wording {
   const words: Word[] = [];
   let before = NO_TERM;
   for (let at = 0; at < scanned.count; at++) {
-    const sense = senseOf(scannedWord(at), lexicon);
+    const sense = senseOf(at, lexicon);
     if (sense.key === NO_TERM) continue;
     const end = scanned.ends[at] as number;
     const phrase = lexicon.phrases.get(before)?.get(sense.key);
@@ -59,15 +59,18 @@ interface Lexicon {
 
 let lexicon: Lexicon | undefined;
 let foreignOrdinary: Set<number> | undefined;
-const remembered = new Map<string, Sense>();
+const remembered = new Map<number, Sense>();
 
-function senseOf(word: string, { senses }: Lexicon): Sense {
-  let sense = remembered.get(word);
+/** Of the scanned word at this index. */
+function senseOf(at: number, { senses }: Lexicon): Sense {
+  const spelling = scanned.hashes[at] as number;
+  let sense = remembered.get(spelling);
   if (sense) return sense;
+  const word = scannedWord(at);
   const key = termKey(word);
   sense = senses.get(key) ?? unlistedSense(word, key);
   if (remembered.size === MAX_REMEMBERED) remembered.clear();
-  remembered.set(word, sense);
+  remembered.set(spelling, sense);
   return sense;
 }
 
