@@ -52,6 +52,9 @@ test.each([
   ["assigned_secret", "password: swordfish host: db", "password: [REDACTED] host: db"],
   ["assigned_secret", 'token="$(login password=abc x)"', 'token="$(login password=[REDACTED] x)"'],
   ["assigned_secret", "/cb?access_token=abc&page=2", "/cb?access_token=[REDACTED]&page=2"],
+  ["assigned_secret", "(password=Summer(2024))", "(password=[REDACTED])"],
+  ["authorization_header", "map[Authorization:[Basic bWU6YWJj] A:[b]]", "map[Authorization:[Basic [REDACTED]] A:[b]]"],
+  ["cookie_header", "'set-cookie': [ 'a=1; Secure', 'b=2' ], age: 1", "'set-cookie': [ '[REDACTED]' ], age: 1"],
   ["url_password", "https://me:a/b@example.com/pkg@1", "https://me:[REDACTED]@example.com/pkg@1"],
   ["private_key", `${secretOf("private key without its end").text} was refused`, "[REDACTED] was refused"],
 ])("%s leaves the text around the secret (case %#)", (name, text, expected) => {
@@ -89,6 +92,18 @@ test.each([
   "GITHUB_TOKEN: lacks scope, and token refresh_interval_ms=5 is ignored",
   'WWW-Authenticate: Bearer realm="api"',
   "sqlline -u jdbc:postgresql://db:5432/app",
+  'allowedHeaders: ["Authorization", "Content-Type", "Cookie", "Accept"]',
+  `{"password": ["can't be blank"], "token": []}`,
+  "fields = ('password', 'email'); pick either 'token' or 'password'",
+  "PASSWORD_MIN_LENGTH=12 PASSWORD_FILE=db_pw1.txt secretName: tls2024cert passwordless: enabled",
+  "token = tokens[0]; secret = randomBytes(32); password = hash(input)",
+  "the second pass: `npm ci` again",
+  "the env GITHUB_TOKEN overrides the login",
+  "echo $TOKEN | docker login --password-stdin; echo done | tee log",
+  "rsync -avu host:backup .",
+  "http://localhost:3000?email=me@example.com and docker://registry:5000/app@sha256",
+  "session_id=3f2b8c1e-5a4d-4e7b-9c6a-1d2e3f4a5b6c sessionId=3f2b8c1e-5a4d-4e7b-9c6a-1d2e3f4a5b6c",
+  "cache key not found: 9fceb02d0ae598e95dc970b74767f19372d61af8",
   "bug:task-queue-drops-messages-under-load",
   "bug:task-[REDACTED]",
   "permission:token-refresh-fails-after-sleep",
@@ -130,10 +145,18 @@ test("redacting twice is redacting once, whatever pieces the text is made of", (
   );
 });
 
-test.each(["sk-", "token=$(", 'password="', "://:", "eyJ-", "mysql -a ", "key ", "-----BEGIN PRIVATE KEY-----"])(
-  "finds a secret after a megabyte of %j",
-  (bait) => {
-    const { text, secret } = secretOf("github");
-    expect(redact(`${bait.repeat(2 ** 20 / bait.length)} ${text}`)).not.toContain(secret);
-  },
-);
+test.each([
+  "sk-",
+  "token=$(",
+  'password="',
+  "://:",
+  "eyJ-",
+  "mysql -a ",
+  "key ",
+  "cookie:[a=",
+  "echo a|",
+  "-----BEGIN PRIVATE KEY-----",
+])("finds a secret after a megabyte of %j", (bait) => {
+  const { text, secret } = secretOf("github");
+  expect(redact(`${bait.repeat(2 ** 20 / bait.length)} ${text}`)).not.toContain(secret);
+});
