@@ -26,6 +26,9 @@ const FILLER = new Set(
 );
 const CLEAN_BILL =
   /\b(?:no|zero|0|without) (?:issues|problems|errors|failures|friction)(?: found)?|\bnothing to report/g;
+/** A number is news unless it counts what went well or names a step: "is 404" and "3/10" are, "all 42 tests" is not. */
+const HARMLESS_NUMBER =
+  /\b([1-9]\d*) ?(?:\/|of|out of) ?\1\b|\b100 ?%|(?:#|\b(?:all|step|task|pr|issue|bug) )[1-9]\d*\b(?! ?(?:\/|of|out))|(?<![\w/.]|of |\/ )[1-9]\d* (?=(?:unit )?(?:tests?|checks?|tasks?|steps?|passed|passing)\b)/g;
 const DENSE_SUCCESS =
   /(?:所有|全部|すべて|任务|测试|已经?|タスク|テスト|作業|작업|테스트)*(完成|完了|成功|通过|완료|성공)(?:了|しました)?/g;
 
@@ -63,8 +66,9 @@ function isChatter(text: string): boolean {
   const words = text
     .replaceAll("’", "'")
     .replace(CLEAN_BILL, " ok ")
+    .replace(HARMLESS_NUMBER, " ")
     .replace(DENSE_SUCCESS, " $1 ")
-    .match(/[a-z'\xc0-\u1fff\u3040-\ud7af]+/g);
+    .match(/[a-z\d'\xc0-\u1fff\u3040-\ud7af]+/g);
   if (!words?.some((word) => SUCCESS.has(word))) return false;
   return words.every((word) => SUCCESS.has(word) || FILLER.has(word));
 }
