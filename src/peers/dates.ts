@@ -1,6 +1,14 @@
 // Date.parse is no use here: it guesses the order of 01/02/2026, and reads 26-01-02 and 31 February as it likes.
 
-export type LeadingDate = { time: Date; hasClock: boolean; rest: string } | { problem: string };
+export interface ReadDate {
+  time: Date;
+  /** The day and clock that the text shows, in ISO 8601 with no zone. Unlike `time`, it is the same on every machine. */
+  written: string;
+  hasClock: boolean;
+  rest: string;
+}
+
+export type LeadingDate = ReadDate | { problem: string };
 
 type Parts = Record<string, string | undefined>;
 
@@ -16,6 +24,13 @@ const DATES = [
   /^(?<first>\d\d?)[-/](?<second>\d\d?)[-/](?<year>\d{4}|\d\d)(?!\d)/,
   /^(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de )?(?<name>\p{L}{3,12})\.?,?[ -](?:de )?(?<year>\d{4})(?!\d)/iu,
   /^(?<name>\p{L}{3,12})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})(?!\d)/iu,
+];
+/** Near enough to a date to be a slip of the finger, as a version or "1-to-1" is not. */
+const NEAR_DATES = [
+  /^(?=(?:[^\s\d]{0,4}\d){4})[\dOl]\w{0,4}[-/]{1,2}\w{1,3}[-/.]{1,2}\w/,
+  /^(?=\w?\d)(?:\w{4}\.\w\w?\.\w|\w\w?\.\w\w?\.\w{4})/,
+  /^\w?\d[\w/., -]{3,12} \d\d?:\d\d/,
+  /^(?:\d\w{0,3}\.? \p{L}{3,12}\.?|\p{L}{3,12}\.? \w?\d\w{0,2},) 2\w{3}\b/u,
 ];
 const CLOCK = new RegExp(
   [
@@ -38,6 +53,12 @@ export function leadingDate(text: string): LeadingDate | undefined {
   return undefined;
 }
 
+/** For text where `leadingDate` found none: the problem, if a date seems to have been meant. */
+export function mistypedDate(text: string): LeadingDate | undefined {
+  const isNear = NEAR_DATES.some((pattern) => pattern.test(text.replace(WEEKDAY, "")));
+  return isNear ? { problem: "the date cannot be read; write it as YYYY-MM-DD HH:MM" } : undefined;
+}
+
 function readDate(parts: Parts, afterDate: string): LeadingDate | undefined {
   const year = Number(parts.year?.padStart(4, "20"));
   let month = parts.name ? monthNumber(parts.name) : Number(parts.month);
@@ -51,21 +72,27 @@ function readDate(parts: Parts, afterDate: string): LeadingDate | undefined {
     }
   }
   const clock = CLOCK.exec(afterDate);
-  const time = instant(year, month, day, clock?.groups ?? {});
-  if (!time) return { problem: "there is no such date or time; write it as YYYY-MM-DD HH:MM" };
-  return { time, hasClock: clock !== null, rest: afterDate.slice(clock?.[0].length) };
+  const when = moment(year, month, day, clock?.groups ?? {});
+  if (!when) return { problem: "there is no such date or time; write it as YYYY-MM-DD HH:MM" };
+  return { ...when, hasClock: clock !== null, rest: afterDate.slice(clock?.[0].length) };
 }
 
-function instant(year: number, month: number, day: number, clock: Parts): Date | undefined {
+function moment(
+  year: number,
+  month: number,
+  day: number,
+  clock: Parts,
+): Pick<ReadDate, "time" | "written"> | undefined {
   const [stated, minute, second] = [Number(clock.hour ?? NOON), Number(clock.minute ?? 0), Number(clock.second ?? 0)];
   const hour = clock.half && stated <= NOON ? (stated % NOON) + (/p/i.test(clock.half) ? NOON : 0) : stated;
   const dayExists = new Date(Date.UTC(year, month - 1, day)).getUTCMonth() === month - 1;
   if (!dayExists || hour > 23 || minute > 59 || second >= 61) return undefined;
   const milliseconds = Number(clock.second?.slice(3, 6).padEnd(3, "0") ?? 0);
   const fields = [year, month - 1, day, hour, minute, Math.trunc(second), milliseconds] as const;
-  if (!clock.zone) return new Date(...fields);
+  const written = new Date(Date.UTC(...fields)).toISOString().replace("Z", "");
+  if (!clock.zone) return { time: new Date(...fields), written };
   const offsetMinutes = (Number(clock.hours ?? 0) * 60 + Number(clock.minutes ?? 0)) * (clock.sign === "-" ? -1 : 1);
-  return new Date(Date.UTC(...fields) - offsetMinutes * 60_000);
+  return { time: new Date(Date.UTC(...fields) - offsetMinutes * 60_000), written };
 }
 
 let monthNames: string[][] | undefined;

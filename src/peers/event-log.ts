@@ -1,4 +1,5 @@
 // vent-mcp's vents.jsonl and .papercuts.jsonl: one JSON object a line.
+import { readSeverity } from "../membrane/vocabulary.ts";
 import { paced } from "../support/pace.ts";
 import { leadingDate } from "./dates.ts";
 import type { PeerEntry, PeerFile } from "./read-peer-file.ts";
@@ -50,14 +51,24 @@ function toEntry(fields: Fields, format: Format, line: number): PeerEntry | stri
   const date = leadingDate(textOf(fields[keys.time]) ?? "");
   if (date && "problem" in date) return date.problem;
   if (!date || date.rest) return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
-  const entry = { line, sourceId: textOf(fields.id), createdAt: date.time.toISOString(), text };
+  const entry = {
+    line,
+    sourceId: textOf(fields.id),
+    createdAt: date.time.toISOString(),
+    writtenAt: date.written,
+    text,
+  };
   if (format === "vent-mcp") {
     return { ...entry, tags: [], channel: textOf(fields.channel), projectName: textOf(fields.project) };
   }
+  const word = typeof fields.severity === "number" ? String(fields.severity) : textOf(fields.severity);
+  const severity = SEVERITIES.get(word?.toLowerCase()) ?? readSeverity(word);
+  // First, because only so many tags are kept.
+  const unknownSeverity = word && !severity ? `severity-${word}` : undefined;
   return {
     ...entry,
-    tags: [fields.tags].flat().flatMap((tag) => textOf(tag) ?? []),
-    severity: SEVERITIES.get(textOf(fields.severity)?.toLowerCase()),
+    tags: [unknownSeverity, fields.tags].flat().flatMap((tag) => textOf(tag) ?? []),
+    severity,
     agent: textOf(fields.agent),
     cwd: textOf(fields.cwd),
   };

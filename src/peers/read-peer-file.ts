@@ -1,17 +1,22 @@
-import { readFile, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { systemCode, VentError } from "../support/errors.ts";
 import { breathe } from "../support/pace.ts";
 import { eventFormat, readEventLog } from "./event-log.ts";
 import { isVentMdLine, readVentMd } from "./vent-md.ts";
 
 const MAX_MIB = 256;
-const NEWLINE = 0x0a;
+const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/g;
 
 export interface PeerEntry {
   line: number;
   sourceId?: string;
   /** ISO 8601, UTC. */
   createdAt: string;
+  /** The date as the file shows it, whatever the time zone here. */
+  writtenAt: string;
   /** Not yet redacted. */
   text: string;
   tags: string[];
@@ -33,7 +38,11 @@ export interface PeerFile {
 
 /** Reads another tool's log. The first line that is recognised tells the format, whatever the file's name. */
 export async function readPeerFile(path: string): Promise<PeerFile> {
-  const lines = await splitLines(await readBytes(path), path);
+  const lines: string[] = [];
+  for (const [, line = ""] of (await readText(path)).matchAll(LINE)) {
+    lines.push(line);
+    await breathe();
+  }
   for (const line of lines) {
     const format = eventFormat(line);
     if (format) return readEventLog(lines, format);
@@ -47,9 +56,12 @@ export async function readPeerFile(path: string): Promise<PeerFile> {
   );
 }
 
-async function readBytes(path: string): Promise<Buffer> {
+async function readText(path: string): Promise<string> {
   const unreadable = (error: unknown): never => {
     if (systemCode(error) === "ENOENT") throw new VentError("not_found", `${path} does not exist. Check the path.`);
+    if (systemCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") {
+      throw new VentError("usage", `${path} is not UTF-8. Save the file as UTF-8.`);
+    }
     throw new VentError("storage", `Cannot read ${path} (${systemCode(error)}). Check the path and its permissions.`);
   };
   const found = await stat(path).catch(unreadable);
@@ -57,23 +69,6 @@ async function readBytes(path: string): Promise<Buffer> {
   if (found.size > MAX_MIB * 2 ** 20) {
     throw new VentError("limit", `${path} is over ${MAX_MIB} MiB. Split it and import each part.`);
   }
-  return readFile(path).catch(unreadable);
-}
-
-/** Decodes a line at a time, which keeps the event loop free and lets an error name the line. */
-async function splitLines(bytes: Buffer, path: string): Promise<string[]> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  const lines: string[] = [];
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-    try {
-      const text = decoder.decode(bytes.subarray(start, end));
-      for (const line of text.replace(/\r?\n$/, "").split("\r")) lines.push(line);
-    } catch {
-      throw new VentError("usage", `${path}, line ${lines.length + 1}: the text is not UTF-8. Save the file as UTF-8.`);
-    }
-    start = end;
-    await breathe();
-  }
-  return lines;
+  const decoder = new TextDecoderStream("utf-8", { fatal: true });
+  return text(Readable.toWeb(createReadStream(path)).pipeThrough(decoder)).catch(unreadable);
 }

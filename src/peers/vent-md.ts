@@ -1,10 +1,12 @@
 // pi-vent's VENT.md, and the ways in which files kept by hand or by other agents stray from it.
 import { fromMarkdownText } from "../membrane/markdown.ts";
-import { paced } from "../support/pace.ts";
-import { type LeadingDate, leadingDate } from "./dates.ts";
+import { breathe, paced } from "../support/pace.ts";
+import { type LeadingDate, leadingDate, mistypedDate, type ReadDate } from "./dates.ts";
 import type { PeerFile } from "./read-peer-file.ts";
 
-const MARKER = /^(?: {0,3}(?<hashes>#{2,6}|#(?=\s))\s*|(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\] )?)[*_`[(]{0,3}/;
+const HEADING = /^ {0,3}(?<hashes>#{2,6}|#(?=\s))\s*/;
+const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\] )?/;
+const MARKER = new RegExp(`(?:${HEADING.source}|${LIST_ITEM.source})[*_\`[(]{0,3}`);
 const AFTER_DATE = /^[*_`\])]{0,3}\s*(?:(?:[–—:：|·,]|-+(?=\s|$)|-(?!-))(?:\*\*(?=\s))?\s*)?/;
 const RULE = /^\s*([-*_])\1{2,}\s*$/;
 const LEADS_TO_BULLET = /[:：]\s*$|^[-*+] /;
@@ -30,39 +32,69 @@ export function isVentMdLine(line: string): boolean {
 
 export async function readVentMd(lines: string[]): Promise<PeerFile> {
   const file: PeerFile = { format: "pi-vent", entries: [], ignored: 0, unreadable: [] };
-  let open: Section | undefined;
+  const sections: Section[] = [];
   await paced(lines, (line, index) => {
-    const marker = markerOf(line);
-    if (marker && !(open && continues(open, marker))) {
-      if (open) collect(open, file);
-      open = { ...marker, line: index + 1, body: [] };
-    } else {
-      open?.body.push(line);
-    }
+    const open = sections.at(-1);
+    const marker = markerOf(line, open?.level);
+    if (marker && !(open && continues(open, marker))) sections.push({ ...marker, line: index + 1, body: [] });
+    else open?.body.push(line);
   });
-  if (open) collect(open, file);
+  for (const section of sections) {
+    await paced(isDayList(section) ? await bulletsOf(section) : [section], (entry) => collect(entry, file));
+    await breathe();
+  }
   return file;
 }
 
-function markerOf(line: string): Marker | undefined {
+function markerOf(line: string, openLevel = ENTRY_LEVEL): Marker | undefined {
   const match = MARKER.exec(line);
   if (!match) return undefined;
-  return { level: match.groups?.hashes?.length ?? BULLET, date: leadingDate(line.slice(match[0].length)) };
+  const level = match.groups?.hashes?.length ?? BULLET;
+  const text = line.slice(match[0].length);
+  const couldOpenEntry = level !== BULLET && level <= Math.max(openLevel, ENTRY_LEVEL);
+  return { level, date: leadingDate(text) ?? (couldOpenEntry ? mistypedDate(text) : undefined) };
 }
 
 /** Whether a marker is part of the open entry's own text, which pi-vent writes unescaped. */
 function continues(open: Section, { level, date }: Marker): boolean {
   if (!open.date || open.level === BULLET) return false;
-  if (!date) return true;
+  if (!date) return level === BULLET || level > open.level || !isDayList(open);
   if (level !== BULLET) return level > Math.max(open.level, ENTRY_LEVEL) && "time" in date && !date.hasClock;
   // An entry can tell what led up to it, or bring in a list. Any other bullet about a later day was added later.
-  const isLater = "time" in date && "time" in open.date && date.time.getTime() > endOfDay(open.date.time);
+  const isLater = "time" in date && "time" in open.date && dayOf(date) > dayOf(open.date);
   const previous = open.body.findLast((line) => line.trim() !== "");
   return !isLater || previous === undefined || LEADS_TO_BULLET.test(previous);
 }
 
-function endOfDay(time: Date): number {
-  return new Date(time).setHours(23, 59, 59, 999);
+function dayOf({ written }: ReadDate): string {
+  return written.slice(0, written.indexOf("T"));
+}
+
+function titleOf({ rest }: ReadDate): string {
+  return rest.replace(AFTER_DATE, "").trim();
+}
+
+/** A heading that is only a date, over nothing but bullets. pi-vent and our sink always add the time. */
+function isDayList(section: Section): section is Section & { date: ReadDate } {
+  const { level, date, body } = section;
+  if (level === BULLET || !date || "problem" in date || date.hasClock || titleOf(date)) return false;
+  const isProse = (line: string): boolean => /^\S/.test(line) && !LIST_ITEM.test(line) && !RULE.test(line);
+  return !body.findLast(isProse) && LIST_ITEM.test(body.find((line) => line.trim() !== "") ?? "");
+}
+
+/** Each bullet of a day's list, under the day's date unless it has its own. */
+async function bulletsOf(day: Section & { date: ReadDate }): Promise<Section[]> {
+  const bullets: Section[] = [];
+  await paced(day.body, (text, index) => {
+    if (LIST_ITEM.test(text)) {
+      const own = markerOf(text)?.date;
+      const date = own && "time" in own ? own : { ...day.date, rest: text.replace(LIST_ITEM, "- ") };
+      bullets.push({ level: BULLET, date, line: day.line + index + 1, body: [] });
+    } else {
+      bullets.at(-1)?.body.push(text);
+    }
+  });
+  return bullets;
 }
 
 function collect({ level, date, line, body }: Section, file: PeerFile): void {
@@ -75,11 +107,12 @@ function collect({ level, date, line, body }: Section, file: PeerFile): void {
   } else if ("problem" in date) {
     file.unreadable.push({ line, reason: date.problem });
   } else {
-    const title = date.rest.replace(AFTER_DATE, "").trim();
+    const title = titleOf(date);
     const trigger = level !== BULLET && text ? title : "";
     const whole = trigger ? text : [title, text].filter(Boolean).join("\n");
     const tags = trigger ? [fromMarkdownText(trigger)] : [];
-    if (whole) file.entries.push({ line, createdAt: date.time.toISOString(), text: unescaped(whole), tags });
+    const dates = { createdAt: date.time.toISOString(), writtenAt: date.written };
+    if (whole) file.entries.push({ line, ...dates, text: unescaped(whole), tags });
     else file.unreadable.push({ line, reason: "a date with no text" });
   }
 }

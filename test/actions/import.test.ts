@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { desk, deskWithOriginalStore, expected } from "../support/desk.ts";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { desk, deskWithOriginalStore, expected, oldEvent, oldVent } from "../support/desk.ts";
 import { fixture } from "../support/temp.ts";
 
 const jsonl = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
@@ -38,6 +38,21 @@ test.each(Object.entries(PEER_FILES))("%s imports dated and grouped, once, and g
   expect(() => readFileSync(join(store.cwd, "VENT.md"))).toThrow("ENOENT");
 });
 
+test("a VENT.md imports once, whatever the time zone and however its day's list grows", async () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  const store = desk();
+  const file = join(store.cwd, "VENT.md");
+  writeFileSync(
+    file,
+    `## 26-03-08 02:30\n\n${TEXTS[0]}\n## 2026-03-09\n- Lint is slow on save\n- The proxy drops uploads\n`,
+  );
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  expect(await store.say("import VENT.md")).toMatchObject({ imported: 3 });
+  appendFileSync(file, "- The build needs make twice\n");
+  vi.stubEnv("TZ", "America/New_York");
+  expect(await store.say("import VENT.md")).toMatchObject({ imported: 1, skipped: 3 });
+});
+
 describe("another store", () => {
   test("brings its vents and decisions, once", async () => {
     const store = desk();
@@ -60,6 +75,40 @@ describe("another store", () => {
     await store.say(`import ${fixture("v1-store")}`);
     expect(await store.keys("review resolved")).toEqual(["bug:checkout-test-flaky"]);
     expect(await store.keys("review")).not.toContain("bug:checkout-test-flaky");
+  });
+
+  const curated = (action, source, target) =>
+    oldEvent({ eventType: "recurrence_curation", action, sourceRecurrenceKey: source, targetRecurrenceKey: target });
+  const hiding = (...curation) =>
+    desk()
+      .write("vents.jsonl", [oldVent("bug:x"), oldVent("bug:y")])
+      .write("curation-events.jsonl", curation)
+      .write("review-events.jsonl", [
+        oldEvent({ eventType: "review_state", recurrenceKey: "bug:y", state: "dismissed" }),
+      ]);
+
+  test.each([
+    ["review set acknowledged bug:x", [curated("merge", "bug:x", "bug:y")], "bug:x"],
+    ["workaround approve bug:x Use npx", [curated("merge", "bug:x", "bug:y")], "bug:x"],
+    [
+      "review set acknowledged bug:x",
+      [curated("rename", "bug:x", "bug:w"), curated("merge", "bug:w", "bug:y")],
+      "bug:w",
+    ],
+  ])("its merge does not hide a later `%s` (case %#)", async (decision, curation, key) => {
+    const [theirs, ours] = [hiding(...curation), desk().write("vents.jsonl", [oldVent("bug:x")])];
+    await ours.say(decision);
+    await ours.say(`import ${theirs.dir}`);
+    expect(await ours.say(`import ${theirs.dir}`)).toMatchObject({ decisions: 0 });
+    expect((await ours.keys()).sort()).toEqual([key, "bug:y"]);
+    expect(await ours.keys("review dismissed")).toEqual(["bug:y"]);
+  });
+
+  test("its merge applies over an earlier review made here", async () => {
+    const review = { eventType: "review_state", recurrenceKey: "bug:x", state: "acknowledged" };
+    const ours = desk().write("review-events.jsonl", [oldEvent({ ...review, createdAt: "2026-05-01T00:00:00.000Z" })]);
+    await ours.say(`import ${hiding(curated("merge", "bug:x", "bug:y")).dir}`);
+    expect(await ours.keys()).toEqual(["bug:y"]);
   });
 
   test("brings an approval as a proposal, and keeps a retraction", async () => {
@@ -91,6 +140,22 @@ describe("sinks", () => {
     const other = desk();
     expect(await other.say(`import ${store.cwd}`)).toMatchObject({ imported: 2 });
     expect(other.lines()[1]).toMatchObject({ summary: "Lint is slow on save.", evidence: "It takes a minute." });
+  });
+
+  test.each([
+    ["cwd", "dir"],
+    ["dir", "cwd"],
+  ])("a store and its VENT.md give each vent once (%s first)", async (first, second) => {
+    const [theirs, ours] = [withSink(desk(), 'type = "markdown"'), desk()];
+    await theirs.say("record Lint is slow on save");
+    await ours.say(`import ${theirs[first]}`);
+    expect(await ours.say(`import ${theirs[second]}`)).toMatchObject({ imported: 0, skipped: 1 });
+    await theirs.say("record Lint is slow on save");
+    expect(await ours.say(`import ${theirs[second]}`)).toMatchObject({ imported: 1, skipped: 1 });
+    expect(await ours.say(`import ${theirs[first]}`)).toMatchObject({ imported: 0, skipped: 2 });
+    await theirs.say(`retract ${theirs.lines()[0].id}`);
+    await ours.say(`import ${theirs.dir}`);
+    expect((await ours.say("list")).count).toBe(1);
   });
 
   test.each([

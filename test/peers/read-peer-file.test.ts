@@ -20,7 +20,18 @@ test("vent-mcp's log is read, and its bad lines are named", async () => {
   const createdAt = "2026-03-04T05:06:07.123Z";
   expect(file).toEqual({
     format: "vent-mcp",
-    entries: [{ line: 3, sourceId: "a1", createdAt, text: "Slow.", tags: [], channel: "ci", projectName: "shop" }],
+    entries: [
+      {
+        line: 3,
+        sourceId: "a1",
+        createdAt,
+        writtenAt: "2026-03-04T05:06:07.123",
+        text: "Slow.",
+        tags: [],
+        channel: "ci",
+        projectName: "shop",
+      },
+    ],
     ignored: 0,
     unreadable: [
       { line: 1, reason: "not a JSON object" },
@@ -36,17 +47,33 @@ test("papercuts are read, and other kinds only counted", async () => {
   const createdAt = "2026-03-04T05:06:07.000Z";
   expect(file).toEqual({
     format: "papercuts",
-    entries: [{ line: 2, sourceId: "pc_1", createdAt, text: "Slow.", ...more, tags: ["ci"] }],
+    entries: [
+      {
+        line: 2,
+        sourceId: "pc_1",
+        createdAt,
+        writtenAt: "2026-03-04T07:06:07.000",
+        text: "Slow.",
+        ...more,
+        tags: ["ci"],
+      },
+    ],
     ignored: 1,
     unreadable: [],
   });
 });
 
-test("papercuts' severities become ours", async () => {
+test("papercuts' severities become ours, and an unknown one a tag", async () => {
   const { entries } = await read(
-    jsonl(...["minor", "Major", "blocker", "odd"].map((severity) => ({ ...CUT, severity }))),
+    jsonl(...["minor", "Major", "blocker", "medium", "odd", 2].map((severity) => ({ ...CUT, severity }))),
   );
-  expect(entries.map(({ severity }) => severity)).toEqual(["low", "high", "critical", undefined]);
+  expect(entries.map(({ severity }) => severity)).toEqual(["low", "high", "critical", "medium", undefined, undefined]);
+  expect(entries.flatMap(({ tags }) => tags)).toEqual(["severity-odd", "severity-2"]);
+});
+
+test("a long message keeps every character, line separators too", async () => {
+  const message = `${"遅い\u2028".repeat(30_000)}end`;
+  expect((await read(jsonl({ ...EVENT, message }))).entries).toMatchObject([{ text: message }]);
 });
 
 test("an event quoted in a VENT.md does not change its format", async () => {
@@ -57,8 +84,8 @@ test.each([
   ["", "no entries that can be imported"],
   ["# Readme\n\n## Install\n- run it", "no entries that can be imported"],
   [jsonl({ ...EVENT, message: { role: "user" } }), "no entries that can be imported"],
-  [Buffer.from("# VENT\n## 26-03-04\ncafé", "latin1"), "line 3: the text is not UTF-8"],
-  [Buffer.from("\ufeff# VENT", "utf16le"), "line 1: the text is not UTF-8"],
+  [Buffer.from("# VENT\n## 26-03-04\ncafé", "latin1"), "is not UTF-8"],
+  [Buffer.from("\ufeff# VENT", "utf16le"), "is not UTF-8"],
 ])("any other file is refused (%#)", async (content, message) => {
   await expect(read(content)).rejects.toMatchObject({ code: "usage", message: expect.stringContaining(message) });
 });

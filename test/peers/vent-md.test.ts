@@ -30,12 +30,13 @@ test.each([
   ["with a closing rule and no last newline", `${CLEAN}\n---`],
 ])("VENT.md %s", async (_, content) => {
   const createdAt = "2026-03-04T09:15:00.000Z";
+  const writtenAt = "2026-03-04T10:15:00.000";
   const text = "The suite hangs.\n\n## What I tried\n- a rerun\n### 2026-03-01 run";
   expect(await read(content)).toEqual({
     format: "pi-vent",
     entries: [
-      { line: 5, createdAt, text, tags: ["flaky tests"] },
-      { line: 12, createdAt, text: "Der Linter ändert nichts. 遅い。", tags: [] },
+      { line: 5, createdAt, writtenAt, text, tags: ["flaky tests"] },
+      { line: 12, createdAt, writtenAt, text: "Der Linter ändert nichts. 遅い。", tags: [] },
     ],
     ignored: 0,
     unreadable: [],
@@ -53,7 +54,9 @@ test.each([
   ["2026-07-14T09:05:06.5-04:30", "2026-07-14T13:35:06.500Z"],
   ["2026-07-14 09:05 UTC+8", "2026-07-14T01:05:00.000Z"],
 ])("the date %s is read", async (date, createdAt) => {
-  expect((await read(`## ${date} — ci\nSlow.`)).entries).toEqual([{ line: 1, createdAt, text: "Slow.", tags: ["ci"] }]);
+  expect((await read(`## ${date} — ci\nSlow.`)).entries).toMatchObject([
+    { line: 1, createdAt, text: "Slow.", tags: ["ci"] },
+  ]);
 });
 
 test("dated bullets are entries, with their following lines", async () => {
@@ -76,10 +79,50 @@ Fourth.
 test.each([
   "It broke twice.\n\n- 2026-03-01: first\n- 2026-03-04 09:00: again",
   "These will expire:\n- 2026-05-01 the certificate\n- 2026-06-01 the key",
+  "- lint is slow\n- so is the build",
+  "See below.\n## 22.11.0 broke it\n## 1-to-1 mapping\n## 404 errors\n### 26-03-O2 run",
   "Counts differ.\n- 10/11/12 passed",
   "The pattern `a\\.b` never matches.",
 ])("an entry keeps its own text: %j", async (text) => {
   expect(await texts(`## 26-03-04 10:00\n\n${text}\n`)).toEqual([text]);
+});
+
+test("under a heading that is only a date, each bullet is an entry", async () => {
+  const log =
+    "## March\n### 2026-03-04\n\n- **Lint** is slow\n  - on save\n* [ ] `make` hangs\n\n---\n## April\n### 2026-04-01\n1. --force fails";
+  expect(await read(log)).toMatchObject({
+    entries: [
+      { line: 4, writtenAt: "2026-03-04T12:00:00.000", text: "**Lint** is slow\n- on save" },
+      { line: 6, writtenAt: "2026-03-04T12:00:00.000", text: "`make` hangs" },
+      { line: 11, writtenAt: "2026-04-01T12:00:00.000", text: "--force fails" },
+    ],
+    unreadable: [],
+  });
+});
+
+test.each([
+  "## 2026-03-04\nI tried:\n- a\n- b",
+  "## 2026-03-04\n- a\n- b\n\nNeither worked.",
+  "## 2026-03-04 — ci\n- a\n- b",
+])("bullets that come with prose or a title stay one entry: %j", async (log) => {
+  expect(await texts(log)).toHaveLength(1);
+});
+
+test.each([
+  "26-03-O2 11:00 — docs",
+  "2O26-03-02",
+  "26-0302 11:00",
+  "2026-03-022",
+  "02.O3.2026",
+  "2 Marhc 2026",
+  "Marhc 2, 2026",
+])("the mistyped heading %s is named, and joins no other entry", async (heading) => {
+  expect(
+    await read(`## 26-03-01 10:00\nFirst.\n## ${heading}\nSecond.\n- more\n## 26-03-03 10:00\nThird.`),
+  ).toMatchObject({
+    entries: [{ text: "First." }, { text: "Third." }],
+    unreadable: [{ line: 3, reason: expect.stringContaining("the date cannot be read") }],
+  });
 });
 
 test("a heading with nothing under it is its own text", async () => {

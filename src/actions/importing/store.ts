@@ -37,18 +37,19 @@ export async function importStore(path: string, { keeper, source }: Context): Pr
       theirs.curationEvents.contents.entries.filter(isNewTo(ours.curationEvents)),
       before,
     );
+
+    const { added, twins } = await addVents(records, keeper.store, writer);
     const amendments = theirs.amendEvents.contents.entries
       .filter(isNewTo(ours.amendEvents))
+      .map((event) => ({ ...event, ventId: twins.get(event.ventId) ?? event.ventId }))
       .filter(({ ventId }) => !archived.has(ventId));
-
-    const imported = (await addVents(records, keeper.store, writer)).length;
     await writer.append(ours.amendEvents, amendments);
     await writer.append(ours.curationEvents, curation);
     await writer.append(ours.reviewEvents, reviews);
     return {
       format: "agent-vent",
-      imported,
-      skipped: records.length - imported,
+      imported: added.length,
+      skipped: records.length - added.length,
       decisions: reviews.length + curation.length + amendments.length,
       joined: 0,
       unreadableCount: faults.malformed + faults.oversized + faults.invalid,
@@ -78,11 +79,26 @@ function asProposal(approval: ApprovalEvent): ApprovalEvent {
 /** A later choice made here stands, and a rename onto a key in use here must not displace that group's decisions. */
 function withoutOverruling(events: CurationEvent[], ledger: Ledger): CurationEvent[] {
   const { entries } = ledger.store.logs.curationEvents.contents;
-  const decidedAt = new Map(entries.map((event) => [event.sourceRecurrenceKey, timeOf(event.createdAt)]));
-  const isDecided = (key = ""): boolean => ledger.decisions.history(key).length > 0;
-  return events
-    .filter((event) => timeOf(event.createdAt) >= (decidedAt.get(event.sourceRecurrenceKey) ?? 0))
-    .map((event) =>
-      event.action === "rename" && isDecided(event.targetRecurrenceKey) ? { ...event, action: "merge" } : event,
-    );
+  const curatedAt = new Map(entries.map((event) => [event.sourceRecurrenceKey, timeOf(event.createdAt)]));
+  // Decisions follow a rename, so a merge of the new name would hide them too.
+  const carriedAt = new Map<string, number>();
+  return events.flatMap((event) => {
+    const { sourceRecurrenceKey: source, targetRecurrenceKey: target = "" } = event;
+    const time = timeOf(event.createdAt);
+    if (time < (curatedAt.get(source) ?? 0)) return [];
+    const isTaken = ledger.decisions.history(target).length > 0;
+    const action = event.action === "rename" && isTaken ? "merge" : event.action;
+    const decidedAt = Math.max(lastDecided(source, ledger), carriedAt.get(source) ?? 0);
+    if (action === "rename") carriedAt.set(target, decidedAt);
+    return action === "merge" && time < decidedAt ? [] : [{ ...event, action }];
+  });
+}
+
+/** The time of the latest review or approval in force for a key or the group it is in, or 0. */
+function lastDecided(key: string, { curation, decisions }: Ledger): number {
+  const standing = [curation.home(key), curation.resolve(key)].flatMap((home) => [
+    decisions.review(home),
+    decisions.approvals.get(home),
+  ]);
+  return Math.max(...standing.map((event) => (event ? timeOf(event.createdAt) : 0)));
 }
