@@ -3,9 +3,8 @@ import { amount, oneOf } from "../grammar/field.ts";
 import { rankedItem } from "../recurrence/describe.ts";
 import { hasState } from "../recurrence/filters.ts";
 import type { Group } from "../recurrence/group.ts";
-import { RANKINGS, topOrder } from "../recurrence/ranking.ts";
-import { pageInOrder } from "../support/first-in-order.ts";
-import { paced, pacedMap } from "../support/pace.ts";
+import { RANKINGS, topGroups } from "../recurrence/ranking.ts";
+import { pacedMap } from "../support/pace.ts";
 import { topView } from "../views/top.ts";
 import { defineAction } from "./action.ts";
 import { filters, limit, stateFilter } from "./shared/params.ts";
@@ -28,16 +27,16 @@ export const top = defineAction({
       const now = Date.now();
       const stateFilter = reviewState ?? ("active" as const);
       const alerts = { regressedCount: 0, waitingCount: 0 };
-      const ranked: Group[] = [];
-      await paced(groups, (group) => {
-        if (!hasState(group, stateFilter)) return;
-        ranked.push(group);
+      // Alerts are counted on the way, since a second pass over a large store would double the time.
+      const isRanked = (group: Group): boolean => {
+        if (!hasState(group, stateFilter)) return false;
         if (group.flag === "regressed") alerts.regressedCount++;
         if (group.state === "new" && group.isCandidate) alerts.waitingCount++;
-      });
-      const page = await pageInOrder(ranked, Math.floor(skip), limit, topOrder(by, now));
+        return true;
+      };
+      const { page, total } = await topGroups(groups, isRanked, { by, skip: Math.floor(skip), limit });
       const items = await pacedMap(page, (group) => rankedItem(group, ledger, now));
-      return { groups: items, by, stateFilter, rankedCount: ranked.length, ...alerts, scope };
+      return { groups: items, by, stateFilter, rankedCount: total, ...alerts, scope };
     }),
   view: topView,
 });

@@ -44,6 +44,7 @@ export class Group {
   private last: Vent;
   /** The time of `last`, kept here because every ordering reads it. NaN until the times have been compared. */
   private knownLastTime = Number.NaN;
+  private decided: { review: ReviewEvent; at: number } | undefined = undefined;
   private isInOrder = true;
   private knownFacets: Facets | undefined = undefined;
   private sessionIds: Set<string | number> | undefined = undefined;
@@ -118,7 +119,8 @@ export class Group {
   get flag(): Flag | undefined {
     const { review } = this;
     if (review?.state !== "resolved" && review?.state !== "dismissed") return undefined;
-    const decidedAt = timeOf(review.createdAt);
+    if (this.decided?.review !== review) this.decided = { review, at: timeOf(review.createdAt) };
+    const decidedAt = this.decided.at;
     if (this.lastTime <= decidedAt) return undefined;
     if (review.state === "resolved") return "regressed";
     return this.hasOutgrown(review, decidedAt) ? "escalating" : undefined;

@@ -1,15 +1,25 @@
+import { pageInOrder } from "../support/first-in-order.ts";
+import { paced } from "../support/pace.ts";
 import { DAY } from "../support/time.ts";
 import type { Group } from "./group.ts";
 
 export const RANKINGS = ["cost", "count", "minutes", "recent"] as const;
 export type Ranking = (typeof RANKINGS)[number];
-export type Order = (a: Group, b: Group) => number;
 
 /** Hitting a wall in a new session costs about this much even when nobody wrote the minutes down. */
 const MINUTES_PER_SESSION = 10;
 const SEVERITY_WEIGHTS = [0.5, 1, 2, 4];
 const HALVING_DAYS = 30;
 const TREND_POINTS = 8;
+/** More than any measure, a time in milliseconds included. */
+const REGRESSED_LEAD = 2 ** 44;
+
+const MEASURES: Record<Ranking, (group: Group, now: number) => number> = {
+  cost: totalCost,
+  count: (group) => group.count,
+  minutes: (group) => group.minutes,
+  recent: (group) => group.lastTime,
+};
 
 export interface Cost {
   total: number;
@@ -20,31 +30,39 @@ export interface Cost {
 }
 
 /** Candidates first; then severity, count and last seen; then first appearance in the file. */
-export const reviewOrder: Order = (a, b) =>
+export const reviewOrder = (a: Group, b: Group): number =>
   Number(b.isCandidate) - Number(a.isCandidate) ||
   b.rank - a.rank ||
   b.count - a.count ||
   b.lastTime - a.lastTime ||
   a.firstPosition - b.firstPosition;
 
-/** A fix that did not hold leads whatever the measure. */
-export function topOrder(by: Ranking, now: number): Order {
-  const measures: Record<Ranking, (group: Group) => number> = {
-    cost: (group) => totalCost(group, now),
-    count: (group) => group.count,
-    minutes: (group) => group.minutes,
-    recent: (group) => group.lastTime,
-  };
-  const measure = measures[by];
-  // A selection compares nearly every group with the same rival, which need not be measured each time.
-  let rival: Group | undefined;
-  let rivalMeasure = 0;
-  return (a, b) => {
-    if (b !== rival) [rival, rivalMeasure] = [b, measure(b)];
-    return (
-      Number(b.flag === "regressed") - Number(a.flag === "regressed") || rivalMeasure - measure(a) || reviewOrder(a, b)
-    );
-  };
+interface Page {
+  by?: Ranking;
+  skip?: number;
+  limit: number;
+}
+
+/** A page of the wanted groups, ranked. A fix that did not hold leads whatever the measure. */
+export async function topGroups(
+  groups: readonly Group[],
+  isWanted: (group: Group) => boolean,
+  { by = "cost", skip = 0, limit }: Page,
+): Promise<{ page: Group[]; total: number }> {
+  const now = Date.now();
+  const measure = MEASURES[by];
+  // Each group is read once, into an array of numbers: reading scattered objects is what takes the time.
+  const scores = new Float64Array(groups.length);
+  const wanted: number[] = [];
+  await paced(groups, (group, index) => {
+    if (!isWanted(group)) return;
+    scores[index] = measure(group, now) + (group.flag === "regressed" ? REGRESSED_LEAD : 0);
+    wanted.push(index);
+  });
+  const order = (a: number, b: number): number =>
+    (scores[b] as number) - (scores[a] as number) || reviewOrder(groups[a] as Group, groups[b] as Group);
+  const page = await pageInOrder(wanted, skip, limit, order);
+  return { page: page.map((index) => groups[index] as Group), total: wanted.length };
 }
 
 export function costOf(group: Group, now: number): Cost {

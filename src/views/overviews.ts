@@ -1,6 +1,6 @@
 // Lists of groups: summary, review, outcomes and compare; and facets.
 import type { ReviewState } from "../membrane/vocabulary.ts";
-import type { GroupSummary, ReviewItem } from "../recurrence/describe.ts";
+import type { GroupSummary } from "../recurrence/describe.ts";
 import type { Bucket, Count, Queue, Scope, Summary } from "./data.ts";
 import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
@@ -53,7 +53,7 @@ export function outcomesView(
   const facts = filled.map(({ state, count }) => `${number(count)} ${stateWord(state)}`);
   return lines(
     heading("Outcomes", facts, reviewOutcomes, style),
-    filled.flatMap((bucket) => bucketLines(bucket, style)),
+    bucketLines(filled, style),
     nextSteps([openStep(filled[0]?.items ?? [], style)], style),
   );
 }
@@ -71,7 +71,7 @@ export function compareView(
   return lines(
     heading("Compare", [counted(all.matchingGroupCount, "group")], all, style),
     table([{ title: "STATE" }, ...columns], rows, style),
-    all.buckets.filter(({ count }) => count > 0).flatMap((bucket) => bucketLines(bucket, style)),
+    bucketLines(all.buckets, style),
     nextSteps(
       [
         ["Review new", style.command("review", "new", ...filters)],
@@ -104,18 +104,22 @@ export function facetsView(
   );
 }
 
-function bucketLines({ state, count, description, items }: Bucket, style: Style): string[] {
-  const text = (item: ReviewItem): string =>
-    [state === "resolved" && fixVerdict(item, style.now), item.reviewRef, item.reviewNote]
-      .filter(Boolean)
-      .join(" · ") || item.latestSummary;
-  // A verdict must not be cut away on a narrow screen.
-  const rows = groupTable(items, state === "resolved" ? { ...style, width: Math.max(style.width, 200) } : style, {
-    title: "",
-    text,
+/** One table under several headings, so that its columns line up throughout. */
+function bucketLines(buckets: readonly Bucket[], style: Style): string[] {
+  const [, ...rows] = groupTable(
+    buckets.flatMap(({ items }) => items),
+    style,
+    {
+      state: (item) => (item.reviewState === "resolved" ? fixVerdict(item, style.now) : undefined),
+      remark: (item) => [item.reviewRef, item.reviewNote].filter(Boolean).join(" · "),
+    },
+  );
+  return buckets.flatMap(({ state, count, description, items }) => {
+    const title = `${style.paint("bold", `${state} (${number(count)})`)}  ${style.paint("dim", description)}`;
+    return count === 0
+      ? []
+      : ["", title, ...rows.splice(0, items.length), more(count, items.length, style) || []].flat();
   });
-  const title = `${style.paint("bold", `${state} (${number(count)})`)}  ${style.paint("dim", description)}`;
-  return ["", title, ...rows.slice(1), more(count, items.length, style) || []].flat();
 }
 
 function candidateNote(count: number): string | false {

@@ -56,19 +56,19 @@ export function candidateCell({ candidateIncident }: GroupSummary): Cell {
 export function groupTable<G extends GroupSummary>(
   groups: readonly G[],
   style: Style,
-  lastColumn: { title: string; text(group: G): string } = { title: "LATEST", text: (group) => group.latestSummary },
+  instead: { state?(group: G): string | undefined; remark?(group: G): string } = {},
 ): string[] {
   const columns = [{}, { title: "SEVERITY" }, { title: "VENTS", isNumber: true }, { title: "AGE", isNumber: true }];
   return table(
-    [...columns, { title: "STATE" }, KEY_COLUMN, { title: lastColumn.title }],
+    [...columns, { title: "STATE" }, KEY_COLUMN, { title: "LATEST" }],
     groups.map((group) => [
       candidateCell(group),
       severityCell(group.maxSeverity),
       number(group.count),
       age(group.lastSeen, style.now),
-      stateCell(group),
+      { ...stateCell(group), text: instead.state?.(group) ?? stateCell(group).text },
       { text: group.recurrenceKey, tone: "accent" },
-      lastColumn.text(group),
+      instead.remark?.(group) || group.latestSummary,
     ]),
     style,
   );

@@ -3,9 +3,8 @@ import type { Reading } from "../../grammar/field.ts";
 import { summarise } from "../../recurrence/describe.ts";
 import type { Ledger } from "../../recurrence/ledger.ts";
 import { projectName } from "../../recurrence/projects.ts";
-import { topOrder } from "../../recurrence/ranking.ts";
+import { topGroups } from "../../recurrence/ranking.ts";
 import type { Vent } from "../../recurrence/vent.ts";
-import { firstInOrder } from "../../support/first-in-order.ts";
 import { tally } from "./tally.ts";
 
 const MAX_OFFERS = 20;
@@ -23,10 +22,8 @@ export async function offersFrom(
   partial: string,
 ): Promise<Suggestion[]> {
   if (kind === "keys") {
-    const { first } = await firstInOrder(ledger.groups, MAX_OFFERS, topOrder("cost", Date.now()), ({ key }) =>
-      key.includes(partial),
-    );
-    return first.map((group) => ({
+    const { page } = await topGroups(ledger.groups, ({ key }) => key.includes(partial), { limit: MAX_OFFERS });
+    return page.map((group) => ({
       word: group.key,
       description: summarise(group).latestSummary,
     }));

@@ -2,11 +2,11 @@ import { SEVERITIES } from "../../membrane/vocabulary.ts";
 import { rankedItem } from "../../recurrence/describe.ts";
 import { dossierOf } from "../../recurrence/dossier.ts";
 import { hasState, type StateFilter } from "../../recurrence/filters.ts";
+import type { Group } from "../../recurrence/group.ts";
 import { projectName } from "../../recurrence/projects.ts";
-import { topOrder } from "../../recurrence/ranking.ts";
+import { topGroups } from "../../recurrence/ranking.ts";
 import type { Vent } from "../../recurrence/vent.ts";
 import { countOf } from "../../support/collections.ts";
-import { firstInOrder } from "../../support/first-in-order.ts";
 import { pacedMap } from "../../support/pace.ts";
 import { DAY, isoTime } from "../../support/time.ts";
 import type { Report, Timeline } from "../../views/data.ts";
@@ -24,8 +24,12 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
   const groups = selection.groups.filter((group) => hasState(group, stateFilter));
   const vents = groups.flatMap((group) => group.vents);
   const fixes = groups.filter(({ state }) => state === "resolved");
-  const byCost = topOrder("cost", Date.now());
-  const costliest = await firstInOrder(groups, limit, (a, b) => Number(b.isOpen) - Number(a.isOpen) || byCost(a, b));
+  const costliest = async (isWanted: (group: Group) => boolean): Promise<Group[]> =>
+    (await topGroups(groups, isWanted, { limit })).page;
+  const shown = [...(await costliest((group) => group.isOpen)), ...(await costliest((group) => !group.isOpen))].slice(
+    0,
+    limit,
+  );
   return {
     scope,
     stateFilter,
@@ -42,10 +46,10 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
     categories: await tally(vents, FACET_ROWS, (vent) => [vent.category]),
     tools: await tally(vents, FACET_ROWS, (vent) => [vent.tool]),
     projects: await tally(vents, FACET_ROWS, (vent) => [projectName(vent.project)]),
-    fixes: await pacedMap((await firstInOrder(fixes, limit, byCost)).first, (group) =>
+    fixes: await pacedMap(await costliest(({ state }) => state === "resolved"), (group) =>
       rankedItem(group, ledger, Date.now()),
     ),
-    groups: await pacedMap(costliest.first, (group) => dossierOf(group, ledger, SAMPLES)),
+    groups: await pacedMap(shown, (group) => dossierOf(group, ledger, SAMPLES)),
   };
 }
 
