@@ -3,6 +3,7 @@ import { breathe } from "../support/pace.ts";
 
 const MAX_LINE_BYTES = 65_536;
 export const NEWLINE = 0x0a;
+const MAX_BYTES_PER_UNIT = 3;
 const CHUNK_BYTES = 1 << 18;
 
 /**
@@ -20,18 +21,21 @@ export async function readLines(
   for (let position = from; position < to; ) {
     const chunk = buffer.subarray(0, readSync(fd, buffer, 0, Math.min(buffer.length, to - position), position));
     const isLast = chunk.length < buffer.length || position + chunk.length === to;
-    let start = 0;
-    while (start < chunk.length) {
-      const newline = chunk.indexOf(NEWLINE, start);
-      if (newline === -1 && !isLast) break;
-      const end = newline === -1 ? chunk.length : newline;
-      visit(oversized || end - start > MAX_LINE_BYTES ? undefined : chunk.toString("utf8", start, end));
+    const end = isLast ? chunk.length : chunk.lastIndexOf(NEWLINE) + 1;
+    const lines = chunk.toString("utf8", 0, end).split("\n");
+    if (lines.at(-1) === "") lines.pop();
+    for (const line of lines) {
+      visit(oversized || isOversized(line) ? undefined : line);
       oversized = false;
-      start = end + 1;
     }
     if (isLast) return;
-    oversized = start === 0;
-    position += start || chunk.length;
+    // A whole chunk with no newline is part of an oversized line.
+    oversized = end === 0;
+    position += end || chunk.length;
     await breathe();
   }
+}
+
+function isOversized(line: string): boolean {
+  return line.length * MAX_BYTES_PER_UNIT > MAX_LINE_BYTES && Buffer.byteLength(line) > MAX_LINE_BYTES;
 }

@@ -1,14 +1,12 @@
 import type { VentRecord } from "../../membrane/vent-record.ts";
-import type { Writer } from "../../recurrence/keeper.ts";
 import type { Store } from "../../store/store.ts";
 import { paced } from "../../support/pace.ts";
 import { findTwins } from "./twins.ts";
 
-/** Appends the records that the store neither has nor has archived, under their own id or a twin's. */
+/** Appends the records that the store neither has nor has archived, under their own id or a twin's. Call it locked. */
 export async function addVents(
   records: readonly VentRecord[],
   store: Store,
-  writer: Writer,
 ): Promise<{ added: VentRecord[]; twins: Map<string, string> }> {
   const seen = store.archivedIds();
   const unseen: VentRecord[] = [];
@@ -23,6 +21,6 @@ export async function addVents(
     bytes += Buffer.byteLength(JSON.stringify(record)) + 1;
   });
   store.assertRoom(bytes);
-  await writer.append(store.logs.vents, added);
+  await store.logs.vents.append(added);
   return { added, twins };
 }

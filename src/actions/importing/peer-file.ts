@@ -22,7 +22,7 @@ export async function importPeerFile(path: string, context: Context): Promise<Im
   await paced(entries, (entry) => records.push(toRecord(entry)));
 
   const told = records.filter(({ summary }) => summary !== "");
-  const { added } = await keeper.write((_, writer) => addVents(told, keeper.store, writer));
+  const { added } = await keeper.write(() => addVents(told, keeper.store));
   const ids = new Set(added.map(({ id }) => id));
   const joins = ids.size === 0 ? [] : await keeper.read((ledger) => joinsOnArrival(ledger, ids));
   return {

@@ -19,9 +19,13 @@ export async function importStore(path: string, { keeper, source }: Context): Pr
   const { entries, faults, faultyLines } = theirs.vents.contents;
   if (entries.length === 0 && theirs.vents.stats?.size) return undefined;
   const records: VentRecord[] = [];
-  await paced(entries, (fields) => records.push(ventRecord(fields)));
+  // Each entry gives way to its clean form, so that a large store is not held twice.
+  await paced(entries, (fields, index) => {
+    records.push(ventRecord(fields));
+    entries[index] = records[index] as VentRecord;
+  });
 
-  return keeper.write(async (before, writer) => {
+  return keeper.write(async (before) => {
     const ours = keeper.store.logs;
     const archived = keeper.store.archivedIds();
     const isNewTo = (log: Log<{ id: string }>) => (event: { id: string }) => !log.contents.has(event.id);
@@ -38,14 +42,14 @@ export async function importStore(path: string, { keeper, source }: Context): Pr
       before,
     );
 
-    const { added, twins } = await addVents(records, keeper.store, writer);
+    const { added, twins } = await addVents(records, keeper.store);
     const amendments = theirs.amendEvents.contents.entries
       .filter(isNewTo(ours.amendEvents))
       .map((event) => ({ ...event, ventId: twins.get(event.ventId) ?? event.ventId }))
       .filter(({ ventId }) => !archived.has(ventId));
-    await writer.append(ours.amendEvents, amendments);
-    await writer.append(ours.curationEvents, curation);
-    await writer.append(ours.reviewEvents, reviews);
+    await ours.amendEvents.append(amendments);
+    await ours.curationEvents.append(curation);
+    await ours.reviewEvents.append(reviews);
     return {
       format: "agent-vent",
       imported: added.length,
