@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
+const require = createRequire(import.meta.url);
 const { build } = loadEsbuild();
 
 /** Importing proper-lockfile would patch `fs` and take over the signals of whatever process we run in. */
@@ -47,15 +48,17 @@ const [core] = await Promise.all([
     outfile: "dist/cli.cjs",
     banner: { js: "#!/usr/bin/env node" },
   }),
-  build({ ...common, entryPoints: ["src/launch/pi.ts"], outfile: "dist/pi.js", format: "esm" }),
 ]);
+// With the tool's definition built in, Pi can start without loading the core.
+const plainTool = require(join(root, "dist/core.cjs")).plainToolDefinition({ door: "tool", role: "agent" });
+const define = { PLAIN_TOOL: JSON.stringify(plainTool) };
+await build({ ...common, entryPoints: ["src/launch/pi.ts"], outfile: "dist/pi.js", format: "esm", define });
 writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/launch/pi.ts";\n');
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
 writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licencesOf(core));
 
 /** `npm install -g git+…` runs this before it has installed any dependency. */
 function loadEsbuild() {
-  const require = createRequire(import.meta.url);
   try {
     return require("esbuild");
   } catch {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../package.json" with { type: "json" };
-import type { register } from "../src/launch/pi.ts";
+import type { launch } from "../src/launch/pi.ts";
 import { mustRun, ROOT } from "./support/run.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { vent } from "./support/scripted-model.ts";
@@ -76,7 +76,7 @@ async function pack(): Promise<string> {
 
 /** Loads the installed bundle with a host that only takes note of what is registered. */
 async function smokeTool(prefix: string): Promise<void> {
-  const installed: { register: typeof register } = await import(
+  const installed: { launch: typeof launch } = await import(
     pathToFileURL(join(prefix, "node_modules", manifest.name, "dist/pi.js")).href
   );
   const tools: Registered[] = [];
@@ -89,7 +89,7 @@ async function smokeTool(prefix: string): Promise<void> {
   const realEnv = process.env;
   process.env = sandbox.env;
   try {
-    await installed.register(pi as never, {} as never);
+    installed.launch(pi as never, {} as never);
     const ctx = {
       cwd: sandbox.cwd,
       mode: "print",

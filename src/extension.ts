@@ -1,8 +1,8 @@
 // The only file that imports Pi at run time. The rest is built JavaScript, which Pi loads without transpiling it.
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
-import { register } from "../dist/pi.js";
+import { launch } from "../dist/pi.js";
 
-export default function agentVent(pi: agent.ExtensionAPI): Promise<void> {
-  return register(pi, { agent, tui });
+export default function agentVent(pi: agent.ExtensionAPI): void {
+  launch(pi, { agent, tui });
 }

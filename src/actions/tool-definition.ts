@@ -30,28 +30,36 @@ const MAX_EXAMPLES_BYTES = 2 ** 20;
 const CHANNEL_DESCRIPTION_LIMIT = 120;
 
 export interface ToolDefinition {
+  name: string;
   description: string;
   parameters: { type: "object"; properties: Record<string, object> };
 }
 
+export function plainToolDefinition(caller: Pick<Caller, "role" | "door">): ToolDefinition {
+  const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
+  const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
+  const properties = {
+    ...mapValues(reportFields, declared),
+    action: { type: "string", enum: actions },
+    args: { type: "string", description: `Words after the action, as in ${argsExample}` },
+  };
+  return { name: TOOL_NAME, description: GUIDANCE, parameters: { type: "object", properties } };
+}
+
+/** With the user's own channels and examples. */
 export async function toolDefinition(
   caller: Pick<Caller, "role" | "door" | "env">,
   storeDir: string,
   examplesOfProject?: string,
 ): Promise<ToolDefinition> {
-  const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
+  const { name, description, parameters } = plainToolDefinition(caller);
   const examples = [examplesOfProject, examplesIn(caller.env.PI_AGENT_VENT_EXAMPLES)].filter(Boolean);
-  const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
   return {
-    description: examples.length > 0 ? `${GUIDANCE}\nExamples of good vents: ${examples.join("\n")}` : GUIDANCE,
+    name,
+    description: examples.length > 0 ? `${description}\nExamples of good vents: ${examples.join("\n")}` : description,
     parameters: {
-      type: "object",
-      properties: {
-        ...mapValues(reportFields, declared),
-        ...(await channelField(storeDir, caller.env)),
-        action: { type: "string", enum: actions },
-        args: { type: "string", description: `Words after the action, as in ${argsExample}` },
-      },
+      ...parameters,
+      properties: { ...parameters.properties, ...(await channelField(storeDir, caller.env)) },
     },
   };
 }

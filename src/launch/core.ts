@@ -1,3 +1,4 @@
 // The one bundle behind both entries.
+export { plainToolDefinition } from "../actions/tool-definition.ts";
 export { run } from "../cli/run.ts";
-export { register } from "../pi/register.ts";
+export { handlersFor } from "../pi/handlers.ts";

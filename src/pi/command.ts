@@ -1,4 +1,4 @@
-import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionCommandContext, RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { Caller } from "../actions/action.ts";
 import { execute, isAllowed } from "../actions/execute.ts";
@@ -15,10 +15,11 @@ import { commandOutput } from "./output.ts";
 
 const PROGRESS_KEY = "agent_vent_progress";
 
-export function registerCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, afterCall: AfterCall): void {
-  const output = commandOutput(pi, host);
-  pi.registerCommand("agent_vent", {
-    description: "Review the friction that agents recorded",
+export type SlashCommand = Required<Pick<RegisteredCommand, "handler" | "getArgumentCompletions">>;
+
+export function slashCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, afterCall: AfterCall): SlashCommand {
+  const output = commandOutput(pi);
+  return {
     getArgumentCompletions: (line) => complete(line, keeper),
     async handler(line, ctx) {
       try {
@@ -37,7 +38,7 @@ export function registerCommand(pi: ExtensionAPI, host: Host, keeper: Keeper, af
         output.fail(failureOf(error), ctx);
       }
     },
-  });
+  };
 }
 
 /** Shows a long action's progress in the footer, and lets Escape cancel it. */

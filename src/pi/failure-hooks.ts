@@ -14,10 +14,15 @@ const NUDGES_PER_SESSION = 2;
 const NUDGE = `${HINT_PREFIX} This keeps failing. If it is a real obstacle, record it with ${TOOL_NAME} after the task:`;
 const HINT = `${HINT_PREFIX} The user approved a workaround for this failure:`;
 
-/** Returns the means for a vent to name the failures that it is about. */
-export function watchFailures(pi: ExtensionAPI, storeDir: string): Caller["signaturesFor"] {
+export interface FailureWatch {
+  onMessage(event: MessageEndEvent, ctx: ExtensionContext): Promise<{ message: Message } | undefined> | undefined;
+  signaturesFor: Caller["signaturesFor"];
+}
+
+/** For one session. */
+export function watchFailures(pi: ExtensionAPI, storeDir: string): FailureWatch {
   const workarounds = new Workarounds(storeDir);
-  let recent = new RecentFailures();
+  const recent = new RecentFailures();
   let said: Set<string> | undefined;
   let lastReply: Extract<Message, { role: "assistant" }> | undefined;
 
@@ -39,11 +44,7 @@ export function watchFailures(pi: ExtensionAPI, storeDir: string): Caller["signa
     return line || undefined;
   }
 
-  pi.on("session_start", () => {
-    recent = new RecentFailures();
-    said = undefined;
-  });
-  pi.on("message_end", ({ message }, ctx) => {
+  const onMessage: FailureWatch["onMessage"] = ({ message }, ctx) => {
     if (message.role === "assistant") lastReply = message;
     if (message.role !== "toolResult" || !message.isError) return undefined;
     const made = lastReply?.content.find((block) => block.type === "toolCall" && block.id === message.toolCallId);
@@ -53,8 +54,8 @@ export function watchFailures(pi: ExtensionAPI, storeDir: string): Caller["signa
       // Whatever went wrong here, the user's tool result goes through as it was.
       () => undefined,
     );
-  });
-  return (text, tool) => recent.about(text, tool);
+  };
+  return { onMessage, signaturesFor: (text, tool) => recent.about(text, tool) };
 }
 
 function isOn(setting: string): boolean {

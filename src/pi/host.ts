@@ -11,6 +11,10 @@ export interface Host {
   cliPath: string;
 }
 
+/** A command's output is a session entry of this type, drawn with this margin. */
+export const ENTRY_TYPE = "agent-vent-command";
+export const MARGIN = 1;
+
 export type AfterCall = (ctx: Agent.ExtensionContext) => void;
 
 export type Mode = "tui" | "rpc" | "json" | "print";

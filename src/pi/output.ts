@@ -4,20 +4,15 @@ import type { Outcome } from "../actions/execute.ts";
 import type { Failure } from "../actions/failure.ts";
 import { print } from "../support/print.ts";
 import { PLAIN } from "../views/style.ts";
-import { type Host, modeOf, themedLook } from "./host.ts";
-
-const ENTRY_TYPE = "agent-vent-command";
-const MARGIN = 1;
+import { ENTRY_TYPE, MARGIN, modeOf, themedLook } from "./host.ts";
 
 interface CommandOutput {
   show(outcome: Outcome, ctx: ExtensionContext): void;
   fail(failure: Failure, ctx: ExtensionContext): void;
 }
 
-export function commandOutput(pi: ExtensionAPI, { tui }: Host): CommandOutput {
+export function commandOutput(pi: ExtensionAPI): CommandOutput {
   const hasEntries = typeof pi.registerEntryRenderer === "function";
-  if (hasEntries)
-    pi.registerEntryRenderer<{ text: string }>(ENTRY_TYPE, ({ data }) => new tui.Text(data?.text ?? "", MARGIN, 0));
   return {
     show(outcome, ctx) {
       const mode = modeOf(ctx);
