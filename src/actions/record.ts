@@ -34,7 +34,7 @@ export const record = defineAction({
 
     const stored = await keeper.write(
       async (before, writer) => {
-        assertUnderCaps(before.vents, vent.record.context.session, context);
+        assertUnderCaps(before, vent.record.context.session, context);
         const { record, join, similar } = await place(vent, before);
         const ledger = await writer.append(vents, [record as StoredVent]);
         // The vent is safe by now. If the disk has no room for its join, it simply stands alone.

@@ -1,4 +1,5 @@
 import type { TObject, TSchema } from "sinclair-typebox";
+import { obtain } from "../support/collections.ts";
 import { type Reading, readingOf } from "./field.ts";
 
 const MOST_OPTIONS_SPELLED = 3;
@@ -29,8 +30,10 @@ export interface Slot {
   takesRest: boolean;
 }
 
-export function wordsOf({ usage }: Syntax): string[] {
-  return usage.split(" ").filter((part) => /^\w/.test(part));
+const wordsByUsage = new Map<string, readonly string[]>();
+
+export function wordsOf({ usage }: Syntax): readonly string[] {
+  return obtain(wordsByUsage, usage, () => usage.split(" ").filter((part) => /^\w/.test(part)));
 }
 
 export function nameOf(syntax: Syntax): string {
@@ -51,6 +54,7 @@ export function schemaOf({ params }: Syntax, field: string): TSchema {
 
 /** The parameter that `name` means, in any case and with or without dashes. */
 export function fieldNamed(syntax: Syntax, name: string): string | undefined {
+  if (Object.hasOwn(syntax.params.properties, name)) return name;
   const wanted = squashed(name);
   return Object.keys(syntax.params.properties).find((field) => {
     const { title, aliases = [] } = readingOf(schemaOf(syntax, field));

@@ -15,7 +15,7 @@ export function readToolInput<S extends Syntax>(table: readonly S[], name: strin
   const { action, rest } = chooseForm(table, splitWords(name), splitWords(line), input);
   const given: Fields = {};
   for (const [key, value] of Object.entries(input)) {
-    const field = fieldNamed(action, key);
+    const field = key === "args" ? undefined : fieldNamed(action, key);
     if (!field || value === null || value === undefined || (field !== key && input[field] != null)) continue;
     const isBlank = typeof value === "string" && value.trim() === "";
     if (!isBlank || readingOf(schemaOf(action, field)).isFilter) given[field] = value;

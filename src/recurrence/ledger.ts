@@ -24,6 +24,7 @@ export class Ledger {
   ventCount = 0;
   private readonly sources: Sources;
   private readonly amendments = new Map<string, AmendEvent[]>();
+  private readonly sessions = new Map<string, { vents: Vent[]; seen: number }>();
   private readonly applied = { curation: 0, amendments: 0, decisions: 0, renameVersion: 0 };
   private hasMangledEvents = false;
   private groupList: Group[] | undefined;
@@ -44,6 +45,16 @@ export class Ledger {
 
   ventById(id: string): Vent | undefined {
     return this.vents[this.sources.vents.indexOf(id) ?? -1];
+  }
+
+  /** Retracted ones included. Only the vents that are new since the last such question are looked at. */
+  ventsOfSession(session: string): readonly Vent[] {
+    const known = obtain(this.sessions, session, () => ({ vents: [], seen: 0 }));
+    for (; known.seen < this.vents.length; known.seen++) {
+      const vent = this.vents[known.seen] as Vent;
+      if (vent.session === session) known.vents.push(vent);
+    }
+    return known.vents;
   }
 
   canCatchUp(): boolean {

@@ -1,4 +1,5 @@
 // Caps are counted from the store, under its lock, so they hold across parallel calls, processes and reloads.
+import type { Ledger } from "../../recurrence/ledger.ts";
 import type { Vent } from "../../recurrence/vent.ts";
 import { VentError } from "../../support/errors.ts";
 import { MINUTE } from "../../support/time.ts";
@@ -12,11 +13,11 @@ export function isByAgentIn(session: string | undefined): (vent: Vent) => boolea
   return (vent) => vent.session === session && session !== undefined && vent.context.agent !== undefined;
 }
 
-export function assertUnderCaps(vents: readonly Vent[], session: string | undefined, { role, env }: Caller): void {
+export function assertUnderCaps(ledger: Ledger, session: string | undefined, { role, env }: Caller): void {
   const perSession = capFrom(env, "PI_AGENT_VENT_MAX_PER_SESSION");
   const perWindow = capFrom(env, "PI_AGENT_VENT_MAX_PER_10MIN");
-  if (role === "person") return;
-  const own = vents.filter(isByAgentIn(session));
+  if (role === "person" || session === undefined) return;
+  const own = ledger.ventsOfSession(session).filter(isByAgentIn(session));
   if (own.length >= perSession) {
     const mend = "Amend one of them instead, or try again in a new session.";
     throw new VentError("limit", `Not recorded: this session has reached its cap of ${perSession} vents. ${mend}`);
