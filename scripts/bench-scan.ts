@@ -1,5 +1,5 @@
 // Times `agent-vent scan` as a whole process against one that reads every log and parses every line.
-// Usage: npx tsx scripts/bench-scan.ts [--mb 300] [--runs 5] [--logs <existing folder>] [--cli dist/cli.cjs] [--node <binary>]
+// Usage: npm run bench:scan -- [--mb 300] [--runs 5] [--logs <existing folder>] [--cli dist/cli.cjs] [--node <binary>]
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { isAllowed } from "../src/actions/execute.ts";
+import { isAllowed } from "../src/actions/access.ts";
 import { ACTIONS } from "../src/actions/table.ts";
 import type { Door } from "../src/grammar/commands.ts";
 import { wordsOf } from "../src/grammar/syntax.ts";

@@ -44,7 +44,7 @@ export const amend = defineAction({
       );
       const ledger = await writer.append(context.keeper.store.logs.amendEvents, [amendEvent]);
       const record = findVent(ledger, amendEvent.ventId).record();
-      return { amendEvent, record, recurrenceGroup: standingOf(amendEvent.ventId, ledger, context.role) };
+      return { amendEvent, record, recurrenceGroup: standingOf(record, ledger, context.role) };
     });
   },
   view: amendView,

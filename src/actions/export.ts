@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, dirname, extname, join, relative } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../grammar/field.ts";
 import { withoutHome } from "../membrane/home.ts";
@@ -15,8 +15,11 @@ import { readSelection } from "./shared/scope.ts";
 import { userPath } from "./shared/user-path.ts";
 
 const FORMATS = ["markdown", "json", "html"] as const;
-const readFormatOfFile = (file = ""): "html" | "json" | undefined =>
-  /\.html?$/i.test(file) ? "html" : /\.json$/i.test(file) ? "json" : undefined;
+const FORMATS_BY_ENDING: Record<string, (typeof FORMATS)[number]> = {
+  ".html": "html",
+  ".htm": "html",
+  ".json": "json",
+};
 
 export const exportStore = defineAction({
   usage: "export [exportFormat] [reviewState] [limit]",
@@ -33,7 +36,7 @@ export const exportStore = defineAction({
     ...filters,
   }),
   async run({ exportFormat: asked, reviewState = "all", limit = 20, out, ...filters }, context) {
-    const exportFormat = asked ?? readFormatOfFile(out) ?? "markdown";
+    const exportFormat = asked ?? FORMATS_BY_ENDING[extname(out ?? "").toLowerCase()] ?? "markdown";
     const outPath = out && outsideStore(out, context);
     const { lifecycle, report } = withoutHome(
       await readSelection(
@@ -47,11 +50,9 @@ export const exportStore = defineAction({
       ),
       homeOf(context.env),
     );
-    const document = report
-      ? (await import("../views/report/page.ts")).reportPage(report)
-      : exportFormat === "json"
-        ? JSON.stringify(lifecycle, null, 2)
-        : markdownExport(lifecycle);
+    const asText = (): string =>
+      exportFormat === "json" ? JSON.stringify(lifecycle, null, 2) : markdownExport(lifecycle);
+    const document = report ? (await import("../views/report/page.ts")).reportPage(report) : asText();
     if (outPath) await save(outPath, document);
     const { storePath } = lifecycle.paths;
     return { storePath, exportFormat, lifecycle, ...(outPath ? { out: outPath } : { document }) };

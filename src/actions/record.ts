@@ -40,7 +40,7 @@ export const record = defineAction({
         // The vent is safe by now. If the disk has no room for its join, it simply stands alone.
         const joined =
           join && (await writer.append(curationEvents, [joinEvent(join, source)]).catch(unlessSystemError));
-        const recurrenceGroup = standingOf(record.id, joined ?? ledger, role);
+        const recurrenceGroup = standingOf(record, joined ?? ledger, role);
         return { record, recurrenceGroup, similar, joined: joined && join && { score: join.score, terms: join.terms } };
       },
       (ledger) => ledger.indexes.matcher(project),

@@ -7,8 +7,8 @@ import { validated } from "../grammar/validate.ts";
 import { shellWords, splitWords, type Word } from "../grammar/words.ts";
 import { fieldsOf } from "../membrane/vent-record.ts";
 import { readCategory } from "../membrane/vocabulary.ts";
+import { assertAllowed } from "./access.ts";
 import type { Action, Caller } from "./action.ts";
-import { assertAllowed } from "./execute.ts";
 import { ACTIONS } from "./table.ts";
 
 export function requestFromLine(line: string, fallback = "summary"): Request<Action> {

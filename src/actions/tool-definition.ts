@@ -8,8 +8,8 @@ import { nameOf } from "../grammar/syntax.ts";
 import { clean } from "../membrane/text.ts";
 import { workplaceOf } from "../recurrence/projects.ts";
 import { mapValues, unique } from "../support/collections.ts";
+import { isAllowed } from "./access.ts";
 import type { Caller } from "./action.ts";
-import { isAllowed } from "./execute.ts";
 import { reportFields } from "./shared/report-params.ts";
 import { ACTIONS } from "./table.ts";
 

@@ -1,7 +1,8 @@
 import type { ExtensionAPI, ExtensionCommandContext, RegisteredCommand } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { isAllowed } from "../actions/access.ts";
 import type { Caller } from "../actions/action.ts";
-import { execute, isAllowed } from "../actions/execute.ts";
+import { execute } from "../actions/execute.ts";
 import { failureOf } from "../actions/failure.ts";
 import { requestFromLine } from "../actions/requests.ts";
 import { offersFrom } from "../actions/shared/offers.ts";

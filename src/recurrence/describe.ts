@@ -3,7 +3,8 @@ import { ID_LIMIT, optionalText, TEXT_LIMITS } from "../membrane/vent-record.ts"
 import type { Category, ReviewState, Severity } from "../membrane/vocabulary.ts";
 import { unique, withoutUndefined } from "../support/collections.ts";
 import { isoTime, timeOf } from "../support/time.ts";
-import type { Flag, Group } from "./group.ts";
+import type { Flag } from "./flags.ts";
+import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
 import { projectName } from "./projects.ts";
 import { type Cost, costOf, trendOf } from "./ranking.ts";

@@ -1,32 +1,15 @@
 import type { ReviewEvent } from "../membrane/events.ts";
 import { sightingsOf } from "../membrane/vent-record.ts";
-import { type Category, type ReviewState, SEVERITIES, SEVERITY_RANK, type Severity } from "../membrane/vocabulary.ts";
-import { DAY, timeOf } from "../support/time.ts";
+import { type ReviewState, SEVERITIES, type Severity } from "../membrane/vocabulary.ts";
+import { DAY } from "../support/time.ts";
+import { Facets } from "./facets.ts";
+import { type Flag, flagOf } from "./flags.ts";
 import type { Vent } from "./vent.ts";
-
-export type Flag = "regressed" | "escalating";
 
 /** By its highest severity, from low to critical: how many vents make a group worth a person's look. */
 const CANDIDATE_COUNTS = [Number.POSITIVE_INFINITY, 3, 2, 1];
-const MIN_VENTS_TO_ESCALATE = 3;
 /** From this size on, what orderings read is worked out as vents arrive: a sort cannot pause to do it. */
 const KEPT_UP_FROM = 256;
-
-class Facets {
-  readonly categories = new Set<Category>();
-  readonly tags = new Set<string>();
-  readonly tools = new Set<string>();
-  readonly packages = new Set<string>();
-  readonly projects = new Set<string>();
-
-  add({ category, tags, tool, packageName, project }: Vent): void {
-    this.categories.add(category);
-    for (const tag of tags) this.tags.add(tag);
-    if (tool) this.tools.add(tool);
-    if (packageName) this.packages.add(packageName);
-    if (project) this.projects.add(project);
-  }
-}
 
 /** The vents that share a resolved key. Totals are kept as vents arrive; the rest is worked out when asked for. */
 export class Group {
@@ -44,7 +27,6 @@ export class Group {
   private last: Vent;
   /** The time of `last`, kept here because every ordering reads it. NaN until the times have been compared. */
   private knownLastTime = Number.NaN;
-  private decided: { review: ReviewEvent; at: number } | undefined = undefined;
   private isInOrder = true;
   private knownFacets: Facets | undefined = undefined;
   private sessionIds: Set<string | number> | undefined = undefined;
@@ -117,13 +99,7 @@ export class Group {
   }
 
   get flag(): Flag | undefined {
-    const { review } = this;
-    if (review?.state !== "resolved" && review?.state !== "dismissed") return undefined;
-    if (this.decided?.review !== review) this.decided = { review, at: timeOf(review.createdAt) };
-    const decidedAt = this.decided.at;
-    if (this.lastTime <= decidedAt) return undefined;
-    if (review.state === "resolved") return "regressed";
-    return this.hasOutgrown(review, decidedAt) ? "escalating" : undefined;
+    return this.review && flagOf(this.review, this);
   }
 
   get isOpen(): boolean {
@@ -151,20 +127,6 @@ export class Group {
     if ((vent.time - this.first.time || vent.position - this.first.position) < 0) this.first = vent;
     if ((vent.time - this.last.time || this.last.position - vent.position) > 0) this.last = vent;
     this.knownLastTime = this.last.time;
-  }
-
-  /** The original tool's events do not say how the group stood, so for them the earlier vents tell. */
-  private hasOutgrown(review: ReviewEvent, decidedAt: number): boolean {
-    const before = { count: 0, rank: -1 };
-    const after = { count: 0, rank: -1 };
-    for (const { time, rank } of this.members) {
-      const side = time > decidedAt ? after : before;
-      side.count++;
-      side.rank = Math.max(side.rank, rank);
-    }
-    const rankThen = review.maxSeverity ? SEVERITY_RANK[review.maxSeverity] : before.rank;
-    const countThen = review.recordCount ?? before.count;
-    return (rankThen >= 0 && after.rank > rankThen) || after.count >= Math.max(MIN_VENTS_TO_ESCALATE, countThen);
   }
 }
 

@@ -1,5 +1,9 @@
 /** The value under `key`, made and kept on first use. */
-export function obtain<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+export function obtain<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: (key: K) => V,
+): V {
   let value = map.get(key);
   if (value === undefined) {
     value = make(key);

@@ -73,10 +73,9 @@ const DRAFTS: Record<DraftTarget, (dossier: Dossier) => Block[]> = {
     footer(dossier),
   ],
   // AGENTS.md steers agents, so only an approved workaround may stand in it as an instruction.
-  // Agents read the file raw, so those words are not escaped.
   agents_md: (dossier) => [
     dossier.group.approvedWorkaround
-      ? `- When you hit “${title(dossier)}”: ${dossier.group.approvedWorkaround}`
+      ? `- When you hit “${title(dossier)}”: ${inert(dossier.group.approvedWorkaround)}`
       : `- Known problem: “${title(dossier)}”. No workaround is approved yet: do not retry the same call; tell the user.`,
     `<!-- Drafted by agent-vent from ${counted(dossier.group.count, "vent")}: ${NOTICE}. -->`,
   ],
