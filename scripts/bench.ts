@@ -41,7 +41,7 @@ const cells = ({ first, later, memory }: Measurement): string => [first, later, 
 
 async function table(shape: Shape, names: string[], laterCalls: number): Promise<void> {
   const bench = new Workbench(sandbox, shape, seed);
-  const size = `${(bench.bytes / 1e6).toFixed(2)} MB, baseline ${bench.baselineMs.toFixed(1)} ms`;
+  const size = `${(bench.bytes / 1e6).toFixed(2)} MB, baseline ${bench.baselineMs().toFixed(1)} ms`;
   console.log(`\n${shape.vents} vents, ${shape.groups} groups, ${shape.projects} project(s): ${size}`);
   console.log(`${"".padEnd(21)}${doors.map((door) => `${door}: first  later memory`.padStart(27)).join("")}  held ms`);
   for (const action of ACTIONS) {
@@ -106,8 +106,7 @@ const PARTS: Record<string, () => Promise<void>> = {
     for (const vents of [5000, 50_000]) {
       const bench = new Workbench(sandbox, distinct(vents), seed);
       for (const name of names.filter((each) => values.action?.includes(each) ?? true)) {
-        const { first, memory } = await bench.measure(name, "slash", 0);
-        const ms = first * bench.baselineMs;
+        const { firstMs: ms, memory } = await bench.measure(name, "slash", 0);
         if (small.has(name))
           console.log(
             `${name.padEnd(21)}${figure(ms / (small.get(name) as number))} ${figure(memory)}   (${ms.toFixed(0)} ms)`,

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { median } from "../support/median.ts";
 
-const RUNS = 7;
+const RUNS = 3;
 
 function baseline(path: string): number {
   const start = performance.now();

@@ -13,6 +13,7 @@ export interface Measurement {
   /** Times the baseline. */
   first: number;
   later: number;
+  firstMs: number;
   /** Peak memory above the same process on an empty store, in times the store's size. */
   memory: number;
   held: number;
@@ -20,7 +21,6 @@ export interface Measurement {
 
 /** One generated store, which every measurement gets a fresh copy of. */
 export class Workbench {
-  readonly baselineMs: number;
   readonly bytes: number;
   private readonly sandbox: Sandbox;
   private readonly corpus: Corpus;
@@ -37,8 +37,11 @@ export class Workbench {
     this.keys = this.corpus.writeStore(this.original, shape, sandbox.cwd);
     const path = join(this.original, "vents.jsonl");
     this.bytes = statSync(path).size;
+  }
+
+  baselineMs(): number {
     const script = join(import.meta.dirname, "baseline.ts");
-    this.baselineMs = Number(execFileSync(process.execPath, ["--no-warnings", script, path]));
+    return Number(execFileSync(process.execPath, ["--no-warnings", script, join(this.original, "vents.jsonl")]));
   }
 
   reset(): void {
@@ -52,6 +55,8 @@ export class Workbench {
     if (action === "import") this.corpus.writeStore(otherStore, this.shape, this.sandbox.cwd);
     const idle = await this.idleBytes(door);
     this.reset();
+    // Measured anew each time, since a shared machine changes speed from minute to minute.
+    const baselineMs = this.baselineMs();
     const keys = this.keys.values();
     const answers: Answer[] = [];
     const peak = await this.peakBytes(door, async (session) => {
@@ -63,9 +68,10 @@ export class Workbench {
         answers.push(answer);
       }
     });
-    const [first = Number.NaN, ...later] = answers.map(({ ms }) => ms / this.baselineMs);
+    const [first = Number.NaN, ...later] = answers.map(({ ms }) => ms / baselineMs);
     return {
       first: NEEDS_OWN_VENT.includes(action) && door !== "cli" ? Number.NaN : first,
+      firstMs: first * baselineMs,
       later: median(later),
       memory: Math.max(0, peak - idle) / this.bytes,
       held: Math.max(...answers.map(({ held }) => held ?? Number.NaN)),

@@ -4,7 +4,8 @@ import { breathe } from "../support/pace.ts";
 const MAX_LINE_BYTES = 65_536;
 export const NEWLINE = 0x0a;
 const MAX_BYTES_PER_UNIT = 3;
-const CHUNK_BYTES = 1 << 18;
+/** More than a line, and small enough that V8 allocates its text the cheap way. */
+const CHUNK_BYTES = 96 * 1024;
 
 /**
  * Visits each line between two offsets of a file, the last one even with no newline.
