@@ -5,6 +5,7 @@ import type { Word } from "./words.ts";
 
 type Fields = Record<string, unknown>;
 
+const MAX_OPTIONS = 200;
 const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;
 
 /** Sets apart the `name=value` and `--name value` words. */
@@ -15,11 +16,14 @@ export function takeOptions(action: Syntax, words: readonly Word[]): { fields: F
   const orderedCount = slots.filter((slot) => slot.isOrdered).length;
   const hasText = slots.some((slot) => slot.takesRest);
   const proseEnd = endOfProse(action, words);
+  let optionCount = 0;
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as Word;
     const isInProse = bare.length > orderedCount && index < proseEnd && !isWhole(bare, orderedCount);
     const match = word.isLiteral || isInProse ? null : OPTION.exec(word.text);
     const name = match?.[1] ?? match?.[3];
+    if (name && ++optionCount > MAX_OPTIONS)
+      throw usageError(action, `A command takes at most ${MAX_OPTIONS} options. Quote the text.`);
     const field = name && fieldNamed(action, name);
     // Within a note, "state=open" is part of the note.
     const isTaken = slots.some((slot, at) => slot.field === field && slot.isOrdered && at < bare.length);

@@ -60,6 +60,7 @@ test.each([
   ["record The build is slow severty=high", 'Did you mean "severity"?'],
   ["record The build is slow minutes=9999", "a number from 0 to 1440"],
   ["review set bug:x dismissed", '"bug:x" is not valid for state'],
+  [`review ${"tag=a ".repeat(201)}`, "at most 200 options"],
   ["retention archive bug:x", "Missing <token>"],
   ["retention", "Usage: retention preview <key>"],
   ["curate split a", '"split" cannot follow "curate"'],
