@@ -1,9 +1,14 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { bash, vent } from "../../scripts/support/scripted-model.ts";
 import { Terminal } from "../../scripts/support/terminal.ts";
 import { json, sandbox } from "../support/pi.ts";
+
+const hasTmux = spawnSync("tmux", ["-V"]).status === 0;
+if (!hasTmux) console.warn("tmux is not installed, so the tests of Pi's TUI are skipped.");
+beforeEach(({ skip }) => skip(!hasTmux));
 
 const VENTS = [
   ["bug:cache", "构建缓存在切换分支后失效 🔥👩‍💻 ".repeat(12), "minutes=90"],
