@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Object as Params } from "sinclair-typebox";
 import { loadConfig } from "../delivery/config.ts";
 import { text } from "../grammar/field.ts";
+import { TEST_MESSAGE } from "../membrane/message.ts";
 import { projectName, projectOf } from "../recurrence/projects.ts";
 import { channelsView, channelTestView } from "../views/integrations.ts";
 import { defineAction } from "./action.ts";
@@ -37,7 +38,7 @@ export const testChannel = defineAction({
   params: Params({ channel: text("name", { expects: 'a name that "channels" lists' }) }),
   async run({ channel }, context) {
     const route = await routeFor(channel, context);
-    const message = "This is a test message from agent-vent.";
+    const message = TEST_MESSAGE;
     const project = projectName(projectOf(context.cwd));
     return {
       channel,

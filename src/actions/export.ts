@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../grammar/field.ts";
@@ -7,6 +7,7 @@ import { writeAtomically } from "../store/files.ts";
 import { homeOf } from "../store/paths.ts";
 import { systemCode, VentError } from "../support/errors.ts";
 import { markdownExport } from "../views/markdown-export.ts";
+import { BOUNDARY } from "../views/words.ts";
 import { type Context, defineAction } from "./action.ts";
 import { lifecycleOf } from "./shared/lifecycle.ts";
 import { filters, limit, stateFilter } from "./shared/params.ts";
@@ -14,6 +15,8 @@ import { reportOf } from "./shared/report.ts";
 import { readSelection } from "./shared/scope.ts";
 import { userPath } from "./shared/user-path.ts";
 
+/** Every format says this, and none needs to escape it. */
+const EXPORT_MARK = BOUNDARY.slice(0, BOUNDARY.indexOf("."));
 const FORMATS = ["markdown", "json", "html"] as const;
 const FORMATS_BY_ENDING: Record<string, (typeof FORMATS)[number]> = {
   ".html": "html",
@@ -37,7 +40,7 @@ export const exportStore = defineAction({
   }),
   async run({ exportFormat: asked, reviewState = "all", limit = 20, out, ...filters }, context) {
     const exportFormat = asked ?? FORMATS_BY_ENDING[extname(out ?? "").toLowerCase()] ?? "markdown";
-    const outPath = out && outsideStore(out, context);
+    const outPath = out && replaceable(outsideStore(out, context));
     const { lifecycle, report } = withoutHome(
       await readSelection(
         filters,
@@ -69,6 +72,13 @@ function outsideStore(given: string, context: Context): string {
   const fromStore = existsSync(storeDir) ? relative(realpathSync(storeDir), real) : "..";
   if (/^\.\.(?:[\\/]|$)|^[A-Z]:/i.test(fromStore)) return path;
   throw new VentError("refused", `${path} is inside the store, whose files it could replace. Choose another folder.`);
+}
+
+function replaceable(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  const isOurs = stats?.isFile() && (stats.size === 0 || readFileSync(path).includes(EXPORT_MARK));
+  if (!stats || isOurs) return path;
+  throw new VentError("refused", `${path} exists and is not an earlier export. Remove it, or choose another name.`);
 }
 
 async function save(path: string, document: string): Promise<void> {

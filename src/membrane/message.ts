@@ -2,6 +2,9 @@
 import { clean } from "./text.ts";
 import { TEXT_LIMITS, type VentRecord } from "./vent-record.ts";
 
+/** What `channels test` sends. It is no vent, so imports pass over it. */
+export const TEST_MESSAGE = "This is a test message from agent-vent.";
+
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc)\.)(?<=[.!?])\s|(?<=[。！？])/g;
 /** An opening such as "Ugh." says too little to stand as the summary. */
 const MIN_SUMMARY = 12;

@@ -178,6 +178,12 @@ describe("sinks", () => {
     expect(store.lines()).toHaveLength(1);
   });
 
+  test("a channel's test message is not imported", async () => {
+    const store = withSink(desk(), 'type = "markdown"');
+    await store.say("channels test feedback");
+    expect(await store.say("import VENT.md")).toMatchObject({ imported: 0, skipped: 1 });
+  });
+
   test("a bad config names its key and line and never costs a vent", async () => {
     const store = desk().write("config.toml", "\nchanel = 1\n");
     expect((await store.tool({ summary: TEXTS[1] })).shown).toMatch(/^Recorded.*Stored, but.*(line 2|:2).*chanel/s);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Marked } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
@@ -113,10 +113,13 @@ test.each(["compare", "export", "export json"])(
   },
 );
 
-test("out= writes a file for a person, never for an agent and never into the store", async () => {
+test("out= writes a file for a person, never for an agent and never over other work", async () => {
   const store = deskWithOriginalStore();
   await store.say("export out=~/report.html");
   expect(readFileSync(join(store.home, "report.html"), "utf8")).toMatch(/^<!doctype html>/i);
+  for (const format of ["json", "markdown", "html"]) await store.say(`export ${format} out=~/report.html`);
+  writeFileSync(join(store.cwd, "README.md"), "mine");
+  await expect(store.say("export out=README.md")).rejects.toThrow("not an earlier export");
   await expect(store.tool({ action: "export", out: "x.md" })).rejects.toThrow("for people");
   await expect(store.say(`export out=${store.path()}`)).rejects.toThrow("inside the store");
   await expect(store.say("export out=no/such/folder.md")).rejects.toThrow("does not exist");

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, run } from "../../scripts/support/run.ts";
 import { json, sandbox } from "../support/pi.ts";
@@ -83,6 +83,25 @@ test("a printed command can be pasted into a shell, whatever the key holds", asy
   const [, command] = /Decide +(.*)/.exec((await box.cli("review")).stdout);
   expect((await shell(box, command)).stdout).toContain(`${hostile} is now acknowledged`);
   expect(existsSync(join(box.cwd, "pwned"))).toBe(false);
+});
+
+test("compiled code that is damaged, or from another build, is not used", async () => {
+  const box = await sandbox();
+  const dist = join(box.home, "dist");
+  cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !path.endsWith(".cache") });
+  const review = async () => (await run(process.execPath, [join(dist, "cli.cjs"), "review"], { env: box.env })).stdout;
+  await review();
+  const cache = join(
+    dist,
+    readdirSync(dist).find((name) => name.endsWith(".cache")),
+  );
+  writeFileSync(cache, readFileSync(cache).fill(0, 20_000, 90_000));
+  expect(await review()).toContain("No vents yet");
+  writeFileSync(
+    join(dist, "core.cjs"),
+    readFileSync(join(dist, "core.cjs"), "utf8").replace("No vents yet. Agents", "NO VENTS YET. Agents"),
+  );
+  expect(await review()).toContain("NO VENTS YET");
 });
 
 test("a reader that stops early causes no error", async () => {

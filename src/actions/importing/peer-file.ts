@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { messageOf, splitMessage } from "../../membrane/message.ts";
+import { messageOf, splitMessage, TEST_MESSAGE } from "../../membrane/message.ts";
 import { type VentRecord, ventRecord } from "../../membrane/vent-record.ts";
 import { type PeerEntry, readPeerFile } from "../../peers/read-peer-file.ts";
 import { projectOf } from "../../recurrence/projects.ts";
@@ -21,7 +21,7 @@ export async function importPeerFile(path: string, context: Context): Promise<Im
   const records: VentRecord[] = [];
   await paced(entries, (entry) => records.push(toRecord(entry)));
 
-  const told = records.filter(({ summary }) => summary !== "");
+  const told = records.filter(({ summary }) => summary !== "" && summary !== TEST_MESSAGE);
   const { added } = await keeper.write(() => addVents(told, keeper.store));
   const ids = new Set(added.map(({ id }) => id));
   const joins = ids.size === 0 ? [] : await keeper.read((ledger) => joinsOnArrival(ledger, ids));
