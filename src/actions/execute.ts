@@ -31,8 +31,7 @@ export async function execute(request: Request<Action>, caller: Caller, keeper: 
   }
   const result = await action.run(params, { ...caller, keeper, command, source });
 
-  const faults = Object.values(store.logs).flatMap(({ contents }) => Object.values<number>(contents.faults));
-  const skippedLines = faults.reduce((sum, count) => sum + count, 0);
+  const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
   const { malformed } = store.logs.vents.contents.faults;
   const aboutStore = { storePath: store.paths.storePath, malformedLines: malformed, skippedLines };
   return {

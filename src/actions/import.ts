@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Object as Params } from "sinclair-typebox";
 import { text } from "../grammar/field.ts";
-import { IMPORT_SOURCE } from "../recurrence/decisions.ts";
+import { SOURCES } from "../membrane/vocabulary.ts";
 import { VentError } from "../support/errors.ts";
 import { importView } from "../views/upkeep.ts";
 import { defineAction } from "./action.ts";
@@ -18,7 +18,7 @@ export const importLog = defineAction({
   params: Params({ path: text("path", { expects: "a store's folder or a log file" }) }),
   async run({ path: given }, context) {
     const path = logAt(userPath(given, context));
-    const importer = { ...context, source: IMPORT_SOURCE };
+    const importer = { ...context, source: SOURCES.import };
     const { importStore } = await import("./importing/store.ts");
     const { importPeerFile } = await import("./importing/peer-file.ts");
     return { path, ...((await importStore(path, importer)) ?? (await importPeerFile(path, importer))) };

@@ -3,6 +3,7 @@ import { text } from "../grammar/field.ts";
 import type { Syntax } from "../grammar/syntax.ts";
 import { messageOf } from "../membrane/message.ts";
 import type { StoredVent } from "../membrane/vent-record.ts";
+import { SOURCES } from "../membrane/vocabulary.ts";
 import { joinEvent } from "../recurrence/joins.ts";
 import { projectName } from "../recurrence/projects.ts";
 import { systemCode, VentError } from "../support/errors.ts";
@@ -62,7 +63,7 @@ export const preview = defineAction({
   role: "reporter",
   isVerbatim: true,
   async run({ channel, ...report }, context) {
-    const vent = newVent(previewSyntax, report, { ...context, source: "agent_vent_preview" }, channel);
+    const vent = newVent(previewSyntax, report, { ...context, source: SOURCES.preview }, channel);
     // Unlike records, previews are not capped, so candidates would let a reporter list the store.
     const { record, join, similar } =
       context.role === "reporter"

@@ -2,6 +2,7 @@ import { constants, type FileHandle, lstat, mkdir, open, realpath } from "node:f
 import { join, resolve } from "node:path";
 import { markdownText } from "../membrane/markdown.ts";
 import { VentError } from "../support/errors.ts";
+import { MINUTE } from "../support/time.ts";
 import type { Destination, VentEvent } from "./deliver.ts";
 
 const VENT_MD_HEADER = "# VENT\n\nFeedback log. Friction that coding agents met while working here.\n\n";
@@ -59,6 +60,6 @@ async function withFile(
 
 /** `YY-MM-DD HH:MM` in local time. */
 function localMinute(time: Date): string {
-  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * MINUTE);
   return shifted.toISOString().slice(2, 16).replace("T", " ");
 }

@@ -1,3 +1,4 @@
+import { obtain } from "../support/collections.ts";
 import { paced } from "../support/pace.ts";
 import { type Finding, type Sighting, Wall } from "./wall.ts";
 
@@ -24,8 +25,7 @@ export class Findings {
   }
 
   add(sighting: Sighting): Wall {
-    const wall = this.#walls.get(sighting.diagnosis.signature) ?? new Wall(sighting);
-    this.#walls.set(wall.signature, wall);
+    const wall = obtain(this.#walls, sighting.diagnosis.signature, () => new Wall(sighting));
     wall.add(sighting);
     return wall;
   }

@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
 import { clean, clip } from "../membrane/text.ts";
+import { obtain } from "../support/collections.ts";
+import { sha256 } from "../support/hash.ts";
 import { type Call, commandOf, subjectOf } from "./command.ts";
 import { MAX_PATH } from "./logs/log-files.ts";
 import { edges } from "./output.ts";
@@ -119,7 +120,7 @@ export class Wall {
 
   toFinding(): Finding {
     return {
-      id: createHash("sha256").update(this.signature).digest("hex").slice(0, 8),
+      id: sha256(this.signature).slice(0, 8),
       signature: this.signature,
       count: this.#count,
       sessions: this.#costs.size,
@@ -137,9 +138,7 @@ export class Wall {
   }
 
   #costIn(session: string): Cost {
-    const cost = this.#costs.get(session) ?? { count: 0, retries: 0, seconds: 0 };
-    this.#costs.set(session, cost);
-    return cost;
+    return obtain(this.#costs, session, () => ({ count: 0, retries: 0, seconds: 0 }));
   }
 
   #sum(measure: (cost: Cost) => number): number {

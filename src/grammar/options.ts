@@ -1,9 +1,8 @@
+import type { Fields } from "../membrane/vent-record.ts";
 import { echo, slipFor, usageError } from "./complaints.ts";
 import { isRowLimit, readingOf } from "./field.ts";
 import { fieldNamed, optionsOf, type Syntax, schemaOf, slotsOf } from "./syntax.ts";
 import type { Word } from "./words.ts";
-
-type Fields = Record<string, unknown>;
 
 const MAX_OPTIONS = 200;
 const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;

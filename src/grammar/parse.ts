@@ -1,3 +1,4 @@
+import type { Fields } from "../membrane/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { echo, slipFor, usageError } from "./complaints.ts";
@@ -6,8 +7,6 @@ import { takeOptions } from "./options.ts";
 import { type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
 import { accepted, validated } from "./validate.ts";
 import type { Word } from "./words.ts";
-
-type Fields = Record<string, unknown>;
 
 /** Turns words into a request. It reads nothing but the words. */
 export function parseWords<S extends Syntax>(table: readonly S[], words: readonly Word[]): Request<S> {

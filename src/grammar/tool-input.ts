@@ -1,3 +1,4 @@
+import type { Fields } from "../membrane/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { assertSize, echo } from "./complaints.ts";
@@ -5,8 +6,6 @@ import { readingOf } from "./field.ts";
 import { fieldsFromWords, findForm } from "./parse.ts";
 import { fieldNamed, nameOf, type Request, type Syntax, schemaOf, wordsOf } from "./syntax.ts";
 import { splitWords, type Word } from "./words.ts";
-
-type Fields = Record<string, unknown>;
 
 /** A tool call as its form and that form's fields, not yet validated. Fields that the form lacks are dropped. */
 export function readToolInput<S extends Syntax>(table: readonly S[], name: string, input: Fields): Request<S> {

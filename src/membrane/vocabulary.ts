@@ -27,6 +27,8 @@ export const SOURCES = {
   cli: "agent_vent_cli",
   agentInShell: "agent_vent_agent_cli",
   mcp: "agent_vent_mcp",
+  import: "agent_vent_import",
+  preview: "agent_vent_preview",
 } as const;
 
 export type EnumReader<T> = (value: unknown) => T | undefined;

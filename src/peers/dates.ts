@@ -1,3 +1,4 @@
+import { MINUTE } from "../support/time.ts";
 // Date.parse is no use here: it guesses the order of 01/02/2026, and reads 26-01-02 and 31 February as it likes.
 
 export interface ReadDate {
@@ -92,7 +93,7 @@ function moment(
   const written = new Date(Date.UTC(...fields)).toISOString().replace("Z", "");
   if (!clock.zone) return { time: new Date(...fields), written };
   const offsetMinutes = (Number(clock.hours ?? 0) * 60 + Number(clock.minutes ?? 0)) * (clock.sign === "-" ? -1 : 1);
-  return { time: new Date(Date.UTC(...fields) - offsetMinutes * 60_000), written };
+  return { time: new Date(Date.UTC(...fields) - offsetMinutes * MINUTE), written };
 }
 
 let monthNames: string[][] | undefined;

@@ -1,12 +1,11 @@
 // vent-mcp's vents.jsonl and .papercuts.jsonl: one JSON object a line.
+import type { Fields } from "../membrane/vent-record.ts";
 import { readSeverity } from "../membrane/vocabulary.ts";
 import { paced } from "../support/pace.ts";
 import { leadingDate } from "./dates.ts";
 import type { PeerEntry, PeerFile } from "./read-peer-file.ts";
 
 type Format = Exclude<PeerFile["format"], "pi-vent">;
-type Fields = Record<string, unknown>;
-
 const KEYS = {
   "vent-mcp": { time: "timestamp", text: "message" },
   papercuts: { time: "ts", text: "text" },

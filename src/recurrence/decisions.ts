@@ -84,8 +84,6 @@ export function standingApprovals(events: readonly Decision[]): ApprovalEvent[] 
   return [...decisions.approvals.values()];
 }
 
-export const IMPORT_SOURCE = "agent_vent_import";
-
 function isImportedBefore(event: ReviewEvent, other: ReviewEvent): boolean {
-  return event.context.source === IMPORT_SOURCE && timeOf(event.createdAt) < timeOf(other.createdAt);
+  return event.context.source === SOURCES.import && timeOf(event.createdAt) < timeOf(other.createdAt);
 }

@@ -1,4 +1,5 @@
 // A unique prefix stands for a key or an id. So does the start of a key's words, without its category.
+import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
@@ -51,7 +52,7 @@ function ventWithId(ledger: Ledger, given: string, isVisible = (_: Vent): boolea
   const exact = ledger.ventById(given);
   if (exact && isVisible(exact)) return exact;
   const ids = ledger.vents.filter((vent) => vent.fields.id.startsWith(given) && isVisible(vent));
-  const id = only([...new Set(ids.map((vent) => vent.fields.id))], given, "ids");
+  const id = only(unique(ids.map((vent) => vent.fields.id)), given, "ids");
   return id === undefined ? undefined : ledger.ventById(id);
 }
 

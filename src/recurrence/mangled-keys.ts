@@ -1,7 +1,9 @@
 // The original tool took "sk-" inside a key such as bug:task-queue-drops-messages for a secret, and wrote its events
 // under bug:task-[REDACTED]. Those events must still reach the vents that they were about.
+
 import { readKey } from "../membrane/names.ts";
 import type { StoredVent } from "../membrane/vent-record.ts";
+import { unique } from "../support/collections.ts";
 import { timeOf } from "../support/time.ts";
 
 const MARK = "sk-[REDACTED]";
@@ -22,5 +24,5 @@ export function spellingsOf(key: string, eventTime: string, vents: readonly Stor
     .filter((vent) => couldBeMangled(vent) && timeOf(vent.createdAt) <= timeOf(eventTime))
     .filter(({ recurrenceKey }) => `${recurrenceKey}`.replace(MISTAKEN, MARK) === key)
     .flatMap(({ recurrenceKey }) => readKey(recurrenceKey) ?? []);
-  return [...new Set([...meant, key])];
+  return unique([...meant, key]);
 }

@@ -19,6 +19,10 @@ class Contents<T extends { id: string }> {
   private readonly indexById = new Map<string, number>();
   private lineCount = 0;
 
+  get skippedCount(): number {
+    return this.faults.malformed + this.faults.oversized + this.faults.invalid;
+  }
+
   indexOf(id: string): number | undefined {
     return this.indexById.get(id);
   }

@@ -16,7 +16,7 @@ import { addVents } from "./add-vents.ts";
 /** Imports another agent-vent store, or resolves to undefined if the file holds no vents of ours. */
 export async function importStore(path: string, { keeper, source }: Context): Promise<Imported | undefined> {
   const theirs = await readStore(path);
-  const { entries, faults, faultyLines } = theirs.vents.contents;
+  const { entries, skippedCount, faultyLines } = theirs.vents.contents;
   if (entries.length === 0 && theirs.vents.stats?.size) return undefined;
   const records: VentRecord[] = [];
   // Each entry gives way to its clean form, so that a large store is not held twice.
@@ -56,7 +56,7 @@ export async function importStore(path: string, { keeper, source }: Context): Pr
       skipped: records.length - added.length,
       decisions: reviews.length + curation.length + amendments.length,
       joined: 0,
-      unreadableCount: faults.malformed + faults.oversized + faults.invalid,
+      unreadableCount: skippedCount,
       unreadable: faultyLines.map(({ line, fault }) => ({ line, reason: `the line is ${fault}` })),
     };
   });

@@ -1,7 +1,7 @@
 // A vent that a sink sent out and the entry that was imported from that sink's file are one vent under two ids.
 import { messageOf } from "../../membrane/message.ts";
 import { fieldsOf, type StoredVent, type VentRecord, ventRecord } from "../../membrane/vent-record.ts";
-import { IMPORT_SOURCE } from "../../recurrence/decisions.ts";
+import { SOURCES } from "../../membrane/vocabulary.ts";
 import { backupFiles, readBackup, ventOn } from "../../store/backup.ts";
 import type { Store } from "../../store/store.ts";
 import { obtain } from "../../support/collections.ts";
@@ -44,7 +44,7 @@ export async function findTwins(records: readonly VentRecord[], store: Store): P
 }
 
 function sideOf({ channel, context }: StoredVent): Side | undefined {
-  if (fieldsOf(context).source === IMPORT_SOURCE) return "imported";
+  if (fieldsOf(context).source === SOURCES.import) return "imported";
   return channel ? "sent" : undefined;
 }
 

@@ -45,9 +45,11 @@ export function newVent(syntax: Syntax, params: ReportParams, context: Context, 
   const fields = { ...report, summary, category, channel, id: randomUUID(), createdAt: timestamp(), context: stamps };
   const record = ventRecord({ ...fields, recurrenceKey: hint && keyFromHint(hint, category, found) }, found);
   // Evidence often mentions what else was tried, so it is asked only if the summary names no failure.
-  const texts = [record.summary, `${record.summary} ${record.evidence ?? ""}`];
-  const signatures = texts.map((text) => context.signaturesFor?.(text, record.tool)).find((named) => named?.length);
-  if (signatures) record.signatures = signatures;
+  const named = (text: string): string[] => context.signaturesFor?.(text, record.tool) ?? [];
+  const bySummary = named(record.summary);
+  const signatures =
+    bySummary.length > 0 || !record.evidence ? bySummary : named(`${record.summary} ${record.evidence}`);
+  if (signatures.length > 0) record.signatures = signatures;
   return {
     record,
     quality: judge(record.summary, { anchored: isAnchored(report), category }),

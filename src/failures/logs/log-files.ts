@@ -2,6 +2,7 @@ import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync 
 import { homedir } from "node:os";
 import { resolve, sep } from "node:path";
 import { clean } from "../../membrane/text.ts";
+import { unique } from "../../support/collections.ts";
 import { errorText, systemCode, VentError } from "../../support/errors.ts";
 import { FORMATS } from "./log-reader.ts";
 
@@ -32,7 +33,7 @@ export interface Search {
 /** Every log under the paths, once each. `pause` is awaited between entries. */
 export async function findLogs({ paths, env, since }: Search, pause: () => Promise<void>): Promise<LogFiles> {
   const roots = paths.length > 0 ? paths.map(existing) : usualFolders(env);
-  const found: LogFiles = { roots: [...new Set(roots)], files: [], unreadable: 0 };
+  const found: LogFiles = { roots: unique(roots), files: [], unreadable: 0 };
   const visited = new Set<string>();
 
   async function visit(path: string, isNamed: boolean): Promise<void> {

@@ -1,3 +1,4 @@
+import { obtain } from "../../support/collections.ts";
 import type { Note } from "./note.ts";
 import { type Profile, SUMMARY_LIMIT } from "./profile.ts";
 import { fingerprint, hashOf, scan } from "./scanner.ts";
@@ -63,10 +64,9 @@ export class Shortlist<N extends Note, G> {
     const found = new Map<G, Listed<N, G>>();
     for (const { item, age } of hits) {
       const group = this.groups.groupOf(item) as G;
-      const listed = found.get(group) ?? { group, notes: [], age };
+      const listed = obtain(found, group, () => ({ group, notes: [], age }));
       if (listed.notes.length < NOTES_PER_GROUP) listed.notes.push(item);
       listed.age = Math.min(listed.age, age);
-      found.set(group, listed);
     }
     return [...found.values()].slice(0, MAX_GROUPS);
   }

@@ -1,3 +1,4 @@
+import { obtain } from "../../support/collections.ts";
 import { isFragment, scan, scanned, scannedWord } from "./scanner.ts";
 import { NO_TERM, termKey } from "./terms.ts";
 import { COMPLAINTS, FOREIGN_ORDINARY, INCIDENTAL, NEGATIONS, ORDINARY } from "./word-lists.ts";
@@ -111,7 +112,7 @@ function buildLexicon(): Lexicon {
       if (second === undefined) senses.set(termKey(first), sense);
       else {
         for (const key of keysOf(first === "not" ? NEGATIONS : first)) {
-          phrases.set(key, (phrases.get(key) ?? new Map<number, Sense>()).set(termKey(second), sense));
+          obtain(phrases, key, () => new Map()).set(termKey(second), sense);
         }
       }
     }

@@ -35,9 +35,8 @@ export async function contentFaults({ storeDir, backupDir }: StorePaths): Promis
 
 async function logFaults(log: Log<{ id: string }>): Promise<Fault[]> {
   await log.refresh();
-  const { faults: counts, faultyLines } = log.contents;
+  const { skippedCount: skipped, faultyLines } = log.contents;
   const faults: Fault[] = [];
-  const skipped = counts.malformed + counts.oversized + counts.invalid;
   if (skipped > 0) {
     const lines = named(
       faultyLines.map(({ line, fault }) => `${line} (${fault})`),
