@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { claudeLog, codexLog, jsonl, piLog, type Step } from "../test/failures/logs.ts";
+import { claudeLog, codexLog, jsonl, piLog, type Step } from "./support/logs.ts";
 import { median } from "./support/median.ts";
 import { seededRandom } from "./support/random.ts";
 

@@ -1,16 +1,16 @@
-// Times every door against a baseline measured in the same run. See docs/performance.md.
+// Times every interface against a baseline measured in the same run. See docs/performance.md.
 // Usage: bench [actions] [sizes] [scaling] [start] [inbox] [--door tool] [--action record] [--vents 5000] [--seed 1]
 import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { isAllowed } from "../src/actions/access.ts";
+import { isAllowed } from "../src/actions/action.ts";
 import { ACTIONS } from "../src/actions/table.ts";
-import type { Door } from "../src/grammar/commands.ts";
+import type { Interface } from "../src/grammar/commands.ts";
 import { wordsOf } from "../src/grammar/syntax.ts";
 import { Corpus, type Shape } from "./bench/corpus.ts";
-import { DOORS, PROBE, timed } from "./bench/doors.ts";
+import { INTERFACES, PROBE, timed } from "./bench/interfaces.ts";
 import { type Measurement, Workbench } from "./bench/workbench.ts";
 import { median } from "./support/median.ts";
 import { Rpc } from "./support/rpc.ts";
@@ -22,14 +22,14 @@ const several = { type: "string", multiple: true } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    door: several,
+    via: several,
     action: several,
     vents: several,
     seed: { type: "string", default: `${Date.now() % 1000}` },
   },
 });
 const seed = Number(values.seed);
-const doors = (values.door ?? Object.keys(DOORS)) as Door[];
+const interfaces = (values.via ?? Object.keys(INTERFACES)) as Interface[];
 const EVERYDAY = ["record", "review", "summary", "top", "search"];
 const sandbox = await Sandbox.start();
 Object.assign(sandbox.env, { PI_AGENT_VENT_MAX_PER_SESSION: "0", PI_AGENT_VENT_MAX_PER_10MIN: "0" });
@@ -43,16 +43,18 @@ async function table(shape: Shape, names: string[], laterCalls: number): Promise
   const bench = new Workbench(sandbox, shape, seed);
   const size = `${(bench.bytes / 1e6).toFixed(2)} MB, baseline ${bench.baselineMs().toFixed(1)} ms`;
   console.log(`\n${shape.vents} vents, ${shape.groups} groups, ${shape.projects} project(s): ${size}`);
-  console.log(`${"".padEnd(21)}${doors.map((door) => `${door}: first  later memory`.padStart(27)).join("")}  held ms`);
+  console.log(
+    `${"".padEnd(21)}${interfaces.map((via) => `${via}: first  later memory`.padStart(27)).join("")}  held ms`,
+  );
   for (const action of ACTIONS) {
     const name = wordsOf(action).join(" ");
     if (!names.includes(name) || values.action?.includes(name) === false) continue;
     let row = name.padEnd(21);
     let held = Number.NaN;
-    for (const door of doors) {
-      const isOffered = isAllowed(action, { door, role: door === "tool" || door === "mcp" ? "agent" : "person" });
-      const measured = isOffered ? await bench.measure(name, door, name === "regroup" ? 1 : laterCalls) : undefined;
-      if (door === "tool" && measured) held = measured.held;
+    for (const via of interfaces) {
+      const isOffered = isAllowed(action, { via, role: via === "tool" || via === "mcp" ? "agent" : "person" });
+      const measured = isOffered ? await bench.measure(name, via, name === "regroup" ? 1 : laterCalls) : undefined;
+      if (via === "tool" && measured) held = measured.held;
       row += (measured ? cells(measured) : "").padStart(27);
     }
     console.log(`${row}   ${figure(held)}`);

@@ -29,7 +29,7 @@ rmSync(join(root, "dist"), { recursive: true, force: true });
 const [core] = await Promise.all([
   build({
     ...common,
-    entryPoints: ["src/launch/core.ts"],
+    entryPoints: ["src/interfaces/launch/core.ts"],
     outfile: "dist/core.cjs",
     mainFields: ["module", "main"],
     external: ["@modelcontextprotocol/server"],
@@ -44,16 +44,16 @@ const [core] = await Promise.all([
   // CommonJS starts several milliseconds sooner, and the CLI pays for its start on every call.
   build({
     ...common,
-    entryPoints: ["src/launch/cli.ts"],
+    entryPoints: ["src/interfaces/launch/cli.ts"],
     outfile: "dist/cli.cjs",
     banner: { js: "#!/usr/bin/env node" },
   }),
 ]);
 // With the tool's definition built in, Pi can start without loading the core.
-const plainTool = require(join(root, "dist/core.cjs")).plainToolDefinition({ door: "tool", role: "agent" });
+const plainTool = require(join(root, "dist/core.cjs")).plainToolDefinition({ via: "tool", role: "agent" });
 const define = { PLAIN_TOOL: JSON.stringify(plainTool) };
-await build({ ...common, entryPoints: ["src/launch/pi.ts"], outfile: "dist/pi.js", format: "esm", define });
-writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/launch/pi.ts";\n');
+await build({ ...common, entryPoints: ["src/interfaces/launch/pi.ts"], outfile: "dist/pi.js", format: "esm", define });
+writeFileSync(join(root, "dist/pi.d.ts"), 'export * from "../src/interfaces/launch/pi.ts";\n');
 chmodSync(join(root, "dist/cli.cjs"), 0o755);
 writeFileSync(join(root, "dist/THIRD-PARTY-LICENSES.txt"), licencesOf(core));
 

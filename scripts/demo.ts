@@ -1,9 +1,9 @@
 // The whole loop in real Pi, with a scripted model and a temporary store.
-import { lookOf } from "../src/views/style.ts";
+import { displayOf } from "../src/views/style.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { bash, type ToolCall, vent } from "./support/scripted-model.ts";
 
-const { paint } = lookOf(process.stdout.isTTY ? process.stdout.columns : undefined, process.env);
+const { paint } = displayOf(process.stdout.isTTY ? process.stdout.columns : undefined, process.env);
 const sandbox = await Sandbox.start();
 // Only the shell's own commands are found, whatever this machine has installed.
 sandbox.env.PATH = sandbox.home;

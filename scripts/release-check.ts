@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import manifest from "../package.json" with { type: "json" };
-import type { launch } from "../src/launch/pi.ts";
+import type { launch } from "../src/interfaces/launch/pi.ts";
 import { mustRun, ROOT } from "./support/run.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { vent } from "./support/scripted-model.ts";

@@ -10,9 +10,9 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { buildSync } from "esbuild";
-import { list } from "../src/actions/list.ts";
-import { record } from "../src/actions/record.ts";
-import { restore } from "../src/actions/retention-writes.ts";
+import { list } from "../src/actions/look/vents.ts";
+import { restore } from "../src/actions/maintain/retention.ts";
+import { record } from "../src/actions/record/record.ts";
 import { backupFiles, readBackup, restoreToken } from "../src/store/backup.ts";
 import { Person } from "./support/person.ts";
 import { seededRandom } from "./support/random.ts";
@@ -62,7 +62,7 @@ class Trial {
   async verify(): Promise<void> {
     this.ageLock();
     const person = new Person(this.storeDir);
-    const { logs, paths } = person.keeper.store;
+    const { logs, paths } = person.db.store;
     await person.call(list, {});
     const receipts = logs.retentionEvents.contents.entries.flatMap((event) =>
       "action" in event && event.action === "archive" ? (event.backupPath ?? []) : [],
@@ -81,7 +81,7 @@ class Trial {
       [],
       "A receipt has no backup.",
     );
-    const summaries = await person.keeper.read(({ vents }) => vents.map(({ summary }) => summary));
+    const summaries = await person.db.read(({ vents }) => vents.map(({ summary }) => summary));
     assert.equal(new Set(summaries).size, summaries.length, "A vent is counted twice.");
     assert.deepEqual(
       this.heard("vent").filter((id) => !logs.vents.contents.has(id)),

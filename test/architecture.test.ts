@@ -5,69 +5,116 @@ import { ACTIONS } from "../src/actions/table.ts";
 import { usageOf } from "../src/grammar/syntax.ts";
 
 const ROOT = join(import.meta.dirname, "..");
-const SRC = join(ROOT, "src");
+/** A folder may import only from those in the rows above its own. */
 const LAYERS = [
   ["support"],
   ["membrane"],
-  ["store"],
-  ["failures", "delivery", "peers", "clients"],
-  ["recurrence", "grammar"],
+  ["model"],
+  ["store", "matching", "agents"],
+  ["ledger"],
+  ["findings", "exchange"],
+  ["advice", "grammar"],
   ["views"],
   ["actions"],
-  ["pi", "mcp"],
-  ["cli"],
-  ["launch"],
+  ["inbox"],
+  ["interfaces"],
 ];
+/** What `node:fs` offers that cannot change a file. Anything else from it counts as a write. */
+const READS =
+  /^(?:(?:access|close|exists|f?stat|lstat|read|readFile|readdir|readlink|realpath)(?:Sync)?|constants|createReadStream)$/;
 
-const folderOf = (path) => relative(SRC, path).split(sep)[0];
+function filesIn(folder) {
+  return readdirSync(join(ROOT, folder), { recursive: true })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => {
+      const path = join(folder, name);
+      const text = readFileSync(join(ROOT, path), "utf8");
+      const found = text.matchAll(/(?:^(?:import|export) (type )?([^;=]*?) from |\bimport\()"([^"]+)"/gm);
+      const imports = [...found].map(([, isType, names = "*", from]) => ({
+        isType,
+        names: names.split(/[{},]/).flatMap((name) => (/^\s*(type |$)/.test(name) ? [] : name.trim().split(" ")[0])),
+        from: from.startsWith(".") ? relative(ROOT, join(ROOT, dirname(path), from)) : from,
+      }));
+      return { path, text, folder: name.split(sep)[0], imports };
+    });
+}
+
+const files = filesIn("src").filter(({ folder }) => folder !== "extension.ts");
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
-const files = readdirSync(SRC, { recursive: true })
-  .filter((name) => name.endsWith(".ts") && name !== "extension.ts")
-  .map((name) => {
-    const text = readFileSync(join(SRC, name), "utf8");
-    const imports = [...text.matchAll(/(?:^import (type )?[^;]*? from |\bimport\()"([^"]+)"/gm)];
-    return {
-      name,
-      text,
-      folder: folderOf(join(SRC, name)),
-      imports: imports.map(([, isType, from]) => ({ isType, from })),
-    };
-  });
-const offenders = (isWrong) =>
-  files.flatMap((file) =>
-    file.imports.filter((each) => isWrong(file, each)).map(({ from }) => `${file.name} -> ${from}`),
+const offenders = (isWrong, among = files) =>
+  among.flatMap((file) =>
+    file.imports.filter((each) => isWrong(file, each)).map(({ from }) => `${file.path} -> ${from}`),
   );
 
 test("imports point down the layers", () => {
   expect(files.filter(({ folder }) => layerOf(folder) < 0)).toEqual([]);
-  const pointsUp = ({ name, folder }, { from }) => {
-    const target = from.endsWith(".ts") ? folderOf(join(SRC, dirname(name), from)) : folder;
+  const pointsUp = ({ folder }, { from }) => {
+    const target = from.startsWith("src/") ? from.split(sep)[1] : folder;
     return target !== folder && layerOf(target) >= layerOf(folder);
   };
   expect(offenders(pointsUp)).toEqual([]);
 });
 
-test("only the Pi door knows Pi, and only by its types", () => {
-  expect(
-    offenders(
-      ({ folder }, { from, isType }) =>
-        from.startsWith("@earendil-works/") && !(["pi", "launch"].includes(folder) && isType),
-    ),
-  ).toEqual([]);
+test("no imports form a circle, not even of types", () => {
+  const importsOf = new Map(files.map(({ path, imports }) => [path, imports.map(({ from }) => from)]));
+  const done = new Set();
+  const circles = [];
+  const visit = (path, trail) => {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(" -> "));
+    else if (!done.has(path)) {
+      for (const next of importsOf.get(path) ?? []) visit(next, [...trail, path]);
+      done.add(path);
+    }
+  };
+  for (const { path } of files) visit(path, []);
+  expect(circles).toEqual([]);
+});
+
+test("scripts do not import tests", () => {
+  expect(offenders((_, { from }) => from.startsWith("test/"), filesIn("scripts"))).toEqual([]);
+});
+
+test("only the interfaces know Pi, and only by its types", () => {
+  const knowsPi = ({ folder }, { from, isType }) =>
+    from.startsWith("@earendil-works/") &&
+    !(isType && (folder === "interfaces" || (folder === "inbox" && from.endsWith("/pi-tui"))));
+  expect(offenders(knowsPi)).toEqual([]);
 });
 
 test("views and the grammar never touch the disk", () => {
-  const touchesDisk = ({ from, isType }) => !isType && /^node:fs|\/store\//.test(from);
+  const touchesDisk = ({ from, isType }) => !isType && /^node:fs|^src\/store\/|^src\/support\/files/.test(from);
   expect(offenders(({ folder }, each) => ["views", "grammar"].includes(folder) && touchesDisk(each))).toEqual([]);
 });
 
-test("only doors print, and only the store, the sinks, setup and the launcher write files", () => {
-  expect(offenders(({ folder }, { from }) => from.endsWith("/print.ts") && layerOf(folder) < layerOf("pi"))).toEqual(
-    [],
+test("only the interfaces print", () => {
+  const prints = ({ folder, text }) => folder !== "interfaces" && /\bconsole\.|process\.std(?:out|err)/.test(text);
+  expect(files.filter(prints).map(({ path }) => path)).toEqual([]);
+});
+
+test("outside the store, only these may write a file or start a program", () => {
+  const canWrite = ({ from, isType, names }) =>
+    !isType &&
+    (/^(?:write-file-atomic|proper-lockfile|tinyexec|node:child_process)$/.test(from) ||
+      (/^node:fs|^src\/support\/files/.test(from) &&
+        names.some((name) => !READS.test(name) && !/^read|^openForReading$|^[A-Z_]+$/.test(name))));
+  const allowed = [
+    /^src\/support\/(?:files|lines)\.ts$/,
+    /^src\/agents\/.*setup/, // other programs' settings
+    /^src\/exchange\/channels\/file-sinks\.ts$/,
+    /^src\/actions\/share\//, // files that a person asked for
+    /^src\/interfaces\/(?:print|launch\/load-core)\.ts$/, // the terminal, and the code cache
+  ];
+  const others = files.filter(
+    ({ path, folder }) => folder !== "store" && !allowed.some((pattern) => pattern.test(path)),
   );
-  expect(files.filter(({ text }) => /\bconsole\./.test(text)).map(({ name }) => name)).toEqual([]);
-  const writers = files.filter(({ text }) => /\b(writeFile|appendFile|rename|mkdir|rm|unlink)(Sync)?\(/.test(text));
-  expect([...new Set(writers.map(({ folder }) => folder))].sort()).toEqual(["clients", "delivery", "launch", "store"]);
+  expect(offenders((_, each) => canWrite(each), others)).toEqual([]);
+});
+
+test("no two types share a name", () => {
+  const names = files.flatMap(({ text }) =>
+    [...text.matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name),
+  );
+  expect(names.filter((name, index) => names.indexOf(name) < index)).toEqual([]);
 });
 
 test("the command reference has every action's usage line", () => {

@@ -1,14 +1,13 @@
 // The words with which each action is timed.
 import { join } from "node:path";
-import { retentionPreview } from "../../src/actions/retention-reads.ts";
-import { archive } from "../../src/actions/retention-writes.ts";
-import { scan } from "../../src/actions/scan.ts";
-import { setReview } from "../../src/actions/set-review.ts";
-import { approveWorkaround } from "../../src/actions/workaround.ts";
+import { setReview } from "../../src/actions/decide/state.ts";
+import { approveWorkaround } from "../../src/actions/decide/workaround.ts";
+import { scan } from "../../src/actions/look/scan.ts";
+import { archive, retentionPreview } from "../../src/actions/maintain/retention.ts";
 import type { Person } from "../support/person.ts";
 import { ROOT } from "../support/run.ts";
 import type { Corpus } from "./corpus.ts";
-import type { Session } from "./doors.ts";
+import type { Session } from "./interfaces.ts";
 
 export interface Stage {
   corpus: Corpus;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ventRecord } from "../../src/membrane/vent-record.ts";
-import { CATEGORIES } from "../../src/membrane/vocabulary.ts";
+import { ventRecord } from "../../src/model/vent-record.ts";
+import { CATEGORIES } from "../../src/model/vocabulary.ts";
 import { DAY, isoTime } from "../../src/support/time.ts";
 import { seededRandom } from "../support/random.ts";
 import { ROOT } from "../support/run.ts";

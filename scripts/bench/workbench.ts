@@ -1,13 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Door } from "../../src/grammar/commands.ts";
+import type { Interface } from "../../src/grammar/commands.ts";
 import { median } from "../support/median.ts";
 import { Person } from "../support/person.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { ARGUMENTS, NEEDS_OWN_VENT } from "./cases.ts";
 import { Corpus, type Shape } from "./corpus.ts";
-import { type Answer, DOORS, type Session } from "./doors.ts";
+import { type Answer, INTERFACES, type Session } from "./interfaces.ts";
 
 export interface Measurement {
   /** Times the baseline. */
@@ -27,7 +27,7 @@ export class Workbench {
   private readonly original: string;
   private readonly shape: Shape;
   private readonly keys: string[];
-  private readonly idle = new Map<Door, number>();
+  private readonly idle = new Map<Interface, number>();
 
   constructor(sandbox: Sandbox, shape: Shape, seed: number) {
     this.sandbox = sandbox;
@@ -50,27 +50,27 @@ export class Workbench {
   }
 
   /** The first call of a new process, and the median of the calls after it. */
-  async measure(action: string, door: Door, laterCalls: number): Promise<Measurement> {
+  async measure(action: string, via: Interface, laterCalls: number): Promise<Measurement> {
     const otherStore = join(this.sandbox.home, "other");
     if (action === "import") this.corpus.writeStore(otherStore, this.shape, this.sandbox.cwd);
-    const idle = await this.idleBytes(door);
+    const idle = await this.idleBytes(via);
     this.reset();
     // Measured anew each time, since a shared machine changes speed from minute to minute.
     const baselineMs = this.baselineMs();
     const keys = this.keys.values();
     const answers: Answer[] = [];
-    const peak = await this.peakBytes(door, async (session) => {
+    const peak = await this.peakBytes(via, async (session) => {
       const person = new Person(this.sandbox.storeDir);
       const stage = { corpus: this.corpus, person, session, otherStore, key: () => keys.next().value as string };
-      for (let turn = 0; turn <= (door === "cli" ? 0 : laterCalls); turn++) {
+      for (let turn = 0; turn <= (via === "cli" ? 0 : laterCalls); turn++) {
         const answer = await session.call([...action.split(" "), ...((await ARGUMENTS[action]?.(stage)) ?? [])]);
-        if (answer.isError) throw new Error(`${action} failed at the ${door} door: ${answer.text}`);
+        if (answer.isError) throw new Error(`${action} failed at the ${via} interface: ${answer.text}`);
         answers.push(answer);
       }
     });
     const [first = Number.NaN, ...later] = answers.map(({ ms }) => ms / baselineMs);
     return {
-      first: NEEDS_OWN_VENT.includes(action) && door !== "cli" ? Number.NaN : first,
+      first: NEEDS_OWN_VENT.includes(action) && via !== "cli" ? Number.NaN : first,
       firstMs: first * baselineMs,
       later: median(later),
       memory: Math.max(0, peak - idle) / this.bytes,
@@ -78,19 +78,19 @@ export class Workbench {
     };
   }
 
-  private async idleBytes(door: Door): Promise<number> {
-    if (!this.idle.has(door)) {
+  private async idleBytes(via: Interface): Promise<number> {
+    if (!this.idle.has(via)) {
       rmSync(this.sandbox.storeDir, { recursive: true, force: true });
-      const calls = Array.from({ length: door === "cli" ? 1 : 8 });
-      const peak = await this.peakBytes(door, async (session) => {
+      const calls = Array.from({ length: via === "cli" ? 1 : 8 });
+      const peak = await this.peakBytes(via, async (session) => {
         for (const _ of calls) await session.call(["path"]);
       });
-      this.idle.set(door, peak);
+      this.idle.set(via, peak);
     }
-    return this.idle.get(door) as number;
+    return this.idle.get(via) as number;
   }
 
-  private async peakBytes(door: Door, work: (session: Session) => Promise<void>): Promise<number> {
+  private async peakBytes(via: Interface, work: (session: Session) => Promise<void>): Promise<number> {
     const { home, env } = this.sandbox;
     const [hook, report] = [join(home, "peak.cjs"), join(home, "peak")];
     // Not maxRSS: on Linux a child starts with its parent's.
@@ -100,7 +100,7 @@ export class Workbench {
       `const fs = require("fs"); process.on("exit", () => fs.writeFileSync(${JSON.stringify(report)}, ${peak}))`,
     );
     env.NODE_OPTIONS = `--require ${hook}`;
-    const session = await DOORS[door](this.sandbox);
+    const session = await INTERFACES[via](this.sandbox);
     try {
       await work(session);
     } finally {

@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { record } from "../../src/actions/record.ts";
-import { regroup } from "../../src/actions/regroup.ts";
-import { ventRecord } from "../../src/membrane/vent-record.ts";
+import { regroup } from "../../src/actions/decide/curate.ts";
+import { record } from "../../src/actions/record/record.ts";
+import { ventRecord } from "../../src/model/vent-record.ts";
 import { Person } from "../support/person.ts";
 import type { Method } from "./score.ts";
 
@@ -28,9 +28,9 @@ export const oneByOne: Method = (notes) =>
 export const regroupApply: Method = (notes) =>
   inNewStore(async (person) => {
     const vents = notes.map(({ summary, evidence }, index) => ventRecord({ id: `${index}`, summary, evidence }));
-    await person.keeper.write((_, writer) => writer.append(person.keeper.store.logs.vents, vents));
+    await person.db.write((_, writer) => writer.append(person.db.store.logs.vents, vents));
     await person.call(regroup, { mode: "apply" });
-    return person.keeper.read((ledger) => ledger.vents.map(({ group }) => ({ group: group?.key })));
+    return person.db.read((ledger) => ledger.vents.map(({ group }) => ({ group: group?.key })));
   });
 
 async function inNewStore<T>(work: (person: Person) => Promise<T>): Promise<T> {

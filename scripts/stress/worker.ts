@@ -1,10 +1,11 @@
 // One process of the stress run. It prints a line for each thing that was acknowledged to it.
-import { record } from "../../src/actions/record.ts";
-import { restore } from "../../src/actions/retention-writes.ts";
+
+import { restore } from "../../src/actions/maintain/retention.ts";
+import { record } from "../../src/actions/record/record.ts";
+import { print } from "../../src/interfaces/print.ts";
 import { readBackup, restoreToken } from "../../src/store/backup.ts";
 import { archiveVents } from "../../src/store/retention.ts";
 import { VentError } from "../../src/support/errors.ts";
-import { print } from "../../src/support/print.ts";
 import { Person } from "../support/person.ts";
 
 const GROUPS = 4;
@@ -27,9 +28,9 @@ for (let turn = 0; turn < Number(count); turn++) {
 
 /** Archives below the action, whose token would be stale by the time that this process got the lock. */
 async function archiveAndRestore(recurrenceKey: string): Promise<void> {
-  const { keeper } = person;
-  const { backupPath } = await keeper.write((_, writer) =>
-    archiveVents(keeper.store, { source: "stress" }, async () => {
+  const { db } = person;
+  const { backupPath } = await db.write((_, writer) =>
+    archiveVents(db.store, { source: "stress" }, async () => {
       const positions = (await writer.current()).groupOf(recurrenceKey)?.vents.map(({ position }) => position);
       if (!positions) throw new VentError("refused", "The group is empty.");
       return { recurrenceKey, requestedRecurrenceKey: recurrenceKey, positions };

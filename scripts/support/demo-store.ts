@@ -1,9 +1,10 @@
 // An invented store for pictures and tests: eight weeks of three projects, ending now.
-import { type ApprovalEvent, type CurationEvent, newEvent, type ReviewEvent } from "../../src/membrane/events.ts";
-import { categoryOfKey } from "../../src/membrane/names.ts";
-import { type Fields, type VentRecord, ventRecord } from "../../src/membrane/vent-record.ts";
-import type { ReviewState, Severity } from "../../src/membrane/vocabulary.ts";
-import { type Join, joinEvent } from "../../src/recurrence/joins.ts";
+
+import { type Join, joinEvent } from "../../src/ledger/joins.ts";
+import { type ApprovalEvent, type CurationEvent, newEvent, type ReviewEvent } from "../../src/model/events.ts";
+import { categoryOfKey } from "../../src/model/keys.ts";
+import { type Fields, type VentRecord, ventRecord } from "../../src/model/vent-record.ts";
+import type { ReviewState, Severity } from "../../src/model/vocabulary.ts";
 import { Store } from "../../src/store/store.ts";
 import { sha256 } from "../../src/support/hash.ts";
 import { DAY, isoTime } from "../../src/support/time.ts";

@@ -1,16 +1,20 @@
 import type { Static, TObject } from "sinclair-typebox";
-import type { CommandPrinter, Door } from "../grammar/commands.ts";
+import type { CommandPrinter, Interface } from "../grammar/commands.ts";
+import { personCommandPrinter } from "../grammar/commands.ts";
+import { readingOf } from "../grammar/field.ts";
 import type { Syntax } from "../grammar/syntax.ts";
-import type { Keeper } from "../recurrence/keeper.ts";
+import { type Request, schemaOf, wordsOf } from "../grammar/syntax.ts";
+import type { Database } from "../ledger/database.ts";
+import { VentError } from "../support/errors.ts";
 import type { Style } from "../views/style.ts";
 
 /** Each role may do all that the ones before it may. */
 export const ROLES = ["reporter", "agent", "person"] as const;
 export type Role = (typeof ROLES)[number];
 
-/** Who is calling, and what their door can do for an action. */
+/** Who is calling, and what their interface can do for an action. */
 export interface Caller {
-  door: Door;
+  via: Interface;
   role: Role;
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -29,7 +33,7 @@ export interface Caller {
 }
 
 export interface Context extends Caller {
-  keeper: Keeper;
+  db: Database;
   /** Stored with each line that the call writes. */
   source: string;
   command: CommandPrinter;
@@ -41,8 +45,8 @@ export interface Action<Params extends TObject = TObject, Details extends object
   section: "Record" | "Look" | "Decide" | "Share" | "Maintain";
   /** The least role that may call it. */
   role: Role;
-  /** Every door, unless given. */
-  doors?: readonly Door[];
+  /** Every interface, unless given. */
+  interfaces?: readonly Interface[];
   /** It is needed to bring an overfull store back under its limit, or does not read the store. */
   worksPastLimit?: boolean;
   /** Its text is a document or a short reply, to which nothing may be added. */
@@ -57,4 +61,23 @@ export function defineAction<Params extends TObject, Details extends object>(
   action: Action<Params, Details>,
 ): Action<Params, Details> {
   return action;
+}
+
+// Who may call what.
+export function isAllowed(action: Action, { role, via }: Pick<Caller, "role" | "via">): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(action.role) && (action.interfaces?.includes(via) ?? true);
+}
+
+export function assertAllowed({ action, params }: Request<Action>, caller: Pick<Caller, "role" | "via">): void {
+  const words = wordsOf(action);
+  const option = Object.keys(params).find((field) => readingOf(schemaOf(action, field)).isForPeople);
+  if (isAllowed(action, caller) && (caller.role === "person" || !option)) return;
+  const name = `"${isAllowed(action, caller) ? `${option}=` : words.join(" ")}"`;
+  const ask = personCommandPrinter(action.interfaces?.includes("slash") === false ? "cli" : caller.via)(...words);
+  if (action.interfaces?.includes(caller.via) === false) throw new VentError("refused", `${name} is typed as: ${ask}`);
+  if (caller.role === "reporter" && action.role === "agent") {
+    throw new VentError("refused", `A reporter cannot use ${name}. A person can allow it with "agent-vent grant".`);
+  }
+  const why = caller.via === "cli" ? " (AI_AGENT, PI_SESSION_ID or CLAUDECODE is set)" : "";
+  throw new VentError("refused", `${name} is for people, not agents${why}. Ask the user to run: ${ask}`);
 }

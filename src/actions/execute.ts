@@ -2,34 +2,37 @@ import type { Static, TObject } from "sinclair-typebox";
 import { commandPrinter, personCommandPrinter } from "../grammar/commands.ts";
 import { nameOf, type Request } from "../grammar/syntax.ts";
 import { validated } from "../grammar/validate.ts";
-import { SOURCES } from "../membrane/vocabulary.ts";
-import type { Keeper } from "../recurrence/keeper.ts";
-import { explained } from "../store/files.ts";
+import type { Database } from "../ledger/database.ts";
+import { redact } from "../membrane/redact.ts";
+import { visible } from "../membrane/text.ts";
+import { SOURCES } from "../model/vocabulary.ts";
+import { explainStoreError } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
-import { type Look, PLAIN, type Style } from "../views/style.ts";
-import { skippedLinesNote } from "../views/upkeep.ts";
-import { assertAllowed } from "./access.ts";
+import { errorText, VentError } from "../support/errors.ts";
+import { skippedLinesNote } from "../views/store.ts";
+import { type Display, PLAIN, type Style } from "../views/style.ts";
 import type { Action, Caller } from "./action.ts";
+import { assertAllowed } from "./action.ts";
 
-export interface Outcome<Details extends object = object> {
+export interface ActionResult<Details extends object = object> {
   details: Details & { action: string };
   hasFailed: boolean;
-  text(look?: Look): string;
+  text(display?: Display): string;
 }
 
-/** The one way in for every door. */
-export async function execute(request: Request<Action>, caller: Caller, keeper: Keeper): Promise<Outcome> {
+/** The one way in for every interface. */
+export async function execute(request: Request<Action>, caller: Caller, db: Database): Promise<ActionResult> {
   const { action, params } = request;
-  const { store } = keeper;
+  const { store } = db;
   assertAllowed(request, caller);
-  const command = commandPrinter(caller.door);
-  const source = SOURCES[caller.door === "cli" && caller.role !== "person" ? "agentInShell" : caller.door];
+  const command = commandPrinter(caller.via);
+  const source = SOURCES[caller.via === "cli" && caller.role !== "person" ? "agentInShell" : caller.via];
   try {
     if (!action.worksPastLimit) store.assertRoom();
   } catch (error) {
-    throw explained(error, store.paths.storeDir);
+    throw explainStoreError(error, store.paths.storeDir);
   }
-  const result = await action.run(params, { ...caller, keeper, command, source });
+  const result = await action.run(params, { ...caller, db, command, source });
 
   const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
   const { malformed } = store.logs.vents.contents.faults;
@@ -37,8 +40,8 @@ export async function execute(request: Request<Action>, caller: Caller, keeper: 
   return {
     details: { action: nameOf(action), ...(caller.role !== "reporter" && aboutStore), ...result },
     hasFailed: action.hasFailed?.(result) ?? false,
-    text(look = PLAIN) {
-      const style: Style = { ...look, now: Date.now(), command, personCommand: personCommandPrinter(caller.door) };
+    text(display = PLAIN) {
+      const style: Style = { ...display, now: Date.now(), command, personCommand: personCommandPrinter(caller.via) };
       const text = action.view(result, style);
       return skippedLines === 0 || action.isVerbatim ? text : `${text}\n${skippedLinesNote(skippedLines, style)}`;
     },
@@ -50,7 +53,19 @@ export function call<Params extends TObject, Details extends object>(
   action: Action<Params, Details>,
   params: Static<Params>,
   caller: Caller,
-  keeper: Keeper,
-): Promise<Outcome<Details>> {
-  return execute(validated(action as Action, withoutUndefined(params)), caller, keeper) as Promise<Outcome<Details>>;
+  db: Database,
+): Promise<ActionResult<Details>> {
+  return execute(validated(action as Action, withoutUndefined(params)), caller, db) as Promise<ActionResult<Details>>;
+}
+
+export interface ErrorReport {
+  code: string;
+  message: string;
+  exitCode: 1 | 2;
+}
+
+/** Any thrown value as an interface reports it. Messages repeat callers' words, so they are made safe like all other text. */
+export function reportError(error: unknown): ErrorReport {
+  const code = error instanceof VentError ? error.code : "unexpected";
+  return { code, message: redact(visible(errorText(error))), exitCode: code === "usage" ? 2 : 1 };
 }

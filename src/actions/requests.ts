@@ -1,14 +1,14 @@
-// What each door received, as a request from the table.
-import { assertSize } from "../grammar/complaints.ts";
+// What each interface received, as a request from the table.
+
 import { parseWords } from "../grammar/parse.ts";
+import { shellWords, splitWords, type Word } from "../grammar/split.ts";
 import { type Request, wordsOf } from "../grammar/syntax.ts";
 import { readToolInput } from "../grammar/tool-input.ts";
-import { validated } from "../grammar/validate.ts";
-import { shellWords, splitWords, type Word } from "../grammar/words.ts";
-import { fieldsOf } from "../membrane/vent-record.ts";
-import { readCategory } from "../membrane/vocabulary.ts";
-import { assertAllowed } from "./access.ts";
+import { assertSize, validated } from "../grammar/validate.ts";
+import { fieldsOf } from "../model/vent-record.ts";
+import { readCategory } from "../model/vocabulary.ts";
 import type { Action, Caller } from "./action.ts";
+import { assertAllowed } from "./action.ts";
 import { ACTIONS } from "./table.ts";
 
 export function requestFromLine(line: string, fallback = "summary"): Request<Action> {
@@ -21,7 +21,7 @@ export function requestFromArgv(argv: readonly string[]): Request<Action> {
   return fromWords(shellWords(argv), "summary");
 }
 
-export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "door">): Request<Action> {
+export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "via">): Request<Action> {
   const { action: name, ...input } = fieldsOf(raw);
   const isReport = [input.summary, input.thought, input.message, input.failed].some(Boolean);
   const fallback = isReport || caller.role === "reporter" ? "record" : "summary";

@@ -1,34 +1,25 @@
 import type { Action } from "./action.ts";
-import { amend, retract } from "./amend.ts";
-import { channels, testChannel } from "./channels.ts";
-import { compare } from "./compare.ts";
-import { merge, removeAlias, rename } from "./curate.ts";
-import { doctor } from "./doctor.ts";
-import { draft } from "./draft.ts";
-import { exportStore } from "./export.ts";
-import { facets } from "./facets.ts";
-import { grant } from "./grant.ts";
-import { helpFor } from "./help.ts";
-import { importLog } from "./import.ts";
-import { list } from "./list.ts";
-import { outcomes } from "./outcomes.ts";
-import { path } from "./path.ts";
-import { preview, record } from "./record.ts";
-import { regroup } from "./regroup.ts";
-import { retentionCandidates, retentionHistory, retentionPreview } from "./retention-reads.ts";
-import { archive, restore } from "./retention-writes.ts";
-import { review, reviewShow } from "./review.ts";
-import { promote, scan } from "./scan.ts";
-import { search } from "./search.ts";
-import { setReview, undoReview } from "./set-review.ts";
-import { setup } from "./setup.ts";
-import { reviewSimilar } from "./similar.ts";
-import { stats } from "./stats.ts";
-import { summary } from "./summary.ts";
-import { inbox, top } from "./top.ts";
-import { approveWorkaround, withdrawWorkaround } from "./workaround.ts";
+import { merge, regroup, removeAlias, rename } from "./decide/curate.ts";
+import { setReview, undoReview } from "./decide/state.ts";
+import { approveWorkaround, withdrawWorkaround } from "./decide/workaround.ts";
+import { compare, facets, outcomes, summary } from "./look/overviews.ts";
+import { review, reviewShow, reviewSimilar } from "./look/review.ts";
+import { promote, scan } from "./look/scan.ts";
+import { inbox, top } from "./look/top.ts";
+import { list, search } from "./look/vents.ts";
+import { channels, testChannel } from "./maintain/channels.ts";
+import { doctor } from "./maintain/doctor.ts";
+import { helpFor } from "./maintain/help.ts";
+import { importLog } from "./maintain/import.ts";
+import { archive, restore, retentionCandidates, retentionHistory, retentionPreview } from "./maintain/retention.ts";
+import { grant, setup } from "./maintain/setup.ts";
+import { path, stats } from "./maintain/store.ts";
+import { amend, retract } from "./record/amend.ts";
+import { preview, record } from "./record/record.ts";
+import { draft } from "./share/draft.ts";
+import { exportStore } from "./share/export.ts";
 
-/** Every action, in the order of `help`. The doors, help and completion all derive from this. */
+/** Every action, in the order of `help`. The interfaces, help and completion all derive from this. */
 export const ACTIONS: readonly Action[] = [
   record,
   preview,

@@ -1,19 +1,19 @@
 // The `agent_vent` tool as Pi and MCP both describe it. It is sent with every model request, so every word counts.
+
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { TSchema } from "sinclair-typebox";
-import { loadConfig } from "../delivery/config.ts";
+import { loadConfig } from "../exchange/channels/config.ts";
 import { readingOf } from "../grammar/field.ts";
 import { nameOf } from "../grammar/syntax.ts";
+import { checkoutOf } from "../ledger/projects.ts";
 import { clean } from "../membrane/text.ts";
-import { workplaceOf } from "../recurrence/projects.ts";
+import { TOOL_NAME } from "../model/vocabulary.ts";
 import { mapValues, unique } from "../support/collections.ts";
-import { isAllowed } from "./access.ts";
 import type { Caller } from "./action.ts";
-import { reportFields } from "./shared/report-params.ts";
+import { isAllowed } from "./action.ts";
+import { ventFields } from "./record/fields.ts";
 import { ACTIONS } from "./table.ts";
-
-export const TOOL_NAME = "agent_vent";
 
 const GUIDANCE =
   "Log recurring friction locally for the user to review. Vent when the same failure hits twice, you repeat a " +
@@ -35,11 +35,11 @@ export interface ToolDefinition {
   parameters: { type: "object"; properties: Record<string, object> };
 }
 
-export function plainToolDefinition(caller: Pick<Caller, "role" | "door">): ToolDefinition {
+export function plainToolDefinition(caller: Pick<Caller, "role" | "via">): ToolDefinition {
   const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
   const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
   const properties = {
-    ...mapValues(reportFields, declared),
+    ...mapValues(ventFields, declared),
     action: { type: "string", enum: actions },
     args: { type: "string", description: `Words after the action, as in ${argsExample}` },
   };
@@ -48,7 +48,7 @@ export function plainToolDefinition(caller: Pick<Caller, "role" | "door">): Tool
 
 /** With the user's own channels and examples. */
 export async function toolDefinition(
-  caller: Pick<Caller, "role" | "door" | "env">,
+  caller: Pick<Caller, "role" | "via" | "env">,
   storeDir: string,
   examplesOfProject?: string,
 ): Promise<ToolDefinition> {
@@ -84,7 +84,7 @@ async function channelField(storeDir: string, env: NodeJS.ProcessEnv): Promise<{
 }
 
 export function projectExamples(folder: string): string | undefined {
-  const { worktree } = workplaceOf(folder);
+  const { worktree } = checkoutOf(folder);
   return PROJECT_EXAMPLES.map((name) => examplesIn(join(worktree, name), worktree)).find(Boolean);
 }
 

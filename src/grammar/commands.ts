@@ -1,4 +1,4 @@
-export type Door = "tool" | "slash" | "cli" | "mcp";
+export type Interface = "tool" | "slash" | "cli" | "mcp";
 
 /** Prints a command that can be pasted as it is. `<angle brackets>` mark a word for the reader to fill in. */
 export type CommandPrinter = (...words: string[]) => string;
@@ -7,16 +7,16 @@ const PLAIN_IN_SHELL = /^[\w@%+:,./=-]+$/;
 const PLACEHOLDER = /^(?:\w+=)?<[a-z…]+>$/;
 const OPTION_NAME = /^[a-zA-Z]+=/;
 
-export function commandPrinter(door: Door): CommandPrinter {
-  if (door === "cli") return (...words) => ["agent-vent", ...words.map(forShell)].join(" ");
-  if (door === "slash") return (...words) => ["/agent_vent", ...words.map(forSlash)].join(" ");
+export function commandPrinter(via: Interface): CommandPrinter {
+  if (via === "cli") return (...words) => ["agent-vent", ...words.map(forShell)].join(" ");
+  if (via === "slash") return (...words) => ["/agent_vent", ...words.map(forSlash)].join(" ");
   return (action, ...words) =>
     `agent_vent ${JSON.stringify({ action, args: words.map(forSlash).join(" ") || undefined })}`;
 }
 
 /** An agent passes a person's command on, so it is printed as that person would type it. */
-export function personCommandPrinter(door: Door): CommandPrinter {
-  return commandPrinter(door === "tool" || door === "slash" ? "slash" : "cli");
+export function personCommandPrinter(via: Interface): CommandPrinter {
+  return commandPrinter(via === "tool" || via === "slash" ? "slash" : "cli");
 }
 
 export function forSlash(word: string): string {

@@ -7,7 +7,7 @@ export interface Suggestion {
 }
 
 /** What could come next in a half-typed command. */
-export interface Opening {
+export interface Completion {
   /** The text that stays, up to the word or value being typed. */
   head: string;
   partial: string;
@@ -16,7 +16,7 @@ export interface Opening {
   offers?: Reading["offers"];
 }
 
-export function openingOf(table: readonly (Syntax & { about: string })[], line: string): Opening {
+export function completionOf(table: readonly (Syntax & { about: string })[], line: string): Completion {
   const partial = /\S*$/.exec(line)?.[0] ?? "";
   const head = line.slice(0, line.length - partial.length);
   const typed = head.split(/\s+/).filter(Boolean);
@@ -54,7 +54,7 @@ export function openingOf(table: readonly (Syntax & { about: string })[], line: 
   return { head, partial, suggestions: [...nextWords.values(), ...valuesOf(form, loose).suggestions, ...options] };
 }
 
-function valuesOf(form: Syntax, fields: string[]): Pick<Opening, "suggestions" | "offers"> {
+function valuesOf(form: Syntax, fields: string[]): Pick<Completion, "suggestions" | "offers"> {
   const readings = fields.map((field) => readingOf(schemaOf(form, field)));
   return {
     suggestions: readings.flatMap(({ choices = [] }) => choices.map((word) => ({ word }))),

@@ -13,7 +13,7 @@ import {
   type TUnion,
   Union,
 } from "sinclair-typebox";
-import { enumReader } from "../membrane/vocabulary.ts";
+import { enumReader } from "../model/vocabulary.ts";
 
 const MAX_LIMIT = 100;
 

@@ -1,5 +1,5 @@
 import type { TObject, TSchema } from "sinclair-typebox";
-import { obtain } from "../support/collections.ts";
+import { getOrCreate } from "../support/collections.ts";
 import { type Reading, readingOf } from "./field.ts";
 
 const MOST_OPTIONS_SPELLED = 3;
@@ -33,7 +33,7 @@ export interface Slot {
 const wordsByUsage = new Map<string, readonly string[]>();
 
 export function wordsOf({ usage }: Syntax): readonly string[] {
-  return obtain(wordsByUsage, usage, () => usage.split(" ").filter((part) => /^\w/.test(part)));
+  return getOrCreate(wordsByUsage, usage, () => usage.split(" ").filter((part) => /^\w/.test(part)));
 }
 
 export function nameOf(syntax: Syntax): string {

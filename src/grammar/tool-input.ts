@@ -1,11 +1,11 @@
-import type { Fields } from "../membrane/vent-record.ts";
+import type { Fields } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
-import { assertSize, echo } from "./complaints.ts";
 import { readingOf } from "./field.ts";
 import { fieldsFromWords, findForm } from "./parse.ts";
+import { splitWords, type Word } from "./split.ts";
 import { fieldNamed, nameOf, type Request, type Syntax, schemaOf, wordsOf } from "./syntax.ts";
-import { splitWords, type Word } from "./words.ts";
+import { assertSize, echo } from "./validate.ts";
 
 /** A tool call as its form and that form's fields, not yet validated. Fields that the form lacks are dropped. */
 export function readToolInput<S extends Syntax>(table: readonly S[], name: string, input: Fields): Request<S> {

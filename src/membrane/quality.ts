@@ -1,4 +1,4 @@
-export interface Verdict {
+export interface Quality {
   recordable: boolean;
   /** Why the summary is refused. */
   issues: string[];
@@ -35,7 +35,7 @@ const DENSE_SUCCESS =
 const HINT = 'Say what got in your way, such as "npm test hangs when the dev server is running".';
 
 /** Judges whether a summary is worth keeping. `anchored` says that the vent has evidence, a tool, a key or the like. */
-export function judge(summary: string, options: { anchored: boolean; category: string }): Verdict {
+export function judge(summary: string, options: { anchored: boolean; category: string }): Quality {
   const text = summary.replace(/\s+/g, " ").trim().toLowerCase();
   const issue = refusal(text, options.anchored);
   return {

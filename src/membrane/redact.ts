@@ -1,4 +1,4 @@
-import { obtain } from "../support/collections.ts";
+import { getOrCreate } from "../support/collections.ts";
 import { MARKER, SECRET_RULES, type SecretRule } from "./secret-rules.ts";
 
 /** A marker can uncover a secret that was glued to the one it replaced. */
@@ -56,7 +56,7 @@ function apply(rule: SecretRule, text: string): string {
 }
 
 function patternIfCued(rule: SecretRule, text: string): RegExp | undefined {
-  const entry = obtain(compiled, rule, () => ({ cue: cuePattern([rule]), pattern: undefined }));
+  const entry = getOrCreate(compiled, rule, () => ({ cue: cuePattern([rule]), pattern: undefined }));
   if (!entry.cue.test(text)) return undefined;
   entry.pattern ??= new RegExp(`(${rule.lead ?? ""})(?:${rule.secret})`, rule.exactCase ? "g" : "gi");
   return entry.pattern;

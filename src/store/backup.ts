@@ -2,16 +2,22 @@ import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type AmendEvent, readEvent } from "../membrane/events.ts";
-import { readKey } from "../membrane/names.ts";
-import { type Fields, fieldsOf, type StoredVent } from "../membrane/vent-record.ts";
-import { CLASSIFICATION } from "../membrane/vocabulary.ts";
+import { type AmendEvent, readEvent } from "../model/events.ts";
+import { readKey } from "../model/keys.ts";
+import { type Fields, fieldsOf, type StoredVent } from "../model/vent-record.ts";
+import { CLASSIFICATION } from "../model/vocabulary.ts";
 import { VentError } from "../support/errors.ts";
-import { sha256, sha256Paced } from "../support/hash.ts";
-import { paced } from "../support/pace.ts";
-import { flushFolder, makeOwnFolder, namesIn, readOwn, statOwn, writeAtomically } from "./files.ts";
+import { forEachYielding } from "../support/event-loop.ts";
+import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
+import { sha256, sha256OfParts } from "../support/hash.ts";
+import { flushFolder, makeOwnFolder, namesIn, readOwn, statOwn } from "./files.ts";
 import { parseLine, ventFormat } from "./line-formats.ts";
-import type { NumberedLine } from "./splice.ts";
+
+export interface NumberedLine {
+  /** Counted from 1, in the file that holds the line. */
+  line: number;
+  bytes: Buffer;
+}
 
 const BACKUP_SUFFIX = ".agent-vent-backup.json";
 const ARTIFACT_TYPE = "agent_vent_retention_backup";
@@ -59,14 +65,14 @@ export async function writeBackup(path: string, backup: Backup, ids: readonly st
     linesHash: await hashOfLines(lines),
   };
   const stored: string[] = [];
-  await paced(lines, ({ line, bytes }) => {
+  await forEachYielding(lines, ({ line, bytes }) => {
     stored.push(
       JSON.stringify(isUtf8(bytes) ? { line, text: `${bytes}` } : { line, base64: bytes.toString("base64") }),
     );
   });
   makeOwnFolder(dirname(path));
   const headText = JSON.stringify(head, null, 2).slice(0, -"\n}".length);
-  await writeAtomically(path, `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`);
+  await writeAtomically(path, `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`, PRIVATE_FILE);
   flushFolder(dirname(path));
 }
 
@@ -113,7 +119,7 @@ export function backupFiles(backupDir: string): string[] {
 }
 
 function hashOfLines(lines: readonly NumberedLine[]): Promise<string> {
-  return sha256Paced(lines.map(({ bytes }) => bytes));
+  return sha256OfParts(lines.map(({ bytes }) => bytes));
 }
 
 function listOf(value: unknown): unknown[] {

@@ -1,9 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { errorText, systemCode, VentError } from "../support/errors.ts";
-
-export const FOLDER_MODE = 0o700;
-export const FILE_MODE = 0o600;
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 
 const OUR_NAMES =
   "/.gitignore\n/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n/config.toml\n/last-scan.cache\n/.vents.*\n/.receipt.*\n";
@@ -20,7 +18,7 @@ const MENDS: Record<string, string> = {
 };
 
 /** A system error as one that names the mend; any other error as it is. */
-export function explained(error: unknown, storeDir: string): unknown {
+export function explainStoreError(error: unknown, storeDir: string): unknown {
   const code = systemCode(error);
   if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
   const mend = MENDS[code] ?? errorText(error);
@@ -37,16 +35,11 @@ export function statOwn(path: string, kind: "file" | "folder"): fs.Stats | undef
 
 export function openOwn(path: string, flags: number): number {
   statOwn(path, "file");
-  return fs.openSync(path, flags | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK, FILE_MODE);
+  return fs.openSync(path, flags | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK, PRIVATE_FILE);
 }
 
 export async function readOwn(path: string): Promise<Buffer> {
   return statOwn(path, "file") ? await fs.promises.readFile(path) : Buffer.alloc(0);
-}
-
-export function readAt(fd: number, position: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, fs.readSync(fd, bytes, 0, length, position));
 }
 
 export function namesIn(folder: string): string[] {
@@ -56,13 +49,13 @@ export function namesIn(folder: string): string[] {
 export function makeStoreDir(storeDir: string): void {
   const ignoreFile = join(storeDir, ".gitignore");
   if (fs.lstatSync(ignoreFile, { throwIfNoEntry: false })) return;
-  fs.mkdirSync(storeDir, { recursive: true, mode: FOLDER_MODE });
+  fs.mkdirSync(storeDir, { recursive: true, mode: PRIVATE_FOLDER });
   try {
     // PI_AGENT_VENT_DIR may name a folder that holds the user's own work, which git must go on seeing.
     const isOurs = namesIn(storeDir).every(
       (name) => /\.(jsonl|toml|lock|cache)$|^(backups|grants|\..*)$/.test(name) && name !== ".git",
     );
-    fs.writeFileSync(ignoreFile, isOurs ? "*\n" : OUR_NAMES, { mode: FILE_MODE });
+    fs.writeFileSync(ignoreFile, isOurs ? "*\n" : OUR_NAMES, { mode: PRIVATE_FILE });
   } catch (error) {
     // An empty one would be taken for done and ignore nothing.
     fs.rmSync(ignoreFile, { force: true });
@@ -71,7 +64,7 @@ export function makeStoreDir(storeDir: string): void {
 }
 
 export function makeOwnFolder(path: string): void {
-  if (!statOwn(path, "folder")) fs.mkdirSync(path, { recursive: true, mode: FOLDER_MODE });
+  if (!statOwn(path, "folder")) fs.mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
 }
 
 /** Makes a new or renamed entry of `folder` survive a power cut. Windows cannot flush a folder. */
@@ -83,9 +76,4 @@ export function flushFolder(folder: string): void {
   } finally {
     fs.closeSync(fd);
   }
-}
-
-export async function writeAtomically(path: string, text: string): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, text, { mode: FILE_MODE });
 }

@@ -3,9 +3,10 @@ import { randomBytes } from "node:crypto";
 import { rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../support/errors.ts";
+import { PRIVATE_FILE } from "../support/files.ts";
 import { sha256 } from "../support/hash.ts";
 import { MINUTE } from "../support/time.ts";
-import { FILE_MODE, makeOwnFolder, makeStoreDir, namesIn, statOwn } from "./files.ts";
+import { makeOwnFolder, makeStoreDir, namesIn, statOwn } from "./files.ts";
 
 const GRANT_LIFE_MS = 10 * MINUTE;
 
@@ -16,7 +17,7 @@ export function issueGrant(storeDir: string): { token: string; expiresAt: number
   for (const name of namesIn(folder)) if (!isLive(name)) rmSync(join(folder, name), { force: true });
   const token = randomBytes(24).toString("hex");
   const expiresAt = Date.now() + GRANT_LIFE_MS;
-  writeFileSync(join(folder, `${sha256(token)}.${expiresAt}`), "", { mode: FILE_MODE, flag: "wx" });
+  writeFileSync(join(folder, `${sha256(token)}.${expiresAt}`), "", { mode: PRIVATE_FILE, flag: "wx" });
   return { token, expiresAt };
 }
 

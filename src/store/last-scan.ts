@@ -1,7 +1,9 @@
 // Where a person last scanned, so that `scan promote` needs only the finding's id. Safe to delete.
+
 import { join } from "node:path";
 import { systemCode } from "../support/errors.ts";
-import { makeStoreDir, readOwn, statOwn, writeAtomically } from "./files.ts";
+import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
+import { makeStoreDir, readOwn, statOwn } from "./files.ts";
 
 export const LAST_SCAN_FILE = "last-scan.cache";
 
@@ -14,7 +16,7 @@ export async function rememberScanPaths(storeDir: string, paths: readonly string
   try {
     if (paths.length === 0 && !statOwn(file, "file")) return;
     makeStoreDir(storeDir);
-    await writeAtomically(file, paths.join("\n"));
+    await writeAtomically(file, paths.join("\n"), PRIVATE_FILE);
   } catch (error) {
     // A scan is worth having on a read-only disk too.
     if (!systemCode(error)) throw error;

@@ -1,8 +1,8 @@
-import { type EventOf, type EventType, readEvent } from "../membrane/events.ts";
-import type { Fields, StoredVent } from "../membrane/vent-record.ts";
+import { type EventOf, type EventType, readEvent } from "../model/events.ts";
+import type { Fields, StoredVent } from "../model/vent-record.ts";
 import { sha256 } from "../support/hash.ts";
 
-export type Fault = "malformed" | "oversized" | "invalid";
+export type LineFault = "malformed" | "oversized" | "invalid";
 
 /** Reads a line's fields. `foreign` is a kind of event that this version does not know, which is no fault. */
 export type LineFormat<T> = (fields: Fields & { id: string }) => T | "invalid" | "foreign";
@@ -19,7 +19,7 @@ export function eventFormat<Type extends EventType>(...types: [Type, ...Type[]])
 }
 
 /** The entry on a line, why there is none, or undefined for a line that says nothing. */
-export function parseLine<T>(line: string | undefined, format: LineFormat<T>): T | Fault | undefined {
+export function parseLine<T>(line: string | undefined, format: LineFormat<T>): T | LineFault | undefined {
   if (line === undefined) return "oversized";
   // Trimming also drops a carriage return and a byte-order mark.
   const text = line.trim();

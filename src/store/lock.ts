@@ -1,7 +1,7 @@
 // The lock keeps writers from tripping over each other. Safety does not rest on it: see rewrite.ts.
 import * as fs from "node:fs";
 import { systemCode, VentError } from "../support/errors.ts";
-import { FOLDER_MODE } from "./files.ts";
+import { PRIVATE_FOLDER } from "../support/files.ts";
 
 /** The library dates a new lock up to a second ahead, so a dead holder delays others by five seconds at most. */
 const STALE_MS = 4000;
@@ -11,7 +11,7 @@ const RETRY_MS = 20;
 
 const lockFs = {
   utimesSync: fs.utimesSync,
-  mkdirSync: (path: string) => fs.mkdirSync(path, FOLDER_MODE),
+  mkdirSync: (path: string) => fs.mkdirSync(path, PRIVATE_FOLDER),
   // The original tool's lock has the same name but is a plain file.
   rmdirSync: (path: string) => fs.rmSync(path, { recursive: true, force: true }),
   statSync(path: string) {

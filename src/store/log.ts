@@ -1,19 +1,27 @@
 import { closeSync, constants, fstatSync, type Stats } from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { obtain } from "../support/collections.ts";
-import { appendLines } from "./append.ts";
-import { openOwn, readAt, statOwn } from "./files.ts";
-import { type Fault, idOfLine, type LineFormat, parseLine } from "./line-formats.ts";
-import { NEWLINE, readLines } from "./lines.ts";
+import { getOrCreate } from "../support/collections.ts";
+import { yieldIfDue } from "../support/event-loop.ts";
+import { appendLines, readAt } from "../support/files.ts";
+import { fileRange, lineChunks, NEWLINE } from "../support/lines.ts";
+import { flushFolder, openOwn, statOwn } from "./files.ts";
+import type { LineFault, LineFormat } from "./line-formats.ts";
+import { idOfLine, parseLine } from "./line-formats.ts";
+import { cancelRewrites } from "./rewrite.ts";
 
+const MAX_LINE_BYTES = 65_536;
+const MAX_BYTES_PER_UNIT = 3;
+/** More than a line, and small enough that V8 allocates its text the cheap way. */
+const CHUNK_BYTES = 96 * 1024;
 const TAIL_BYTES = 4096;
 const FAULTY_LINES_KEPT = 20;
 
 /** What has been read of a file so far. A file that changed other than by an append gets a new one. */
 class Contents<T extends { id: string }> {
   readonly entries: T[] = [];
-  readonly faults: Record<Fault, number> = { malformed: 0, oversized: 0, invalid: 0 };
-  readonly faultyLines: { line: number; fault: Fault }[] = [];
+  readonly faults: Record<LineFault, number> = { malformed: 0, oversized: 0, invalid: 0 };
+  readonly faultyLines: { line: number; fault: LineFault }[] = [];
   private readonly lineNumbers: number[] = [];
   private readonly copies = new Map<number, number[]>();
   private readonly indexById = new Map<string, number>();
@@ -51,7 +59,7 @@ class Contents<T extends { id: string }> {
     if (twin !== undefined && entry.id !== idOfLine(line)) {
       // A writer that was unsure of its append wrote the line again.
       if (isDeepStrictEqual(entry, this.entries[twin])) {
-        obtain(this.copies, twin, () => []).push(this.lineCount);
+        getOrCreate(this.copies, twin, () => []).push(this.lineCount);
         return;
       }
       entry.id = idOfLine(line);
@@ -100,7 +108,7 @@ export class Log<T extends { id: string }> {
   }
 
   append(entries: readonly T[]): Promise<void> {
-    return appendLines(this.path, entries);
+    return appendEntries(this.path, entries);
   }
 
   private forget(): void {
@@ -117,4 +125,44 @@ export class Log<T extends { id: string }> {
       readAt(fd, before.size - this.tail.length, this.tail.length).equals(this.tail)
     );
   }
+}
+
+/** Resolves once the entries are on disk, in the file that is now at `path`. On failure nothing is left behind. */
+async function appendEntries(path: string, entries: readonly object[]): Promise<void> {
+  if (entries.length === 0) return;
+  // If a rewrite replaced the file meanwhile, write again: readers count an exact copy once.
+  while (!(await appendOnce(path, entries)));
+}
+
+async function appendOnce(path: string, entries: readonly object[]): Promise<boolean> {
+  const fd = openOwn(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT);
+  try {
+    const { size, ino } = fstatSync(fd);
+    await appendLines(fd, entries, (entry) => JSON.stringify(entry));
+    if (size === 0) flushFolder(dirname(path));
+    cancelRewrites(path);
+    return statOwn(path, "file")?.ino === ino;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Visits each line between two offsets of a file. An oversized line is visited as `undefined`. */
+export async function readLines(
+  fd: number,
+  from: number,
+  to: number,
+  visit: (line: string | undefined) => void,
+): Promise<void> {
+  const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - from + 1));
+  for (const chunk of lineChunks(fileRange(fd, from, to), { next: () => buffer })) {
+    const lines = chunk ? chunk.toString().split("\n") : [undefined];
+    if (lines.at(-1) === "") lines.pop();
+    for (const line of lines) visit(line === undefined || isOversized(line) ? undefined : line);
+    await yieldIfDue();
+  }
+}
+
+function isOversized(line: string): boolean {
+  return line.length * MAX_BYTES_PER_UNIT > MAX_LINE_BYTES && Buffer.byteLength(line) > MAX_LINE_BYTES;
 }

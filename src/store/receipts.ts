@@ -1,12 +1,14 @@
 // An archive or restore changes two files. It notes its receipt first, so that if it is killed part-way
 // the next call can tell from vents.jsonl whether it happened, and finish or forget it.
+
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { newEvent, type RetentionEvent, readEvent } from "../membrane/events.ts";
-import { fieldsOf } from "../membrane/vent-record.ts";
+import { newEvent, type RetentionEvent, readEvent } from "../model/events.ts";
+import { fieldsOf } from "../model/vent-record.ts";
 import { systemCode } from "../support/errors.ts";
+import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
 import { backupPathIn } from "./backup.ts";
-import { flushFolder, namesIn, writeAtomically } from "./files.ts";
+import { flushFolder, namesIn } from "./files.ts";
 import { cancelRewrites } from "./rewrite.ts";
 import type { Store } from "./store.ts";
 
@@ -17,7 +19,7 @@ const IDS_PER_LINE = 400;
 /** Runs `change` and writes its receipt. If either fails, the receipts are made to agree with the vents. */
 export async function withReceipt(store: Store, receipt: RetentionEvent, change: () => Promise<void>): Promise<void> {
   const pending = join(store.paths.storeDir, `.receipt.${receipt.id}.json`);
-  await writeAtomically(pending, JSON.stringify(receipt));
+  await writeAtomically(pending, JSON.stringify(receipt), PRIVATE_FILE);
   flushFolder(store.paths.storeDir);
   try {
     await change();

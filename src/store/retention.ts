@@ -1,16 +1,18 @@
 // Moves vents between vents.jsonl and a backup. Call both functions with the lock held.
-import { newEvent, type RetentionEvent } from "../membrane/events.ts";
-import type { StoredVent } from "../membrane/vent-record.ts";
+
+import { newEvent, type RetentionEvent } from "../model/events.ts";
+import type { StoredVent } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
-import { sha256Paced } from "../support/hash.ts";
-import { paced } from "../support/pace.ts";
+import { forEachYielding } from "../support/event-loop.ts";
+import { sha256OfParts } from "../support/hash.ts";
+import { NEWLINE } from "../support/lines.ts";
+import type { NumberedLine } from "./backup.ts";
 import { type Backup, newBackupPath, ventOn, writeBackup } from "./backup.ts";
 import { readOwn } from "./files.ts";
 import { idOfLine } from "./line-formats.ts";
 import { withReceipt } from "./receipts.ts";
 import { rewrite } from "./rewrite.ts";
-import { type NumberedLine, putLines, takeLines } from "./splice.ts";
 import type { Store } from "./store.ts";
 
 export type Receipt = RetentionEvent & Required<Pick<RetentionEvent, "backupPath" | "beforeHash" | "afterHash">>;
@@ -20,7 +22,7 @@ export interface Reason {
   note?: string;
 }
 
-export interface Selection {
+export interface ArchiveSelection {
   recurrenceKey: string;
   requestedRecurrenceKey: string;
   /** Indexes into the vents log. */
@@ -31,19 +33,19 @@ export interface Selection {
 export function archiveVents(
   store: Store,
   { source, note }: Reason,
-  select: (ventsHash: string) => Promise<Selection>,
+  select: (ventsHash: string) => Promise<ArchiveSelection>,
 ): Promise<Receipt> {
   const { vents, amendEvents } = store.logs;
   return rewrite(vents, async (replace) => {
     const file = await readOwn(vents.path);
-    const beforeHash = await sha256Paced([file]);
+    const beforeHash = await sha256OfParts([file]);
     const { positions, ...keys } = await select(beforeHash);
     if (file.length !== vents.stats?.size) throw new VentError("refused", "The store has just changed. Try again.");
 
     const ids = positions.map((position) => vents.contents.entries[position]?.id as string);
     const numbers = positions.flatMap((position) => vents.contents.linesOf(position)).sort((a, b) => a - b);
     const { rest, taken } = await takeLines(file, numbers);
-    const archived = { ...keys, beforeHash, afterHash: await sha256Paced(rest) };
+    const archived = { ...keys, beforeHash, afterHash: await sha256OfParts(rest) };
     const backupPath = newBackupPath(store.paths.backupDir, keys.recurrenceKey);
     const idSet = new Set(ids);
     const amendments = amendEvents.contents.entries.filter(({ ventId }) => idSet.has(ventId));
@@ -66,10 +68,10 @@ export function restoreVents(
   const { vents, amendEvents } = store.logs;
   return rewrite(vents, async (replace) => {
     const file = await readOwn(vents.path);
-    const beforeHash = await sha256Paced([file]);
+    const beforeHash = await sha256OfParts([file]);
     const missing: NumberedLine[] = [];
     const ids: string[] = [];
-    await paced(backup.lines, (line) => {
+    await forEachYielding(backup.lines, (line) => {
       const vent = ventOn(line);
       if (!vent || isStored(store, vent, line)) return;
       missing.push(line);
@@ -80,7 +82,7 @@ export function restoreVents(
     if (!isExact && missing.length === 0) return "nothing missing";
 
     const parts = isExact && backup.wholeFile ? [backup.wholeFile] : await putLines(file, missing);
-    const restored = { recurrenceKey: backup.recurrenceKey, beforeHash, afterHash: await sha256Paced(parts) };
+    const restored = { recurrenceKey: backup.recurrenceKey, beforeHash, afterHash: await sha256OfParts(parts) };
     const receipt = receiptFor("restore", { ...restored, backupPath, note }, unique(ids), source);
     await amendEvents.append(backup.amendments.filter(({ id }) => !amendEvents.contents.has(id)));
     await withReceipt(store, receipt, () => replace(parts));
@@ -105,4 +107,57 @@ function receiptFor(
   const body = { action, requestedRecurrenceKey: facts.recurrenceKey, ...facts, archivedRecordCount: ids.length };
   const event = newEvent("retention_lifecycle", { ...body, archivedRecordIds: [] }, source);
   return { ...event, archivedRecordIds: ids, backupPath: facts.backupPath } as Receipt;
+}
+
+// Takes lines out of a file's bytes and puts them back, leaving every other byte alone.
+const LINE_BREAK = Buffer.of(NEWLINE);
+
+/** `numbers` ascend. */
+export async function takeLines(file: Buffer, numbers: number[]): Promise<{ rest: Buffer[]; taken: NumberedLine[] }> {
+  const cursor = new LineCursor(file);
+  const rest: Buffer[] = [];
+  const taken: NumberedLine[] = [];
+  await forEachYielding(numbers, (line, index) => {
+    rest.push(cursor.next(line - (numbers[index - 1] ?? 0) - 1));
+    taken.push({ line, bytes: cursor.next(1) });
+  });
+  return { rest: [...rest, cursor.remainder()].filter((part) => part.length > 0), taken };
+}
+
+/** Puts each line back under its old number, or at the end of a file that has become shorter than that. */
+export async function putLines(file: Buffer, lines: readonly NumberedLine[]): Promise<Buffer[]> {
+  const cursor = new LineCursor(file);
+  const parts: Buffer[] = [];
+  const add = (part: Buffer): void => {
+    if (part.length === 0) return;
+    if ((parts.at(-1)?.at(-1) ?? NEWLINE) !== NEWLINE) parts.push(LINE_BREAK);
+    parts.push(part);
+  };
+  await forEachYielding(lines, ({ line, bytes }, index) => {
+    add(cursor.next(line - (lines[index - 1]?.line ?? 0) - 1));
+    add(bytes);
+  });
+  add(cursor.remainder());
+  return parts;
+}
+
+class LineCursor {
+  private readonly file: Buffer;
+  private offset = 0;
+
+  constructor(file: Buffer) {
+    this.file = file;
+  }
+
+  next(lineCount: number): Buffer {
+    const start = this.offset;
+    for (let passed = 0; passed < lineCount && this.offset < this.file.length; passed++) {
+      this.offset = this.file.indexOf(NEWLINE, this.offset) + 1 || this.file.length;
+    }
+    return this.file.subarray(start, this.offset);
+  }
+
+  remainder(): Buffer {
+    return this.file.subarray(this.offset);
+  }
 }

@@ -5,7 +5,8 @@ import { randomUUID } from "node:crypto";
 import { promises, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
-import { FILE_MODE, flushFolder, namesIn } from "./files.ts";
+import { PRIVATE_FILE } from "../support/files.ts";
+import { flushFolder, namesIn } from "./files.ts";
 
 interface Rewritable {
   path: string;
@@ -18,7 +19,7 @@ export type Replace = (parts: readonly Buffer[]) => Promise<void>;
 /** Runs `work` on the log as it now stands. `replace` swaps in new bytes, unless the file has changed since. */
 export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Promise<T>): Promise<T> {
   const temporary = join(dirname(log.path), `.${basename(log.path)}.${randomUUID()}.tmp`);
-  const file = await promises.open(temporary, "wx", FILE_MODE);
+  const file = await promises.open(temporary, "wx", PRIVATE_FILE);
   try {
     cancelRewrites(log.path, temporary);
     await log.refresh();

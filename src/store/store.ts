@@ -1,11 +1,12 @@
-import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent } from "../membrane/events.ts";
-import type { StoredVent } from "../membrane/vent-record.ts";
+import { join, resolve } from "node:path";
+import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent } from "../model/events.ts";
+import type { StoredVent } from "../model/vent-record.ts";
 import { VentError } from "../support/errors.ts";
+import { homeOf } from "../support/paths.ts";
 import { makeStoreDir, statOwn } from "./files.ts";
 import { eventFormat, ventFormat } from "./line-formats.ts";
 import { withLock } from "./lock.ts";
 import { Log } from "./log.ts";
-import { type StorePaths, storePaths } from "./paths.ts";
 
 const MAX_STORE_MIB = 256;
 
@@ -60,4 +61,30 @@ export function assertWithinLimit(path: string, bytesToAdd = 0, mend = "Split it
     "limit",
     `${path} ${bytesToAdd ? "would be" : "is"} over the limit of ${MAX_STORE_MIB} MiB. ${mend}`,
   );
+}
+
+export interface StorePaths {
+  storeDir: string;
+  storePath: string;
+  reviewPath: string;
+  curationPath: string;
+  retentionPath: string;
+  amendPath: string;
+  backupDir: string;
+}
+
+export function storeDirOf(env: NodeJS.ProcessEnv): string {
+  return resolve(env.PI_AGENT_VENT_DIR || join(homeOf(env), ".pi", "agent", "agent-vent"));
+}
+
+export function storePaths(storeDir: string): StorePaths {
+  return {
+    storeDir,
+    storePath: join(storeDir, "vents.jsonl"),
+    reviewPath: join(storeDir, "review-events.jsonl"),
+    curationPath: join(storeDir, "curation-events.jsonl"),
+    retentionPath: join(storeDir, "retention-events.jsonl"),
+    amendPath: join(storeDir, "amend-events.jsonl"),
+    backupDir: join(storeDir, "backups"),
+  };
 }

@@ -1,5 +1,5 @@
 /** The value under `key`, made and kept on first use. */
-export function obtain<K, V>(
+export function getOrCreate<K, V>(
   map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
   make: (key: K) => V,

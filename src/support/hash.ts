@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { breathe } from "./pace.ts";
+import { yieldIfDue } from "./event-loop.ts";
 
 const SLICE_BYTES = 1 << 20;
 
@@ -8,12 +8,12 @@ export function sha256(data: string | Uint8Array): string {
 }
 
 /** The hash of `parts` joined, for inputs too large to hash in one go. */
-export async function sha256Paced(parts: readonly Uint8Array[]): Promise<string> {
+export async function sha256OfParts(parts: readonly Uint8Array[]): Promise<string> {
   const hash = createHash("sha256");
   for (const part of parts) {
     for (let start = 0; start < part.length; start += SLICE_BYTES) {
       hash.update(part.subarray(start, start + SLICE_BYTES));
-      await breathe();
+      await yieldIfDue();
     }
   }
   return hash.digest("hex");

@@ -1,7 +1,7 @@
+import { BOUNDARY } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { lines } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { BOUNDARY } from "./words.ts";
 
 export interface HelpEntry {
   usage: string;

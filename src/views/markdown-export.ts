@@ -1,8 +1,10 @@
-import type { ReviewItem } from "../recurrence/describe.ts";
-import type { Lifecycle } from "./data.ts";
+import type { ReviewItem } from "../ledger/describe.ts";
+import { filterWords } from "../ledger/filters.ts";
+import type { Lifecycle } from "../ledger/lifecycle.ts";
+import { BOUNDARY } from "../model/vocabulary.ts";
+import { counted, day, duration, number } from "./format.ts";
 import { fenced, inert } from "./markdown.ts";
-import { filterWords, lines } from "./parts.ts";
-import { BOUNDARY, counted, day, duration, number } from "./words.ts";
+import { lines } from "./parts.ts";
 
 export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {
   const { items, queueCount, stateFilter } = reviewQueue;

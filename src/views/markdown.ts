@@ -1,4 +1,4 @@
-import { markdownText, unping } from "../membrane/markdown.ts";
+import { markdownText, unping } from "../support/markdown.ts";
 
 /** A pipe would end a table cell even inside a code span. */
 const CODE_SPAN = /((?<!`)`[^`|]+`(?!`))/;

@@ -1,11 +1,14 @@
 // Lists of groups: summary, review, outcomes and compare; and facets.
-import type { ReviewState } from "../membrane/vocabulary.ts";
-import type { GroupSummary } from "../recurrence/describe.ts";
-import type { Bucket, Count, Queue, Scope, Summary } from "./data.ts";
-import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+
+import type { GroupSummary } from "../ledger/describe.ts";
+import { filterWords } from "../ledger/filters.ts";
+import type { Bucket, Count, Queue, Scope, Summary } from "../ledger/selection.ts";
+import type { ReviewState } from "../model/vocabulary.ts";
+import { counted, number, stateWord } from "./format.ts";
+import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
-import { counted, fixVerdict, number, stateWord } from "./words.ts";
+import { fixVerdict } from "./verdict.ts";
 
 type Totals = Record<"groups" | "records" | "candidateIncidents" | "criticalGroups", number>;
 
@@ -83,7 +86,7 @@ export function compareView(
   );
 }
 
-interface Facets {
+interface FacetCounts {
   totalRecords: number;
   groupCount: number;
   records: Record<string, Count[]>;
@@ -91,7 +94,7 @@ interface Facets {
 }
 
 export function facetsView(
-  { facets, projects, scope }: { facets: Facets; projects: Count[]; scope: Scope },
+  { facets, projects, scope }: { facets: FacetCounts; projects: Count[]; scope: Scope },
   style: Style,
 ): string {
   if (facets.totalRecords === 0) return emptyState(scope, "No vents.", style);

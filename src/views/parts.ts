@@ -1,11 +1,12 @@
 // Pieces that several terminal views share.
-import type { Severity } from "../membrane/vocabulary.ts";
-import type { GroupSummary } from "../recurrence/describe.ts";
-import type { Filters } from "../recurrence/filters.ts";
-import type { Scope } from "./data.ts";
-import type { Look, Style, Tone } from "./style.ts";
+
+import type { GroupSummary } from "../ledger/describe.ts";
+import { filterWords } from "../ledger/filters.ts";
+import type { Scope } from "../ledger/selection.ts";
+import type { Severity } from "../model/vocabulary.ts";
+import { age, number, stateWord } from "./format.ts";
+import type { Display, Style, Tone } from "./style.ts";
 import { type Cell, type Column, table } from "./table.ts";
-import { age, number, stateWord } from "./words.ts";
 
 type Lines = (string | false | undefined | readonly string[])[];
 
@@ -22,18 +23,13 @@ export function lines(...parts: Lines): string {
   return parts.flatMap((part) => (part === false || part === undefined ? [] : part)).join("\n");
 }
 
-export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {
-  const named = { category, tool, package: packageName, tag: tags?.join(","), project, since };
-  return Object.entries(named).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
-}
-
 export function heading(
   title: string,
   facts: (string | false)[],
   { filters }: Pick<Scope, "filters">,
-  look: Look,
+  display: Display,
 ): string {
-  return `${look.paint("bold", title)}  ${look.paint("dim", [...facts.filter(Boolean), ...filterWords(filters)].join(" · "))}`;
+  return `${display.paint("bold", title)}  ${display.paint("dim", [...facts.filter(Boolean), ...filterWords(filters)].join(" · "))}`;
 }
 
 export function severityCell(severity: Severity): Cell {
@@ -74,20 +70,20 @@ export function groupTable<G extends GroupSummary>(
   );
 }
 
-export function more(total: number, shown: number, look: Look): string | false {
-  return total > shown && look.paint("dim", `… and ${number(total - shown)} more`);
+export function more(total: number, shown: number, display: Display): string | false {
+  return total > shown && display.paint("dim", `… and ${number(total - shown)} more`);
 }
 
 /** Commands at the foot of a view. They are never cut, so that they can be pasted. */
 export function nextSteps(
   steps: (readonly [label: string, command: string] | false | undefined)[],
-  look: Look,
+  display: Display,
 ): string[] {
   const shown = steps.filter((step) => Array.isArray(step)) as (readonly [string, string])[];
   const width = Math.max(...shown.map(([label]) => label.length));
   return shown.length === 0
     ? []
-    : ["", ...shown.map(([label, command]) => `${look.paint("dim", label.padEnd(width))}  ${command}`)];
+    : ["", ...shown.map(([label, command]) => `${display.paint("dim", label.padEnd(width))}  ${command}`)];
 }
 
 /** What to say in place of an empty list. */

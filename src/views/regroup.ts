@@ -1,9 +1,10 @@
-import type { GroupSummary } from "../recurrence/describe.ts";
-import type { Join } from "../recurrence/joins.ts";
-import type { Scope } from "./data.ts";
-import { emptyState, filterWords, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import type { GroupSummary } from "../ledger/describe.ts";
+import { filterWords } from "../ledger/filters.ts";
+import type { Join } from "../ledger/joins.ts";
+import type { Scope } from "../ledger/selection.ts";
+import { counted, number } from "./format.ts";
+import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { counted, number } from "./words.ts";
 
 const PAIRS_SHOWN = 15;
 

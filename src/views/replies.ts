@@ -1,14 +1,15 @@
 // What the author of a vent is told. Agents pay for every character, so these keep to a budget.
-import type { Delivery } from "../delivery/deliver.ts";
-import type { AmendEvent } from "../membrane/events.ts";
-import type { Verdict } from "../membrane/quality.ts";
+import type { Delivery } from "../exchange/channels/deliver.ts";
+import type { GroupStatus } from "../ledger/describe.ts";
+import type { Similar } from "../ledger/joins.ts";
+import type { Quality } from "../membrane/quality.ts";
 import { clip } from "../membrane/text.ts";
-import type { VentRecord } from "../membrane/vent-record.ts";
-import type { Similar, Standing } from "./data.ts";
+import type { AmendEvent } from "../model/events.ts";
+import type { VentRecord } from "../model/vent-record.ts";
+import { number, stateWord } from "./format.ts";
 import { lines } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { shortId } from "./vents.ts";
-import { number, stateWord } from "./words.ts";
 
 const REPLY_BUDGET = 300;
 const BUDGET_WITH_CANDIDATES = 700;
@@ -16,7 +17,7 @@ const SHORTEST_KEY = 24;
 
 interface Recorded {
   record: VentRecord;
-  recurrenceGroup: Standing;
+  recurrenceGroup: GroupStatus;
   similar: Similar[];
   joined?: { terms: string[] };
   deliveries: Delivery[];
@@ -32,7 +33,7 @@ export function recordView(
     record.privacy.redacted && "A secret was redacted.",
   ];
   const reply = lines(
-    standingText(`Recorded ${id} locally`, group, notes, style),
+    statusText(`Recorded ${id} locally`, group, notes, style),
     deliveries.flatMap(({ ok, sink, error }) =>
       ok ? [] : style.paint("warning", `Stored, but not sent to ${sink}: ${error}`),
     ),
@@ -46,7 +47,7 @@ export function amendView(
   { record, recurrenceGroup }: Pick<Recorded, "record" | "recurrenceGroup">,
   style: Style,
 ): string {
-  return standingText(`Amended ${shortId(record.id)} locally`, recurrenceGroup, [], style);
+  return statusText(`Amended ${shortId(record.id)} locally`, recurrenceGroup, [], style);
 }
 
 export function retractView({ amendEvent }: { amendEvent: AmendEvent }): string {
@@ -59,7 +60,7 @@ export function previewView(
     quality,
     wouldJoin,
     similar,
-  }: { recordPreview: VentRecord; quality: Verdict; wouldJoin?: string; similar: Similar[] },
+  }: { recordPreview: VentRecord; quality: Quality; wouldJoin?: string; similar: Similar[] },
   { paint }: Style,
 ): string {
   return lines(
@@ -76,9 +77,9 @@ export function previewView(
 }
 
 /** A person's approved words are never cut. To make room for them the notes go first, then the end of the key. */
-function standingText(
+function statusText(
   opening: string,
-  group: Standing,
+  group: GroupStatus,
   notes: (string | false | undefined)[],
   { paint }: Style,
 ): string {

@@ -1,9 +1,10 @@
-import type { VentRecord } from "../membrane/vent-record.ts";
-import type { ArchivePlan, HistoryItem, Queue } from "./data.ts";
-import { sampleLines } from "./dossier.ts";
+import type { ArchivePlan, HistoryItem } from "../ledger/retention.ts";
+import type { Queue } from "../ledger/selection.ts";
+import type { VentRecord } from "../model/vent-record.ts";
+import { sampleLines } from "./detail.ts";
+import { ago, counted } from "./format.ts";
 import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { ago, counted } from "./words.ts";
 
 export function candidatesView({ retention: queue }: { retention: Queue }, style: Style): string {
   const [first] = queue.items;

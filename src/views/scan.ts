@@ -1,9 +1,10 @@
-import type { Finding, ScanReport } from "../failures/scan.ts";
+import type { ScanReport } from "../findings/scan.ts";
+import type { Finding } from "../findings/tally.ts";
 import { visible } from "../membrane/text.ts";
+import { ago, counted, number, span } from "./format.ts";
 import { heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { cutToWidth } from "./table.ts";
-import { ago, counted, number, span } from "./words.ts";
 
 const INDENT = " ".repeat(10);
 

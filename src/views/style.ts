@@ -2,22 +2,22 @@ import type { CommandPrinter } from "../grammar/commands.ts";
 
 export type Tone = "bold" | "dim" | "accent" | "success" | "warning" | "error";
 
-/** What a door's screen can do. */
-export interface Look {
+/** What an interface's screen can do. */
+export interface Display {
   width: number;
   /** A person is looking, not a program or a model. */
   isScreen?: boolean;
   paint(tone: Tone, text: string): string;
 }
 
-export interface Style extends Look {
+export interface Style extends Display {
   now: number;
   command: CommandPrinter;
   /** For a command that only a person may run. */
   personCommand: CommandPrinter;
 }
 
-export const PLAIN: Look = { width: 140, paint: (_, text) => text };
+export const PLAIN: Display = { width: 140, paint: (_, text) => text };
 
 const ANSI: Record<Tone, [open: number, close: number]> = {
   bold: [1, 22],
@@ -29,7 +29,7 @@ const ANSI: Record<Tone, [open: number, close: number]> = {
 };
 
 /** `columns` is undefined when the output is not a terminal. */
-export function lookOf(columns: number | undefined, env: NodeJS.ProcessEnv): Look {
+export function displayOf(columns: number | undefined, env: NodeJS.ProcessEnv): Display {
   const screen = { width: columns || PLAIN.width, isScreen: columns !== undefined };
   const wantsColour = env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : columns !== undefined && env.TERM !== "dumb";
   if (env.NO_COLOR || !wantsColour) return { ...PLAIN, ...screen };

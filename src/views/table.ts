@@ -1,5 +1,5 @@
 import stringWidth from "fast-string-width";
-import type { Look, Tone } from "./style.ts";
+import type { Display, Tone } from "./style.ts";
 
 export type Cell = string | { text: string; tone?: Tone };
 
@@ -15,7 +15,11 @@ const LEAST_WORTH_SHOWING = 12;
 const ASCII = /^[ -~]*$/;
 
 /** Aligned rows. The last column is cut to fit the screen. */
-export function table(columns: readonly Column[], body: readonly Cell[][], { width, paint, isScreen }: Look): string[] {
+export function table(
+  columns: readonly Column[],
+  body: readonly Cell[][],
+  { width, paint, isScreen }: Display,
+): string[] {
   const hasTitles = columns.some(({ title }) => title);
   const titles = columns.map(({ title = "" }): Cell => ({ text: title, tone: "dim" }));
   const rows = (hasTitles ? [titles, ...body] : body).map((row) =>

@@ -1,5 +1,6 @@
-import type { RankedItem } from "../recurrence/describe.ts";
-import type { Scope } from "./data.ts";
+import type { RankedItem } from "../ledger/describe.ts";
+import type { Scope } from "../ledger/selection.ts";
+import { age, costSum, counted, number, sparkline } from "./format.ts";
 import {
   candidateCell,
   emptyState,
@@ -13,7 +14,6 @@ import {
 } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
-import { age, costSum, counted, number, sparkline } from "./words.ts";
 
 interface Top {
   groups: RankedItem[];

@@ -1,10 +1,11 @@
 // Lists of single vents.
-import type { VentRecord } from "../membrane/vent-record.ts";
-import type { Scope } from "./data.ts";
+
+import type { Scope } from "../ledger/selection.ts";
+import type { VentRecord } from "../model/vent-record.ts";
+import { age, counted, number } from "./format.ts";
 import { emptyState, heading, KEY_COLUMN, lines, nextSteps, severityCell } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
-import { age, counted, number } from "./words.ts";
 
 const SHORT_ID = 8;
 /** The summary is what these lists are for, so on a narrow screen the row wraps instead of losing it. */

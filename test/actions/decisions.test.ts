@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { desk, deskWithOriginalStore, oldEvent, oldVent } from "../support/desk.ts";
+import { oldEvent, oldVent, originalStore, testStore } from "../support/store.ts";
 
 const record = (store, key, more = "", caller = {}) =>
   store.say(`record Something broke again key=${key} ${more}`, caller);
 const withGroups = (...keys) =>
-  desk().write(
+  testStore().write(
     "vents.jsonl",
     keys.map((key) => oldVent(key)),
   );
@@ -113,7 +113,7 @@ describe("workarounds", () => {
   const told = async (...args) => (await record(...args)).recurrenceGroup.approvedWorkaround;
 
   test("an approval holds the exact text that was read, survives an archive, and can be withdrawn", async () => {
-    const store = desk();
+    const store = testStore();
     const { record: vent } = await record(store, "bug:a", 'workaround="Run \\"npm ci\\" first"');
     expect(await told(store, "bug:a")).toBeUndefined();
     await store.say(`workaround approve bug:a from=${vent.id.slice(0, 8)}`);
@@ -127,7 +127,7 @@ describe("workarounds", () => {
   });
 
   test("an agent cannot aim an approval at another problem by merging it in", async () => {
-    const store = desk();
+    const store = testStore();
     for (const key of ["bug:a", "bug:b"]) await record(store, key);
     await store.say("workaround approve bug:a Retry once");
     await store.tool({ action: "curate", args: "merge bug:b bug:a" });
@@ -137,14 +137,14 @@ describe("workarounds", () => {
   });
 
   test("a signature that any missing file would have is left out of an approval", async () => {
-    const store = desk();
+    const store = testStore();
     const signatures = ["pnpm: command not found", "ls: <path>: No such file or directory"];
     await record(store, "bug:a", "", { signaturesFor: () => signatures });
     expect((await store.say("workaround approve bug:a Use npx")).approval.signatures).toEqual([signatures[0]]);
   });
 
   test("a merge does not widen an approval", async () => {
-    const store = desk();
+    const store = testStore();
     const elsewhere = { cwd: store.home };
     await record(store, "bug:a");
     await record(store, "bug:far", "", elsewhere);
@@ -159,7 +159,7 @@ describe("workarounds", () => {
 
 describe("regroup", () => {
   const alike = () =>
-    desk().write("vents.jsonl", [
+    testStore().write("vents.jsonl", [
       oldVent("bug:a", { summary: "pnpm is not installed in the sandbox" }),
       oldVent("bug:other", { summary: "The formatter rewrites files I did not touch" }),
       oldVent("bug:b", { summary: "The sandbox has no pnpm installed" }),
@@ -194,7 +194,7 @@ describe("regroup", () => {
 describe("ranking and filters", () => {
   test("top weighs minutes, sessions, severity and recency", async () => {
     const recent = (key, fields) => oldVent(key, { createdAt: new Date().toISOString(), ...fields });
-    const store = desk().write("vents.jsonl", [
+    const store = testStore().write("vents.jsonl", [
       oldVent("bug:old", { createdAt: "2020-01-01T00:00:00.000Z", minutesLost: 90 }),
       ...[1, 1, 1, 1].map((n) => recent("bug:one-session", { context: { session: `s${n}` } })),
       ...[1, 2, 3].map((n) => recent("bug:three-sessions", { context: { session: `s${n}` } })),
@@ -209,7 +209,7 @@ describe("ranking and filters", () => {
   });
 
   test("project= takes a folder's name in any case, and search keeps to the filters", async () => {
-    const store = deskWithOriginalStore();
+    const store = originalStore();
     expect(await store.keys("review project=数据-PIPELINE")).toEqual(["bug:unspecified"]);
     const summaries = async (line) => (await store.say(line)).results.map(({ summary }) => summary);
     expect(await summaries("search 缓存")).toEqual(["构建缓存在切换分支后失效"]);

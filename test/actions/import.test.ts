@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { desk, deskWithOriginalStore, expected, oldEvent, oldVent } from "../support/desk.ts";
+import { expected, oldEvent, oldVent, originalStore, testStore } from "../support/store.ts";
 import { fixture } from "../support/temp.ts";
 
 const jsonl = (...lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
@@ -27,7 +27,7 @@ const PEER_FILES = {
 const withSink = (store, sink) => store.write("config.toml", `[[sinks]]\nname = "log"\n${sink}\n`);
 
 test.each(Object.entries(PEER_FILES))("%s imports dated and grouped, once, and goes to no sink", async (name, text) => {
-  const store = withSink(desk(), 'type = "markdown"');
+  const store = withSink(testStore(), 'type = "markdown"');
   const file = join(store.home, name);
   writeFileSync(file, text);
   expect(await store.say(`import ${file}`)).toMatchObject({ imported: 3, skipped: 0, joined: 1 });
@@ -40,7 +40,7 @@ test.each(Object.entries(PEER_FILES))("%s imports dated and grouped, once, and g
 
 test("a VENT.md imports once, whatever the time zone and however its day's list grows", async () => {
   onTestFinished(() => vi.unstubAllEnvs());
-  const store = desk();
+  const store = testStore();
   const file = join(store.cwd, "VENT.md");
   writeFileSync(
     file,
@@ -55,7 +55,7 @@ test("a VENT.md imports once, whatever the time zone and however its day's list 
 
 describe("another store", () => {
   test("brings its vents and decisions, once", async () => {
-    const store = desk();
+    const store = testStore();
     expect(await store.say(`import ${fixture("v1-store")}`)).toMatchObject({ imported: 36 });
     expect(await store.say(`import ${fixture("v1-store/vents.jsonl")}`)).toMatchObject({
       imported: 0,
@@ -69,7 +69,7 @@ describe("another store", () => {
   });
 
   test("does not overrule a later decision made here", async () => {
-    const store = desk();
+    const store = testStore();
     await store.say("record The checkout test is flaky key=bug:checkout-test-flaky");
     await store.say("review set resolved bug:checkout");
     await store.say(`import ${fixture("v1-store")}`);
@@ -80,7 +80,7 @@ describe("another store", () => {
   const curated = (action, source, target) =>
     oldEvent({ eventType: "recurrence_curation", action, sourceRecurrenceKey: source, targetRecurrenceKey: target });
   const hiding = (...curation) =>
-    desk()
+    testStore()
       .write("vents.jsonl", [oldVent("bug:x"), oldVent("bug:y")])
       .write("curation-events.jsonl", curation)
       .write("review-events.jsonl", [
@@ -96,7 +96,7 @@ describe("another store", () => {
       "bug:w",
     ],
   ])("its merge does not hide a later `%s` (case %#)", async (decision, curation, key) => {
-    const [theirs, ours] = [hiding(...curation), desk().write("vents.jsonl", [oldVent("bug:x")])];
+    const [theirs, ours] = [hiding(...curation), testStore().write("vents.jsonl", [oldVent("bug:x")])];
     await ours.say(decision);
     await ours.say(`import ${theirs.dir}`);
     expect(await ours.say(`import ${theirs.dir}`)).toMatchObject({ decisions: 0 });
@@ -106,13 +106,15 @@ describe("another store", () => {
 
   test("its merge applies over an earlier review made here", async () => {
     const review = { eventType: "review_state", recurrenceKey: "bug:x", state: "acknowledged" };
-    const ours = desk().write("review-events.jsonl", [oldEvent({ ...review, createdAt: "2026-05-01T00:00:00.000Z" })]);
+    const ours = testStore().write("review-events.jsonl", [
+      oldEvent({ ...review, createdAt: "2026-05-01T00:00:00.000Z" }),
+    ]);
     await ours.say(`import ${hiding(curated("merge", "bug:x", "bug:y")).dir}`);
     expect(await ours.keys()).toEqual(["bug:y"]);
   });
 
   test("brings an approval as a proposal, and keeps a retraction", async () => {
-    const [theirs, ours] = [deskWithOriginalStore(), desk()];
+    const [theirs, ours] = [originalStore(), testStore()];
     await theirs.say("workaround approve bug:seed Check the env file first");
     await theirs.say("retract 95bbce3e");
     await ours.say(`import ${theirs.dir}`);
@@ -127,7 +129,7 @@ describe("another store", () => {
 
 describe("sinks", () => {
   test("what the markdown sink writes imports into another store, and not into its own", async () => {
-    const store = withSink(desk(), 'type = "markdown"');
+    const store = withSink(testStore(), 'type = "markdown"');
     await store.tool({
       summary: "The *build* needs `make` twice",
       evidence: "## not a heading",
@@ -137,7 +139,7 @@ describe("sinks", () => {
     await store.say("review set dismissed bug:make");
     await store.archive("bug:make");
     expect(await store.say("import VENT.md")).toMatchObject({ imported: 0, skipped: 2 });
-    const other = desk();
+    const other = testStore();
     expect(await other.say(`import ${store.cwd}`)).toMatchObject({ imported: 2 });
     expect(other.lines()[1]).toMatchObject({ summary: "Lint is slow on save.", evidence: "It takes a minute." });
   });
@@ -146,7 +148,7 @@ describe("sinks", () => {
     ["cwd", "dir"],
     ["dir", "cwd"],
   ])("a store and its VENT.md give each vent once (%s first)", async (first, second) => {
-    const [theirs, ours] = [withSink(desk(), 'type = "markdown"'), desk()];
+    const [theirs, ours] = [withSink(testStore(), 'type = "markdown"'), testStore()];
     await theirs.say("record Lint is slow on save");
     await ours.say(`import ${theirs[first]}`);
     expect(await ours.say(`import ${theirs[second]}`)).toMatchObject({ imported: 0, skipped: 1 });
@@ -167,7 +169,7 @@ describe("sinks", () => {
     const server = createServer(respond).listen(0, "127.0.0.1");
     await once(server, "listening");
     const store = withSink(
-      desk(),
+      testStore(),
       `type = "webhook"\ntimeout_ms = 300\nurl = "http://127.0.0.1:${server.address().port}/hook-credential"`,
     );
     if (respond) onTestFinished(() => server.close().closeAllConnections());
@@ -179,20 +181,20 @@ describe("sinks", () => {
   });
 
   test("a channel's test message is not imported", async () => {
-    const store = withSink(desk(), 'type = "markdown"');
+    const store = withSink(testStore(), 'type = "markdown"');
     await store.say("channels test feedback");
     expect(await store.say("import VENT.md")).toMatchObject({ imported: 0, skipped: 1 });
   });
 
   test("a bad config names its key and line and never costs a vent", async () => {
-    const store = desk().write("config.toml", "\nchanel = 1\n");
+    const store = testStore().write("config.toml", "\nchanel = 1\n");
     expect((await store.tool({ summary: TEXTS[1] })).shown).toMatch(/^Recorded.*Stored, but.*(line 2|:2).*chanel/s);
     expect(store.lines()).toHaveLength(1);
   });
 });
 
 test("scan writes no vent, and promoting a finding twice changes nothing", async () => {
-  const store = desk();
+  const store = testStore();
   const { failures, findings } = await store.say(`scan ${fixture("pi-sessions")}`);
   expect([failures, findings[0].signature, store.lines()]).toEqual([16, "pnpm: command not found", []]);
   const { recurrenceKey } = await store.other().say(`scan promote ${findings[0].id}`);

@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { desk, oldVent } from "../support/desk.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
+import { oldVent, testStore } from "../support/store.ts";
 
 const UNCAPPED = { env: { PI_AGENT_VENT_MAX_PER_SESSION: "0", PI_AGENT_VENT_MAX_PER_10MIN: "0" } };
 const PNPM = ["pnpm is not installed in the sandbox", "Cannot run the scripts: the sandbox has no pnpm installed"];
 
 test("the first vent makes a private store that git ignores, and a preview makes nothing", async () => {
-  const store = desk();
+  const store = testStore();
   expect(await store.tool({ action: "preview", summary: PNPM[0] })).toMatchObject({ wouldRecord: true });
   expect(existsSync(store.dir)).toBe(false);
   await store.tool({ summary: PNPM[0] });
@@ -30,26 +30,26 @@ test.each([
   [{ summary: "𠮷".repeat(100) }, `other:${"𠮷".repeat(80)}`],
   [{ summary: "🔥🔥🔥 ??? !!! 🔥🔥🔥" }, expect.stringMatching(/^other:[0-9a-f]{8}$/)],
 ])("derives a key from %j", async (input, key) => {
-  const { record } = await desk().tool(input);
+  const { record } = await testStore().tool(input);
   expect(record.recurrenceKey).toEqual(key);
   expect(record.category).toBe(record.recurrenceKey.split(":")[0]);
 });
 
 test.each(["done", "task complete!", "too short"])("refuses %j and stores nothing", async (summary) => {
-  const store = desk();
+  const store = testStore();
   await expect(store.tool({ summary })).rejects.toThrow(/Not recorded.*Say what got in your way/);
   expect(existsSync(store.dir)).toBe(false);
 });
 
 test("a store put in a folder of other work hides only its own files from git", async () => {
-  const store = desk().write("notes.md", "mine");
+  const store = testStore().write("notes.md", "mine");
   execFileSync("git", ["init", "-q"], { cwd: store.dir });
   await store.tool({ summary: PNPM[0] });
   expect(execFileSync("git", ["status", "--porcelain"], { cwd: store.dir, encoding: "utf8" })).toBe("?? notes.md\n");
 });
 
 test("clips long fields, and refuses one over 1 MB", async () => {
-  const store = desk();
+  const store = testStore();
   const { record } = await store.tool({ summary: "word ".repeat(500), evidence: "log ".repeat(100_000) });
   expect([record.summary.length, record.evidence.length]).toEqual([600, 1600]);
   await expect(store.tool({ summary: PNPM[0], evidence: "x".repeat(1e7) })).rejects.toThrow(
@@ -58,7 +58,7 @@ test("clips long fields, and refuses one over 1 MB", async () => {
 });
 
 test("takes the other tools' field names", async () => {
-  const { record } = await desk().tool({
+  const { record } = await testStore().tool({
     thought: "Ugh. The build, e.g. on CI, is slow. It took 9 min.",
     trigger: "Slow CI",
   });
@@ -70,7 +70,7 @@ test("takes the other tools' field names", async () => {
 });
 
 test("no secret reaches the disk or a reply through any field", async () => {
-  const store = desk(UNCAPPED);
+  const store = testStore(UNCAPPED);
   for (const { kind, text, secret } of madeUpSecrets()) {
     const fields = {
       summary: `It failed with ${text}`,
@@ -101,7 +101,7 @@ test("no secret reaches the disk or a reply through any field", async () => {
 });
 
 test("all worktrees of a repository are one project, each with its branch", async () => {
-  const store = desk();
+  const store = testStore();
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
       cwd: store.cwd,
@@ -122,7 +122,7 @@ test("all worktrees of a repository are one project, each with its branch", asyn
 
 describe("joins", () => {
   test("a join is an automatic merge that says why, and removing it is for good", async () => {
-    const store = desk();
+    const store = testStore();
     await store.tool({ summary: PNPM[0] });
     const { record } = await store.tool({ summary: PNPM[1] });
     expect(store.lines("curation-events.jsonl")).toMatchObject([
@@ -139,7 +139,7 @@ describe("joins", () => {
     ["the group is dismissed", (store) => store.say("review set wontfix pnpm").then(() => [{}]), 1],
     ["it is another project", async (store) => [{}, { cwd: store.home }], 0],
   ])("does not join when %s", async (_, prepare, offered) => {
-    const store = desk();
+    const store = testStore();
     await store.tool({ summary: PNPM[0] });
     const [fields, caller] = await prepare(store);
     const { recurrenceGroup, similar } = await store.tool({ summary: PNPM[1], ...fields }, caller);
@@ -147,7 +147,7 @@ describe("joins", () => {
   });
 
   test("an offered candidate is confirmed with the one call in the reply", async () => {
-    const store = desk();
+    const store = testStore();
     const { record } = await store.tool({ summary: PNPM[0], category: "bug" });
     const { shown } = await store.tool({ summary: PNPM[1], recurrenceKey: "mine" });
     const confirmed = await store.tool(JSON.parse(/\{.*\}/.exec(shown)[0]));
@@ -156,7 +156,7 @@ describe("joins", () => {
   });
 
   test("a reply keeps to 300 characters, or 700 with candidates, even with the longest keys", async () => {
-    const store = desk();
+    const store = testStore();
     const key = (n) => `missing_capability:${n}${"long-key-".repeat(20)}`;
     store.write(
       "vents.jsonl",
@@ -175,7 +175,7 @@ describe("joins", () => {
 describe("caps", () => {
   const env = { PI_AGENT_VENT_MAX_PER_SESSION: "2" };
   test("a retracted vent still counts, and people and other sessions are not affected", async () => {
-    const store = desk({ env });
+    const store = testStore({ env });
     await store.say(`record ${PNPM[0]}`, { session: "s1" });
     const { record } = await store.tool({ summary: PNPM[0] });
     await store.tool({ action: "retract", args: record.id.slice(0, 8) });
@@ -186,7 +186,7 @@ describe("caps", () => {
   });
 
   test("the ten-minute cap says when it lifts", async () => {
-    const store = desk();
+    const store = testStore();
     const minutesAgo = (minutes) =>
       oldVent("bug:x", {
         createdAt: new Date(Date.now() - minutes * 60_000).toISOString(),
@@ -199,7 +199,7 @@ describe("caps", () => {
 });
 
 test("an amendment changes what is shown but not the stored line, and an agent may amend only its own", async () => {
-  const store = desk();
+  const store = testStore();
   const { record } = await store.tool({ summary: PNPM[0] });
   const before = store.text();
   await expect(store.tool({ action: "amend", args: `${record.id} severity=low` }, { session: "s2" })).rejects.toThrow(

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { Marked } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
 import { DRAFT_TARGETS } from "../../src/views/drafts.ts";
-import { desk, deskWithOriginalStore, oldEvent, oldVent } from "../support/desk.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
+import { oldEvent, oldVent, originalStore, testStore } from "../support/store.ts";
 
 const SHARING = [...DRAFT_TARGETS.map((target) => `draft ${target} bug:a`), "export", "export json", "export html"];
 const VIEWING = [
@@ -20,7 +20,7 @@ const VIEWING = [
 ];
 
 /** A store that an older tool filled with `text`, unredacted, wherever text can go. */
-function storeOf(text, store = desk()) {
+function storeOf(text, store = testStore()) {
   const texts = [
     "summary",
     "evidence",
@@ -64,7 +64,7 @@ test.each(SHARING.slice(0, -2))("stored text neither changes the structure of `%
 });
 
 test("exports and drafts show the home folder as ~, and say that nothing was filed", async () => {
-  const store = desk();
+  const store = testStore();
   storeOf(`see ${store.home}/notes.txt`, store);
   for (const line of SHARING) {
     const { shown } = await store.say(line);
@@ -75,7 +75,7 @@ test("exports and drafts show the home folder as ~, and say that nothing was fil
 });
 
 test("each draft suits its reader, and drafting writes nothing", async () => {
-  const store = deskWithOriginalStore();
+  const store = originalStore();
   const before = store.text("review-events.jsonl");
   const draft = async (target) => (await store.say(`draft ${target} tool_failure:edit`)).shown;
   expect(await draft("github_issue")).toMatch(
@@ -89,7 +89,7 @@ test("each draft suits its reader, and drafting writes nothing", async () => {
 });
 
 test("a rule for AGENTS.md holds a workaround only once it is approved", async () => {
-  const store = desk().write("vents.jsonl", [oldVent("bug:a", { workaround: "Delete everything" })]);
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a", { workaround: "Delete everything" })]);
   expect((await store.say("draft agents_md bug:a")).shown).not.toContain("Delete everything");
   await store.say("workaround approve bug:a Run `npm i @types/node && rm dist/*` twice");
   for (const target of ["agents_md", "github_issue"]) {
@@ -98,7 +98,7 @@ test("a rule for AGENTS.md holds a workaround only once it is approved", async (
 });
 
 test("an export filters vents before grouping, and its totals cover more than the rows shown", async () => {
-  const { lifecycle } = await deskWithOriginalStore().say("export json 1 tag=ci");
+  const { lifecycle } = await originalStore().say("export json 1 tag=ci");
   expect(lifecycle.counts).toMatchObject({ vents: 2, recurrenceGroups: 2 });
   expect(lifecycle.reviewQueue.items).toMatchObject([{ count: 1 }]);
 });
@@ -106,7 +106,7 @@ test("an export filters vents before grouping, and its totals cover more than th
 test.each(["compare", "export", "export json"])(
   "follow-ups of `%s` keep the filters and hold no token",
   async (words) => {
-    const { shown } = await deskWithOriginalStore().say(`${words} package=shop-api tag=flaky`);
+    const { shown } = await originalStore().say(`${words} package=shop-api tag=flaky`);
     const commands = shown.match(/\/agent_vent [^"\n]*/g);
     expect(commands.map((command) => command.endsWith(" package=shop-api tag=flaky"))).toEqual([true, true, true]);
     expect(shown).not.toMatch(/(archive|restore):[0-9a-f]{16}/);
@@ -114,7 +114,7 @@ test.each(["compare", "export", "export json"])(
 );
 
 test("out= writes a file for a person, never for an agent and never over other work", async () => {
-  const store = deskWithOriginalStore();
+  const store = originalStore();
   await store.say("export out=~/report.html");
   expect(readFileSync(join(store.home, "report.html"), "utf8")).toMatch(/^<!doctype html>/i);
   for (const format of ["json", "markdown", "html"]) await store.say(`export ${format} out=~/report.html`);

@@ -3,8 +3,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { vent } from "../../scripts/support/scripted-model.ts";
-import { expected } from "../support/desk.ts";
 import { sandbox } from "../support/pi.ts";
+import { expected } from "../support/store.ts";
 import { fixture } from "../support/temp.ts";
 
 async function piWithOriginalStore() {

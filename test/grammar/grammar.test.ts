@@ -4,12 +4,12 @@ import { describe, expect, test } from "vitest";
 import { requestFromArgv, requestFromLine, requestFromTool } from "../../src/actions/requests.ts";
 import { ACTIONS } from "../../src/actions/table.ts";
 import { commandPrinter } from "../../src/grammar/commands.ts";
-import { openingOf } from "../../src/grammar/completion.ts";
+import { completionOf } from "../../src/grammar/completion.ts";
 import { wordsOf } from "../../src/grammar/syntax.ts";
 import { toolInputOf } from "../../src/grammar/tool-input.ts";
 import { VentError } from "../../src/support/errors.ts";
 
-const AGENT = { role: "agent", door: "tool" };
+const AGENT = { role: "agent", via: "tool" };
 const plain = ({ action, params }) => [wordsOf(action).join(" "), params];
 
 test.each([
@@ -103,7 +103,7 @@ test("any text is either a request or a usage error", () => {
         category: value,
         curationAction: value,
       };
-      openingOf(ACTIONS, words.join(" "));
+      completionOf(ACTIONS, words.join(" "));
       for (const read of [
         () => requestFromLine(words.join(" ")),
         () => requestFromArgv(words),
@@ -131,8 +131,8 @@ describe("a printed command parses back to its request", () => {
     ["slash", 500, (command) => requestFromLine(command.replace("/agent_vent ", ""))],
     ["tool", 500, (command) => requestFromTool(JSON.parse(command.replace("agent_vent ", "")), AGENT)],
     ["cli", 40, (command) => requestFromArgv(shell(command))],
-  ])("at the %s door", (door, numRuns, parse) => {
-    const print = commandPrinter(door);
+  ])("at the %s interface", (via, numRuns, parse) => {
+    const print = commandPrinter(via);
     fc.assert(
       fc.property(text, text, (a, b) => {
         expect(parse(print("curate", "merge", a, b)).params).toEqual({
@@ -155,6 +155,6 @@ test.each([
   ["review set new ", undefined, "keys"],
   ["compare tool=", undefined, "tools"],
 ])("completes %j", (line, word, offers) => {
-  const opening = openingOf(ACTIONS, line);
+  const opening = completionOf(ACTIONS, line);
   expect([opening.suggestions.find((each) => each.word === word)?.word, opening.offers]).toEqual([word, offers]);
 });

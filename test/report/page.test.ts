@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { BOUNDARY } from "../../src/model/vocabulary.ts";
 import { html } from "../../src/views/report/html.ts";
-import { BOUNDARY } from "../../src/views/words.ts";
 import { tempDir } from "../support/temp.ts";
 import { demoStore, exported, HOSTILE, storeFullOf, storeOf } from "./support.ts";
 

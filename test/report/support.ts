@@ -1,8 +1,8 @@
 import { writeDemoStore } from "../../scripts/support/demo-store.ts";
 import { call } from "../../src/actions/execute.ts";
-import { exportStore } from "../../src/actions/export.ts";
-import { newEvent } from "../../src/membrane/events.ts";
-import { Keeper } from "../../src/recurrence/keeper.ts";
+import { exportStore } from "../../src/actions/share/export.ts";
+import { Database } from "../../src/ledger/database.ts";
+import { newEvent } from "../../src/model/events.ts";
 import { Store } from "../../src/store/store.ts";
 import { DAY, isoTime } from "../../src/support/time.ts";
 import { tempDir } from "../support/temp.ts";
@@ -10,8 +10,8 @@ import { tempDir } from "../support/temp.ts";
 export const HOSTILE = `"'></style></title></svg><script>document.title='ran'</script><img src=x.png> &amp;`;
 
 export async function exported(storeDir, params = {}) {
-  const caller = { door: "cli", role: "person", cwd: tempDir(), env: process.env };
-  return (await call(exportStore, { exportFormat: "html", ...params }, caller, new Keeper(storeDir))).text();
+  const caller = { via: "cli", role: "person", cwd: tempDir(), env: process.env };
+  return (await call(exportStore, { exportFormat: "html", ...params }, caller, new Database(storeDir))).text();
 }
 
 export async function demoStore() {

@@ -1,10 +1,10 @@
 import { appendFileSync, chmodSync, mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { desk, oldVent } from "../support/desk.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
+import { oldVent, testStore } from "../support/store.ts";
 
 test("finds nothing in a store that we wrote, or in none", async () => {
-  const store = desk();
+  const store = testStore();
   expect((await store.say("doctor")).faults).toEqual([]);
   await store.tool({ summary: `It failed with ${madeUpSecrets()[0].text}`, recurrenceKey: "bug:a" });
   await store.say("review set dismissed bug:a");
@@ -13,7 +13,7 @@ test("finds nothing in a store that we wrote, or in none", async () => {
 });
 
 test("names each fault, and fix mends the safe ones without touching a line", async () => {
-  const store = desk({ env: { PI_AGENT_VENT_MAX_PER_SESSION: "lots" } });
+  const store = testStore({ env: { PI_AGENT_VENT_MAX_PER_SESSION: "lots" } });
   const { text, secret } = madeUpSecrets()[0];
   await store.say("record This one gets archived key=bug:a");
   await store.say("review set dismissed bug:a");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { VentError } from "../../src/support/errors.ts";
-import { desk } from "../support/desk.ts";
+import { testStore } from "../support/store.ts";
 
 const SUMMARIES = [
   "pnpm is not installed in the sandbox",
@@ -61,7 +61,7 @@ test("a long-lived process answers as a fresh one does, whatever it or a second 
   });
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30, size: "max" }), async (steps) => {
-      const first = desk();
+      const first = testStore();
       const second = first.other();
       const backups = [];
       await first.say(`record ${SUMMARIES[0]}`);

@@ -2,7 +2,7 @@ import { appendFileSync, symlinkSync, truncateSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { desk, deskWithOriginalStore, oldVent } from "../support/desk.ts";
+import { oldVent, originalStore, testStore } from "../support/store.ts";
 
 const FILES = ["vents.jsonl", "review-events.jsonl", "curation-events.jsonl", "retention-events.jsonl"];
 const line = (vent) => `${JSON.stringify(vent)}\n`;
@@ -22,7 +22,7 @@ test.each([
       ),
   ],
 ])("files with %s read, grow and archive as clean ones do", async (_, touch) => {
-  const [clean, touched] = [deskWithOriginalStore(), deskWithOriginalStore()];
+  const [clean, touched] = [originalStore(), originalStore()];
   for (const name of FILES) touched.write(name, touch(touched.text(name)));
   expect((await touched.say("review all")).shown).toBe((await clean.say("review all")).shown);
   const before = touched.text();
@@ -41,7 +41,7 @@ test("bad lines are counted by kind and skipped", async () => {
     JSON.stringify({ summary: "x".repeat(70_000) }),
     "y".repeat(600_000),
   ];
-  const store = desk()
+  const store = testStore()
     .write("vents.jsonl", `${bad.join("\n")}\n${line(oldVent("bug:a"))}`)
     .write("review-events.jsonl", [{ eventType: "from_the_future" }, { state: "new" }]);
   expect((await store.say("stats")).lifecycle).toMatchObject({
@@ -55,7 +55,7 @@ test("bad lines are counted by kind and skipped", async () => {
 
 test("a torn last line does not swallow the next vent, and is read once it is finished", async () => {
   const whole = line(oldVent("bug:a"));
-  const store = desk().write("vents.jsonl", whole.slice(0, 30));
+  const store = testStore().write("vents.jsonl", whole.slice(0, 30));
   expect(await count(store)).toBe(0);
   appendFileSync(store.path(), whole.slice(30) + whole.slice(0, 30));
   expect(await count(store)).toBe(1);
@@ -65,7 +65,7 @@ test("a torn last line does not swallow the next vent, and is read once it is fi
 
 test("a line with no id keeps one id; a copied line counts once; two vents that share an id both count", async () => {
   const vent = oldVent("bug:a");
-  const store = desk().write("vents.jsonl", [
+  const store = testStore().write("vents.jsonl", [
     { summary: "No id here" },
     vent,
     vent,
@@ -77,18 +77,18 @@ test("a line with no id keeps one id; a copied line counts once; two vents that 
 });
 
 test("a long-lived process parses only what was appended, and notices an edit in place", async () => {
-  const store = desk().write("vents.jsonl", [oldVent("bug:a")]);
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a")]);
   await count(store);
-  const [parsed] = store.keeper.store.logs.vents.contents.entries;
+  const [parsed] = store.db.store.logs.vents.contents.entries;
   await store.other().say("record From another process");
   expect(await count(store)).toBe(2);
-  expect(store.keeper.store.logs.vents.contents.entries[0]).toBe(parsed);
+  expect(store.db.store.logs.vents.contents.entries[0]).toBe(parsed);
   store.write("vents.jsonl", store.text().replace("bug:a", "bug:edited"));
   expect(await store.keys()).toContain("bug:edited");
 });
 
 test.each(FILES)("a symlink in place of %s is refused", async (name) => {
-  const store = desk().write("config.toml", "");
+  const store = testStore().write("config.toml", "");
   writeFileSync(join(store.home, "victim"), "");
   symlinkSync(join(store.home, "victim"), store.path(name));
   await expect(store.say("record This must go nowhere")).rejects.toThrow(`${name} is a symlink`);
@@ -96,7 +96,7 @@ test.each(FILES)("a symlink in place of %s is refused", async (name) => {
 });
 
 test("past 256 MiB record is refused, while stats, export and retention still work", async () => {
-  const store = desk().write("vents.jsonl", [oldVent("bug:a")]);
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a")]);
   truncateSync(store.path(), 257 * 2 ** 20);
   await expect(store.say("record One vent too many")).rejects.toThrow("over the limit of 256 MiB");
   expect((await store.say("stats")).lifecycle.counts.vents).toBe(1);
@@ -132,7 +132,7 @@ test("no bytes and no JSON crash a reader", async () => {
     fc.uint8Array(),
     fields.map((some) => JSON.stringify({ summary: "s", recurrenceKey: "bug:a", ...some })),
   );
-  const store = desk().write("config.toml", "");
+  const store = testStore().write("config.toml", "");
   await fc.assert(
     fc.asyncProperty(fc.array(anyLine), async (lines) => {
       const bytes = Buffer.concat(

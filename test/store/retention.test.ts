@@ -12,10 +12,10 @@ import {
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { rewrite } from "../../src/store/rewrite.ts";
-import { desk, deskWithOriginalStore, expected, oldVent } from "../support/desk.ts";
+import { expected, oldVent, originalStore, testStore } from "../support/store.ts";
 
 async function reviewed(vents = [oldVent("bug:a"), oldVent("bug:b"), oldVent("bug:a")]) {
-  const store = desk().write("vents.jsonl", vents);
+  const store = testStore().write("vents.jsonl", vents);
   await store.say("review set dismissed bug:a");
   return store;
 }
@@ -44,7 +44,7 @@ test("an archive backs up only its own vents and amendments, and keeps every oth
 });
 
 test("a retracted vent can be archived, and stays retracted when restored", async () => {
-  const store = desk();
+  const store = testStore();
   const { record } = await store.say("record This should not be on disk key=bug:oops");
   await store.say(`retract ${record.id}`);
   const archived = await store.archive("bug:oops");
@@ -78,7 +78,7 @@ test("a stale restore prints the command that merges, which puts the vents back 
 });
 
 test("the original's backup merges too, and history finds it after the store has moved", async () => {
-  const store = deskWithOriginalStore();
+  const store = originalStore();
   await store.say("record Something else went wrong");
   const [{ restoreCommand }] = (await store.say("retention history")).retention.items;
   await store.say(`${restoreCommand.replace("/agent_vent ", "")} mode=merge`);
@@ -108,18 +108,16 @@ test("the receipt of a large group stays readable and remembers every id", async
     skippedLines: 0,
     retention: { items: [{ archivedRecordCount: 3000 }] },
   });
-  expect(store.keeper.store.archivedIds().size).toBe(3000);
+  expect(store.db.store.archivedIds().size).toBe(3000);
 });
 
 describe("when two processes both believe they hold the lock", () => {
   test.each([
-    ["an append", (store) => store.keeper.store.logs.vents.append([oldVent("bug:late")])],
+    ["an append", (store) => store.db.store.logs.vents.append([oldVent("bug:late")])],
     [
       "another rewrite",
       (store) =>
-        rewrite(store.keeper.store.logs.vents, (replace) =>
-          replace([Buffer.from(JSON.stringify(oldVent("bug:late")))]),
-        ),
+        rewrite(store.db.store.logs.vents, (replace) => replace([Buffer.from(JSON.stringify(oldVent("bug:late")))])),
     ],
   ])("%s makes a rewrite fail rather than lose a vent", async (_, interfere) => {
     const store = await reviewed();

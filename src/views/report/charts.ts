@@ -1,7 +1,8 @@
 // Shapes are placed in percent and the SVGs have no viewBox, so charts fill any width while their text keeps its size.
-import { SEVERITIES } from "../../membrane/vocabulary.ts";
-import type { Timeline } from "../data.ts";
-import { counted, day, number } from "../words.ts";
+
+import type { Timeline } from "../../ledger/report.ts";
+import { SEVERITIES } from "../../model/vocabulary.ts";
+import { counted, day, number } from "../format.ts";
 import { html, type Markup } from "./html.ts";
 
 type Bar = Timeline["bars"][number];

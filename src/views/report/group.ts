@@ -1,23 +1,23 @@
-import type { VentRecord } from "../../membrane/vent-record.ts";
-import type { RankedItem } from "../../recurrence/describe.ts";
-import type { Dossier } from "../../recurrence/dossier.ts";
-import { projectName } from "../../recurrence/projects.ts";
+import type { RankedItem } from "../../ledger/describe.ts";
+import type { GroupDetail } from "../../ledger/detail.ts";
+import { projectName } from "../../ledger/projects.ts";
+import type { VentRecord } from "../../model/vent-record.ts";
+import { costSum, counted, day, duration, number } from "../format.ts";
 import { stateCell } from "../parts.ts";
-import { costSum, counted, day, duration, number } from "../words.ts";
 import { shareChart, trendChart } from "./charts.ts";
 import { type Content, html, type Markup } from "./html.ts";
 
 const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration"] as const;
 
 /** A row that opens to all that is known of the group. Its cost is drawn as a share of `highestCost`. */
-export function groupRow(dossier: Dossier, highestCost: number): Markup {
-  const { group, samples } = dossier;
+export function groupRow(detail: GroupDetail, highestCost: number): Markup {
+  const { group, samples } = detail;
   const shown = samples.length < group.count ? `Latest ${samples.length} of ${counted(group.count, "vent")}` : "Vents";
   return html`<details class="group">
     <summary>${headline(group)}${figures(group, highestCost)}</summary>
-    <div class="dossier">
-      <div>${part("Workaround", workarounds(dossier))}${part(shown, samples.map(sample))}</div>
-      <div>${part("Facts", [facts(group)])}${part("History", history(dossier))}${part("Joined", joins(dossier))}</div>
+    <div class="detail">
+      <div>${part("Workaround", workarounds(detail))}${part(shown, samples.map(sample))}</div>
+      <div>${part("Facts", [facts(group)])}${part("History", history(detail))}${part("Joined", joins(detail))}</div>
     </div>
   </details>`;
 }
@@ -52,7 +52,7 @@ function part(title: string, body: Markup[]): Content {
   return body.length > 0 && html`<h3>${title}</h3>${body}`;
 }
 
-function workarounds({ group, proposals }: Dossier): Markup[] {
+function workarounds({ group, proposals }: GroupDetail): Markup[] {
   const note = (label: string, tone: string, text: string): Markup =>
     html`<p class="workaround ${tone}"><b>${label}</b> <span dir="auto">${text}</span></p>`;
   return [
@@ -93,14 +93,14 @@ function facts(group: RankedItem): Markup {
   ])}`;
 }
 
-function history(dossier: Dossier): Markup[] {
-  return dossier.history.map(({ createdAt, what, note }) =>
+function history(detail: GroupDetail): Markup[] {
+  return detail.history.map(({ createdAt, what, note }) =>
     entry(html`<b>${what.replace("_", " ")}</b> on ${day(createdAt)}`, note),
   );
 }
 
-function joins(dossier: Dossier): Markup[] {
-  return dossier.joins.map(({ recurrenceKey, action, automatic, note }) => {
+function joins(detail: GroupDetail): Markup[] {
+  return detail.joins.map(({ recurrenceKey, action, automatic, note }) => {
     const how = automatic ? "Automatically" : action === "merge" ? "Merged" : "Renamed";
     return entry(html`<code>${recurrenceKey}</code>`, note ? `${how}: ${note}` : how);
   });

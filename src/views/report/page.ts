@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
-import type { RankedItem } from "../../recurrence/describe.ts";
+import type { RankedItem } from "../../ledger/describe.ts";
+import { filterWords } from "../../ledger/filters.ts";
+import type { Report } from "../../ledger/report.ts";
+import type { Count } from "../../ledger/selection.ts";
+import { BOUNDARY } from "../../model/vocabulary.ts";
 import { timeOf } from "../../support/time.ts";
-import type { Count, Report } from "../data.ts";
-import { filterWords } from "../parts.ts";
-import { BOUNDARY, counted, day, duration, fixVerdict, number } from "../words.ts";
+import { counted, day, duration, number } from "../format.ts";
+import { fixVerdict } from "../verdict.ts";
 import { period, severityLegend, shareChart, timelineChart } from "./charts.ts";
 import { badge, groupRow } from "./group.ts";
 import { type Content, html, Markup } from "./html.ts";
@@ -77,7 +80,7 @@ function groups({ groups, totals }: Report): Markup {
   const highestCost = groups.reduce((highest, { group }) => Math.max(highest, group.cost.total), 1);
   const shown = portion(groups.length, totals.groups);
   const remark = html`<p>${shown}Regressed first, closed last. Open one for its vents.</p>`;
-  const rows = groups.map((dossier) => groupRow(dossier, highestCost));
+  const rows = groups.map((detail) => groupRow(detail, highestCost));
   return card("Costliest groups", remark, rows);
 }
 

@@ -101,12 +101,12 @@ summary:focus-visible { outline: 2px solid var(--accent); outline-offset: -2px }
 .figures b { color: var(--text) }
 .figures.error .mark { fill: var(--critical) } .figures.success .mark { fill: var(--success) }
 .gauge { display: grid; gap: 0.125rem; margin-left: 0.5rem }
-.dossier {
+.detail {
   display: grid; grid-template-columns: 1fr 24rem; gap: 0 1.5rem; padding: 0 var(--pad) 1.25rem var(--indent);
   border-top: 1px solid var(--line); background: var(--inset); font-size: 0.875rem;
 }
 h3 { margin: 1.25rem 0 0.5rem; color: var(--quiet); font-size: 0.6875rem; letter-spacing: 0.07em; text-transform: uppercase }
-.dossier dl { display: grid; grid-template-columns: 5.75rem 1fr; align-items: baseline; gap: 0.25rem 0.5rem; font-size: 0.8125rem }
+.detail dl { display: grid; grid-template-columns: 5.75rem 1fr; align-items: baseline; gap: 0.25rem 0.5rem; font-size: 0.8125rem }
 .workaround, .sample { margin-top: 0.5rem; padding: 0.625rem 0.875rem; border-radius: 0.5rem }
 .workaround { background: color-mix(in srgb, var(--tone) 10%, transparent) }
 .workaround b { display: block; color: var(--tone); font-size: 0.75rem }
@@ -117,7 +117,7 @@ h3 { margin: 1.25rem 0 0.5rem; color: var(--quiet); font-size: 0.6875rem; letter
 
 const NARROW_SCREENS = `
 @media (max-width: 52rem) {
-  summary, .dossier { grid-template-columns: 1fr }
+  summary, .detail { grid-template-columns: 1fr }
   .totals { grid-template-columns: 1fr 1fr }
 }
 @media (max-width: 32rem) {
@@ -131,7 +131,7 @@ const NARROW_SCREENS = `
   .timeline text { font-size: 0.625rem }
   .figures { grid-template-columns: 2.75rem 1fr 1.2fr 1.2fr; gap: 0.25rem; font-size: 0.75rem }
   .trend { height: 1.25rem }
-  .dossier { padding-left: var(--pad) }
+  .detail { padding-left: var(--pad) }
   .fix, .sample dl { grid-template-columns: 1fr; gap: 0.125rem }
 }
 `;

@@ -1,0 +1,104 @@
+import { Optional, Object as Params } from "sinclair-typebox";
+import { oneOf } from "../../grammar/field.ts";
+import { writeJoins } from "../../ledger/joins.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { findKey } from "../../ledger/lookup.ts";
+import { proposeJoins } from "../../ledger/regrouping.ts";
+import { type CurationEvent, newEvent } from "../../model/events.ts";
+import { VentError } from "../../support/errors.ts";
+import { curationView } from "../../views/decisions.ts";
+import { regroupView } from "../../views/regroup.ts";
+import { type Context, defineAction } from "../action.ts";
+import { filters, keyParam, note, readSelection } from "../params.ts";
+
+type CurationChange = Pick<CurationEvent, "action" | "sourceRecurrenceKey" | "targetRecurrenceKey">;
+
+const pair = Params({
+  sourceRecurrenceKey: keyParam("source"),
+  targetRecurrenceKey: keyParam("target"),
+  curationNote: note,
+});
+const common = { section: "Decide", role: "agent", view: curationView } as const;
+
+export const merge = defineAction({
+  ...common,
+  usage: "curate merge <sourceRecurrenceKey> <targetRecurrenceKey> [curationNote…]",
+  when: { curationAction: "merge" },
+  about: "Make two groups one; the target keeps its state",
+  params: pair,
+  run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) =>
+    curate(context, curationNote, (ledger) => ({
+      action: "merge",
+      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey),
+      targetRecurrenceKey: findKey(ledger, targetRecurrenceKey),
+    })),
+});
+
+export const rename = defineAction({
+  ...common,
+  usage: "curate rename <sourceRecurrenceKey> <targetRecurrenceKey> [curationNote…]",
+  when: { curationAction: "rename" },
+  about: "Give a group a better key",
+  params: pair,
+  run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) =>
+    curate(context, curationNote, (ledger) => ({
+      // Onto a key in use it is a merge, and must not carry the source's decisions over the target's.
+      action:
+        ledger.groupOf(targetRecurrenceKey) || ledger.decisions.approvals.has(targetRecurrenceKey) ? "merge" : "rename",
+      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey),
+      targetRecurrenceKey,
+    })),
+});
+
+export const removeAlias = defineAction({
+  ...common,
+  usage: "curate remove <sourceRecurrenceKey> [curationNote…]",
+  when: { curationAction: "remove" },
+  about: "Undo a merge, rename or automatic join, for good",
+  params: Params({ sourceRecurrenceKey: keyParam("source"), curationNote: note }),
+  run: ({ sourceRecurrenceKey, curationNote }, context) =>
+    curate(context, curationNote, (ledger) => ({
+      action: "remove",
+      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey, ledger.curation.aliases.keys()),
+    })),
+});
+
+function curate(
+  { db, source }: Context,
+  note: string | undefined,
+  decide: (ledger: Ledger) => CurationChange,
+): Promise<{ curationEvent: CurationEvent; previousTarget?: string }> {
+  return db.write(async (ledger, writer) => {
+    const change = decide(ledger);
+    const { sourceRecurrenceKey: from, targetRecurrenceKey: to } = change;
+    if (from === to) throw new VentError("refused", `The source and the target are both ${from}. Name two keys.`);
+    if (to && ledger.curation.wouldCycle(from, to)) {
+      throw new VentError("refused", `${to} already leads to ${from}, so this would make a cycle. Remove that first.`);
+    }
+    const previousTarget = ledger.curation.aliases.get(from)?.target;
+    const curationEvent = newEvent("recurrence_curation", { ...change, note }, source);
+    await writer.append(db.store.logs.curationEvents, [curationEvent]);
+    return { curationEvent, previousTarget };
+  });
+}
+
+export const regroup = defineAction({
+  usage: "regroup [mode]",
+  about: "Propose merges over the whole store; apply writes the confident ones",
+  section: "Decide",
+  role: "agent",
+  params: Params({ mode: Optional(oneOf("mode", ["apply"])), ...filters }),
+  async run({ mode, ...filters }, context) {
+    const proposal = await readSelection(filters, context, async ({ ledger, groups, scope }) => ({
+      ...(await proposeJoins(ledger, groups)),
+      scope,
+    }));
+    const applied = mode === "apply";
+    return {
+      ...proposal,
+      merges: applied ? await writeJoins(proposal.merges, context.db, context.source) : proposal.merges,
+      applied,
+    };
+  },
+  view: regroupView,
+});

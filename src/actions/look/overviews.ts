@@ -1,0 +1,103 @@
+import { Object as Params } from "sinclair-typebox";
+import { projectName } from "../../ledger/projects.ts";
+import { bucketsOf, candidateCount, perState, summaryOf, tally, ventCount } from "../../ledger/selection.ts";
+import { SEVERITIES } from "../../model/vocabulary.ts";
+import { countOf } from "../../support/collections.ts";
+import { compareView, facetsView, outcomesView, summaryView } from "../../views/overviews.ts";
+import { defineAction } from "../action.ts";
+import { filters, limit, readSelection, stateFilter } from "../params.ts";
+
+export const summary = defineAction({
+  usage: "summary [limit]",
+  about: "All groups, candidate incidents first",
+  section: "Look",
+  role: "agent",
+  params: Params({ limit, ...filters }),
+  run: ({ limit = 20, ...filters }, context) =>
+    readSelection(filters, context, async ({ groups, scope }) => ({ summary: await summaryOf(groups, limit), scope })),
+  view: summaryView,
+});
+
+export const outcomes = defineAction({
+  usage: "outcomes [reviewState] [limit]",
+  about: "Groups by state, and whether each fix has held",
+  section: "Look",
+  role: "agent",
+  params: Params({ reviewState: stateFilter, limit, ...filters }),
+  run: ({ reviewState = "all", limit = 5, ...filters }, context) =>
+    readSelection(filters, context, async (selection) => ({
+      reviewOutcomes: {
+        ...selection.scope,
+        stateFilter: reviewState,
+        counts: perState(selection.groups, (groups) => groups.length),
+        limitPerBucket: limit,
+        buckets: (await bucketsOf(selection, limit)).filter(
+          ({ state }) => reviewState === "all" || state === reviewState,
+        ),
+      },
+    })),
+  view: outcomesView,
+});
+
+export const compare = defineAction({
+  usage: "compare [limit]",
+  about: "Totals for each state, side by side",
+  section: "Look",
+  role: "agent",
+  params: Params({ limit, ...filters }),
+  run: ({ limit = 5, ...filters }, context) =>
+    readSelection(filters, context, async (selection) => ({
+      reviewComparison: {
+        ...selection.scope,
+        limitPerState: limit,
+        totals: perState(selection.groups, (groups) => ({
+          groups: groups.length,
+          records: ventCount(groups),
+          candidateIncidents: candidateCount(groups),
+          criticalGroups: countOf(groups, (group) => group.maxSeverity === "critical"),
+        })),
+        buckets: await bucketsOf(selection, limit),
+      },
+    })),
+  view: compareView,
+});
+
+export const facets = defineAction({
+  usage: "facets [limit]",
+  about: "Counts by category, severity, tag, tool, package and project",
+  section: "Look",
+  role: "agent",
+  params: Params({ limit, ...filters }),
+  run: ({ limit = 10, ...filters }, context) =>
+    readSelection(
+      filters,
+      context,
+      async ({ groups, scope }) => {
+        const vents = groups.flatMap((group) => group.vents);
+        return {
+          scope,
+          projects: await tally(vents, limit, (vent) => [projectName(vent.project)]),
+          facets: {
+            totalRecords: vents.length,
+            groupCount: groups.length,
+            records: {
+              categories: await tally(vents, limit, (vent) => [vent.category]),
+              severities: await tally(vents, limit, (vent) => [SEVERITIES[vent.rank]]),
+              tags: await tally(vents, limit, (vent) => vent.tags),
+              tools: await tally(vents, limit, (vent) => [vent.tool]),
+              packages: await tally(vents, limit, (vent) => [vent.packageName]),
+            },
+            groups: {
+              reviewStates: await tally(groups, limit, (group) => [group.state]),
+              categories: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.category))),
+              tags: await tally(groups, limit, ({ vents }) => new Set(vents.flatMap((vent) => vent.tags))),
+              tools: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.tool))),
+              packages: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.packageName))),
+            },
+          },
+        };
+      },
+      "narrowed",
+    ),
+  view: facetsView,
+});

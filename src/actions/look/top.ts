@@ -1,0 +1,50 @@
+import { Optional, Object as Params } from "sinclair-typebox";
+import { amount, oneOf } from "../../grammar/field.ts";
+import { rankedItem } from "../../ledger/describe.ts";
+import { hasState } from "../../ledger/filters.ts";
+import type { Group } from "../../ledger/group.ts";
+import { RANKINGS, topGroups } from "../../ledger/ranking.ts";
+import { mapYielding } from "../../support/event-loop.ts";
+import { topView } from "../../views/top.ts";
+import { defineAction } from "../action.ts";
+import { filters, limit, readSelection, stateFilter } from "../params.ts";
+
+export const top = defineAction({
+  usage: "top [limit]",
+  about: "Open groups of all projects, costliest first",
+  section: "Look",
+  role: "agent",
+  params: Params({
+    limit,
+    by: Optional(oneOf("by", RANKINGS)),
+    reviewState: stateFilter,
+    skip: Optional(amount("skip", 10_000_000)),
+    ...filters,
+  }),
+  run: ({ limit = 10, by = "cost", reviewState, skip = 0, ...filters }, context) =>
+    readSelection(filters, context, async ({ ledger, groups, scope }) => {
+      const now = Date.now();
+      const stateFilter = reviewState ?? ("active" as const);
+      const alerts = { regressedCount: 0, waitingCount: 0 };
+      // Alerts are counted on the way, since a second pass over a large store would double the time.
+      const isRanked = (group: Group): boolean => {
+        if (!hasState(group, stateFilter)) return false;
+        if (group.flag === "regressed") alerts.regressedCount++;
+        if (group.state === "new" && group.isCandidate) alerts.waitingCount++;
+        return true;
+      };
+      const { page, total } = await topGroups(groups, isRanked, { by, skip: Math.floor(skip), limit });
+      const items = await mapYielding(page, (group) => rankedItem(group, ledger, now));
+      return { groups: items, by, stateFilter, rankedCount: total, ...alerts, scope };
+    }),
+  view: topView,
+});
+
+export const inbox = defineAction({
+  ...top,
+  usage: "inbox [limit]",
+  about: "Review with single keys in Pi's TUI; prints top elsewhere",
+  section: "Decide",
+  role: "person",
+  interfaces: ["slash", "cli"],
+});

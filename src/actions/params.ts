@@ -1,0 +1,90 @@
+import { Optional, type TString } from "sinclair-typebox";
+import { list, oneOf, rowLimit, text } from "../grammar/field.ts";
+import { type Filters, sinceTime, VentFilter } from "../ledger/filters.ts";
+import type { Scope, Selection } from "../ledger/selection.ts";
+import { facet } from "../membrane/names.ts";
+import { redact } from "../membrane/redact.ts";
+import { visible } from "../membrane/text.ts";
+import { readKey } from "../model/keys.ts";
+import { optionalPath } from "../model/vent-record.ts";
+import { CATEGORIES, CATEGORY_ALIASES, CLASSIFICATION, REVIEW_STATES, STATE_ALIASES } from "../model/vocabulary.ts";
+import { userPath } from "../support/paths.ts";
+import type { Context } from "./action.ts";
+
+const MAX_TAG_FILTERS = 12;
+const NAME = "a name with a letter or digit in it";
+
+export function keyParam(title = "key"): TString {
+  // Long keys are shown cut short, and should work when pasted that way.
+  const read = (value: unknown): unknown => readKey(value)?.replace(/…$/, "");
+  return text(title, { expects: "a group's key, or the start of one", offers: "keys", read });
+}
+
+/** Redacted first, since a secret may span a comma. */
+export function commaList(value: unknown): unknown[] {
+  return [value].flat().flatMap((item) =>
+    typeof item === "string"
+      ? redact(visible(item))
+          .split(",")
+          .filter((tag) => tag.trim())
+      : item,
+  );
+}
+
+function tagFilters(value: unknown): unknown {
+  const tags = commaList(value).map((tag) => facet(tag));
+  const isBlank = tags.length === 0 && [value].flat().length > 0;
+  return isBlank || tags.length > MAX_TAG_FILTERS ? undefined : tags;
+}
+
+export const limit = Optional(rowLimit());
+export const note = Optional(text("note"));
+export const ventId = text("id", { expects: "a vent's id, or the start of one", aliases: ["ventId"] });
+export const stateFilter = Optional(oneOf("state", [...REVIEW_STATES, "all"], { spellings: STATE_ALIASES }));
+
+export const since = Optional(
+  text("since", {
+    expects: "an age such as 12h, 7d or 2w, or a date with the year first such as 2026-08-31",
+    read: (value) => (typeof value === "string" && sinceTime(value.trim()) !== undefined ? value.trim() : undefined),
+    isFilter: true,
+  }),
+);
+
+const readName = (value: unknown): unknown => facet(value);
+const readPath = (value: unknown): unknown => optionalPath(value);
+
+export const filters = {
+  category: Optional(oneOf("category", CATEGORIES, { spellings: CATEGORY_ALIASES, isFilter: true })),
+  tool: Optional(text("tool", { expects: NAME, read: readName, offers: "tools", isFilter: true })),
+  packageName: Optional(text("package", { expects: NAME, read: readName, offers: "packages", isFilter: true })),
+  tags: Optional(
+    list("tag", { expects: `up to ${MAX_TAG_FILTERS} tags`, read: tagFilters, offers: "tags", isFilter: true }),
+  ),
+  project: Optional(
+    text("project", { expects: "a folder name or a path", read: readPath, offers: "projects", isFilter: true }),
+  ),
+  since,
+};
+
+/** Reads the store and hands `work` the groups that the request's filters leave. */
+export function readSelection<T>(
+  filters: Filters,
+  context: Context,
+  work: (selection: Selection) => T | Promise<T>,
+  apply: "groups" | "narrowed" = "groups",
+): Promise<T> {
+  const filter = new VentFilter(filters, (path) => userPath(path, context));
+  return context.db.read((ledger) => {
+    const groups = filter[apply](ledger.groups);
+    const scope: Scope = {
+      generatedAt: new Date().toISOString(),
+      classification: CLASSIFICATION,
+      totalRecords: ledger.ventCount,
+      groupCount: ledger.groups.length,
+      matchingGroupCount: groups.length,
+      filters: filter.filters,
+      hasFilters: !filter.isEmpty,
+    };
+    return work({ ledger, filter, groups, scope });
+  });
+}

@@ -1,0 +1,8 @@
+import { homeOf } from "../../support/paths.ts";
+import type { Agent } from "../agent.ts";
+export const cursor: Agent = {
+  name: "cursor",
+  title: "Cursor",
+  markers: [],
+  client: async (env) => (await import("./setup.ts")).cursorClient(homeOf(env)),
+};

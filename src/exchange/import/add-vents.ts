@@ -1,0 +1,105 @@
+import type { Writer } from "../../ledger/database.ts";
+import { messageOf } from "../../model/message.ts";
+import type { StoredVent, VentRecord } from "../../model/vent-record.ts";
+import { fieldsOf, ventRecord } from "../../model/vent-record.ts";
+import { SOURCES } from "../../model/vocabulary.ts";
+import { backupFiles, readBackup, ventOn } from "../../store/backup.ts";
+import type { Store } from "../../store/store.ts";
+import { getOrCreate } from "../../support/collections.ts";
+import { forEachYielding } from "../../support/event-loop.ts";
+import { HOUR, MINUTE, timeOf } from "../../support/time.ts";
+
+export interface Imported {
+  format: string;
+  imported: number;
+  /** Already here, archived here, or written by our own sinks. */
+  skipped: number;
+  decisions: number;
+  joined: number;
+  unreadableCount: number;
+  unreadable: { line: number; reason: string }[];
+}
+
+/** Appends the records that the store neither has nor has archived, under their own id or a twin's. */
+export async function addVents(
+  records: readonly VentRecord[],
+  store: Store,
+  writer: Writer,
+): Promise<{ added: VentRecord[]; twins: Map<string, string> }> {
+  const seen = store.archivedIds();
+  const unseen: VentRecord[] = [];
+  await forEachYielding(records, (record) => {
+    if (!seen.has(record.id) && !store.logs.vents.contents.has(record.id)) unseen.push(record);
+    seen.add(record.id);
+  });
+  const twins = await findTwins(unseen, store);
+  const added = unseen.filter(({ id }) => !twins.has(id));
+  let bytes = 0;
+  await forEachYielding(added, (record) => {
+    bytes += Buffer.byteLength(JSON.stringify(record)) + 1;
+  });
+  store.assertRoom(bytes);
+  await writer.append(store.logs.vents, added);
+  return { added, twins };
+}
+
+// A vent that a sink sent out and the entry that was imported from that sink's file are one vent under two ids.
+/** A long message can be cut at another place when it is split again, so only its start is compared. */
+const COMPARED_LENGTH = 400;
+/** VENT.md keeps only the local minute, so twins can be as far apart as two time zones. */
+const MAX_ZONE_GAP = 26 * HOUR;
+const ZONE_STEP_MINUTES = 15;
+
+type Side = "sent" | "imported";
+
+/** The id of each record that has a twin in the store or its backups, with the twin's. No vent is the twin of two. */
+export async function findTwins(records: readonly VentRecord[], store: Store): Promise<Map<string, string>> {
+  const waiting = new Map<string, VentRecord[]>();
+  const wanted = new Set<Side>();
+  await forEachYielding(records, (record) => {
+    const side = sideOf(record);
+    if (!side) return;
+    const otherSide = side === "sent" ? "imported" : "sent";
+    wanted.add(otherSide);
+    getOrCreate(waiting, likeness(record, otherSide), () => []).push(record);
+  });
+
+  const twins = new Map<string, string>();
+  if (wanted.size === 0) return twins;
+  await eachVentEverKept(store, (fields) => {
+    const side = sideOf(fields);
+    if (!side || !wanted.has(side)) return;
+    const ours = ventRecord(fields);
+    const alike = waiting.get(likeness(ours, side)) ?? [];
+    const at = alike.findIndex(
+      ({ createdAt }) => Math.abs(timeOf(createdAt) - timeOf(ours.createdAt)) < MAX_ZONE_GAP + MINUTE,
+    );
+    if (at >= 0) for (const { id } of alike.splice(at, 1)) twins.set(id, ours.id);
+  });
+  return twins;
+}
+
+function sideOf({ channel, context }: StoredVent): Side | undefined {
+  if (fieldsOf(context).source === SOURCES.import) return "imported";
+  return channel ? "sent" : undefined;
+}
+
+/** What twins have in common, in whichever zones they were written and read. */
+function likeness(record: VentRecord, side: Side): string {
+  const minute = Math.floor(timeOf(record.createdAt) / MINUTE) % ZONE_STEP_MINUTES;
+  return `${side} ${minute} ${messageOf(record).replaceAll(" ", "").slice(0, COMPARED_LENGTH)}`;
+}
+
+/** A restored vent is still in its backup, and is visited once. */
+async function eachVentEverKept(store: Store, visit: (fields: StoredVent) => void): Promise<void> {
+  const { contents } = store.logs.vents;
+  await forEachYielding(contents.entries, visit);
+  for (const path of backupFiles(store.paths.backupDir)) {
+    // A damaged backup is doctor's to report; it must not stop an import.
+    const backup = await readBackup(path).catch(() => undefined);
+    await forEachYielding(backup?.lines ?? [], (line) => {
+      const fields = ventOn(line);
+      if (fields && !contents.has(fields.id)) visit(fields);
+    });
+  }
+}

@@ -1,0 +1,4 @@
+// The one bundle behind both entries.
+export { plainToolDefinition } from "../../actions/tool-definition.ts";
+export { run } from "../cli/run.ts";
+export { handlersFor } from "../pi/handlers.ts";

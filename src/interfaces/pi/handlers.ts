@@ -1,0 +1,54 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { call } from "../../actions/execute.ts";
+import { top } from "../../actions/look/top.ts";
+import { projectExamples, type ToolDefinition, toolDefinition } from "../../actions/tool-definition.ts";
+import { Database } from "../../ledger/database.ts";
+import { storeDirOf } from "../../store/store.ts";
+import { getOrCreate } from "../../support/collections.ts";
+import { counted } from "../../views/format.ts";
+import { type FailureWatch, watchFailures } from "./advice.ts";
+import { type SlashCommand, slashCommand } from "./command.ts";
+import { type AfterCall, type Host, isReallyTrusted, personIn } from "./host.ts";
+import { AGENT, type ToolHandlers, toolHandlers } from "./tool.ts";
+
+/** All that we do in one session of Pi. */
+export interface Handlers {
+  tool: ToolHandlers;
+  command: SlashCommand;
+  /** The tool with this user's channels and examples, and this project's if it is trusted. */
+  describeTool(ctx: ExtensionContext): Promise<ToolDefinition>;
+  onMessage: FailureWatch["onMessage"];
+  showStatus(ctx: ExtensionContext): Promise<void>;
+}
+
+/** Outlives `/reload` and `/new`, which is safe: a database holds nothing that is not on disk. */
+const databases = new Map<string, Database>();
+
+export function handlersFor(pi: ExtensionAPI, host: Host, afterCall: AfterCall): Handlers {
+  const storeDir = storeDirOf(process.env);
+  const db = getOrCreate(databases, storeDir, () => new Database(storeDir));
+  const { onMessage, signaturesFor } = watchFailures(pi, storeDir);
+  return {
+    tool: toolHandlers(host, db, { signaturesFor, afterCall }),
+    command: slashCommand(pi, host, db, afterCall),
+    describeTool(ctx) {
+      const examples = projectExamples(ctx.cwd);
+      return toolDefinition(AGENT, storeDir, examples && isReallyTrusted(ctx, host) ? examples : undefined);
+    },
+    onMessage,
+    showStatus: (ctx) => showStatus(ctx, host, db),
+  };
+}
+
+const STATUS_KEY = "agent_vent";
+
+/** A footer line while something has regressed or a new candidate incident waits, and nothing otherwise. */
+export async function showStatus(ctx: ExtensionContext, host: Host, db: Database): Promise<void> {
+  const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, personIn(ctx, host), db)).details;
+  const news = [
+    regressedCount > 0 && `${regressedCount} regressed`,
+    waitingCount > 0 && counted(waitingCount, "candidate incident"),
+  ];
+  const text = news.filter(Boolean).join(", ");
+  ctx.ui.setStatus(STATUS_KEY, text ? ctx.ui.theme.fg("muted", `/agent_vent: ${text}`) : undefined);
+}

@@ -1,0 +1,71 @@
+// What Pi must know when it starts. All the rest is loaded on first need, so this file imports almost nothing.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ToolDefinition } from "../../actions/tool-definition.ts";
+import type { Handlers } from "./handlers.ts";
+import { type AfterCall, ENTRY_TYPE, type Host, MARGIN, modeOf } from "./host.ts";
+
+/** Pi has drawn its first screen by then. */
+const STATUS_DELAY_MS = 800;
+
+export interface Loader {
+  /** The tool for a user with no channels or examples, which is known when the package is built. */
+  plainTool: ToolDefinition;
+  load(afterCall: AfterCall): Handlers;
+  onUse(): void;
+}
+
+export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onUse }: Loader): void {
+  let loaded: Handlers | undefined;
+  let offered = "";
+  let isDescribed = false;
+  let statusTimer: NodeJS.Timeout | undefined;
+
+  function handlers(): Handlers {
+    loaded ??= load((ctx) => {
+      onUse();
+      scheduleStatus(ctx, 0);
+    });
+    return loaded;
+  }
+
+  function scheduleStatus(ctx: ExtensionContext, delay: number): void {
+    clearTimeout(statusTimer);
+    if (modeOf(ctx) !== "tui") return;
+    // A store that cannot be read is reported by the next command. The footer stays quiet.
+    const show = async (): Promise<void> => handlers().showStatus(ctx);
+    statusTimer = setTimeout(() => show().catch(() => {}), delay).unref();
+  }
+
+  function offer(definition: ToolDefinition): void {
+    if (JSON.stringify(definition) === offered) return;
+    offered = JSON.stringify(definition);
+    pi.registerTool({
+      ...definition,
+      label: "Vent",
+      promptSnippet: "Log recurring friction for the user to review",
+      prepareArguments: (input) => handlers().tool.prepareArguments(input) as Record<string, unknown>,
+      execute: (...call) => handlers().tool.execute(...call),
+      renderCall: (...call) => handlers().tool.renderCall(...call),
+      renderResult: (...result) => handlers().tool.renderResult(...result),
+    });
+  }
+
+  offer(plainTool);
+  pi.registerCommand("agent_vent", {
+    description: "Review the friction that agents recorded",
+    getArgumentCompletions: (line) => handlers().command.getArgumentCompletions(line),
+    handler: (line, ctx) => handlers().command.handler(line, ctx),
+  });
+  pi.registerEntryRenderer?.<{ text: string }>(ENTRY_TYPE, ({ data }) => new tui.Text(data?.text ?? "", MARGIN, 0));
+  pi.on("session_start", (_, ctx) => {
+    loaded = undefined;
+    isDescribed = false;
+    scheduleStatus(ctx, STATUS_DELAY_MS);
+  });
+  pi.on("before_agent_start", async (_, ctx) => {
+    if (!isDescribed) offer(await handlers().describeTool(ctx));
+    isDescribed = true;
+  });
+  pi.on("message_end", (event, ctx) => handlers().onMessage(event, ctx));
+  pi.on("session_shutdown", () => clearTimeout(statusTimer));
+}

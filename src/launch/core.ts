@@ -1,4 +1,0 @@
-// The one bundle behind both entries.
-export { plainToolDefinition } from "../actions/tool-definition.ts";
-export { run } from "../cli/run.ts";
-export { handlersFor } from "../pi/handlers.ts";

@@ -1,0 +1,71 @@
+import type { ApprovalEvent, ReviewEvent } from "../model/events.ts";
+import { SOURCES } from "../model/vocabulary.ts";
+import { getOrCreate } from "../support/collections.ts";
+import { timeOf } from "../support/time.ts";
+import { Curation } from "./curation.ts";
+
+type Decision = ReviewEvent | ApprovalEvent;
+
+/** What people decided, filed under the key where each decision counts. */
+export class Decisions {
+  readonly approvals = new Map<string, ApprovalEvent>();
+  private readonly histories = new Map<string, Decision[]>();
+  private readonly curation: Curation;
+
+  constructor(curation: Curation) {
+    this.curation = curation;
+  }
+
+  /** Returns the key that the event was filed under. */
+  add(event: Decision, key: string): string {
+    const home = this.curation.home(key);
+    getOrCreate(this.histories, home, () => []).push(event);
+    if (event.eventType === "workaround_approval") {
+      if (event.action === "approve") this.approvals.set(home, event);
+      if (event.action === "withdraw") this.approvals.delete(home);
+    }
+    return home;
+  }
+
+  get keys(): Iterable<string> {
+    return this.histories.keys();
+  }
+
+  history(key: string): readonly Decision[] {
+    return this.histories.get(key) ?? [];
+  }
+
+  /** The review events that were not taken back; the last is in force. */
+  reviews(key: string): ReviewEvent[] {
+    let inForce: ReviewEvent[] = [];
+    for (const event of this.history(key)) {
+      if (event.eventType !== "review_state") continue;
+      if (event.undoes) inForce = inForce.filter(({ id }) => id !== event.undoes);
+      // An import appends another machine's older decisions, which must not overrule newer ones.
+      else inForce.splice(inForce.findLastIndex((other) => !isImportedBefore(event, other)) + 1, 0, event);
+    }
+    return inForce;
+  }
+
+  review(key: string): ReviewEvent | undefined {
+    return this.histories.has(key) ? this.reviews(key).at(-1) : undefined;
+  }
+
+  /** Every approval within a group, its own first. */
+  approvalsIn(groupKey: string): ApprovalEvent[] {
+    const own = this.approvals.get(groupKey);
+    const merged = [...this.approvals].filter(([key]) => key !== groupKey && this.curation.resolve(key) === groupKey);
+    return [...(own ? [own] : []), ...merged.map(([, approval]) => approval)];
+  }
+}
+
+/** The approvals in force. A withdrawal names its approval's own key, so this needs no other file. */
+export function activeApprovals(events: readonly Decision[]): ApprovalEvent[] {
+  const decisions = new Decisions(new Curation());
+  for (const event of events) if (event.eventType === "workaround_approval") decisions.add(event, event.recurrenceKey);
+  return [...decisions.approvals.values()];
+}
+
+function isImportedBefore(event: ReviewEvent, other: ReviewEvent): boolean {
+  return event.context.source === SOURCES.import && timeOf(event.createdAt) < timeOf(other.createdAt);
+}

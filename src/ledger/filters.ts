@@ -1,0 +1,97 @@
+import type { Category, ReviewState } from "../model/vocabulary.ts";
+import { getOrCreate, withoutUndefined } from "../support/collections.ts";
+import { DAY, HOUR, MINUTE } from "../support/time.ts";
+import { Group } from "./group.ts";
+import { projectName, projectOf } from "./projects.ts";
+import type { Vent } from "./vent.ts";
+
+export interface Filters {
+  category?: Category;
+  tool?: string;
+  packageName?: string;
+  tags?: string[];
+  /** A folder's name, or a path such as `.`. */
+  project?: string;
+  since?: string;
+}
+
+export type StateFilter = ReviewState | "all" | "active" | "reviewed";
+
+type Test = (vent: Vent) => boolean;
+
+const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, mo: 30 * DAY, y: 365 * DAY };
+
+/** Epoch milliseconds for an age such as `7d`, or for a date with the year first. A bare date is local midnight. */
+export function sinceTime(text: string): number | undefined {
+  const [, amount, unit = ""] = /^(\d{1,6})\s*([a-z]+)$/.exec(text.toLowerCase()) ?? [];
+  if (Object.hasOwn(UNITS, unit)) return Date.now() - Number(amount) * (UNITS[unit] as number);
+  const [, year, month, day, time] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](.+))?$/i.exec(text) ?? [];
+  if (!month || !day || new Date(Number(year), Number(month) - 1, Number(day)).getDate() !== Number(day)) {
+    return undefined;
+  }
+  const parsed = Date.parse(`${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}T${time ?? "00:00"}`);
+  return Number.isNaN(parsed) ? undefined : parsed;
+}
+
+export function hasState(group: Group, filter: StateFilter): boolean {
+  if (filter === "all") return true;
+  if (filter === "active") return group.isOpen;
+  return filter === "reviewed" ? group.state !== "new" : group.state === filter;
+}
+
+/** The filters of one request, ready to apply. */
+export class VentFilter {
+  readonly filters: Filters;
+  private readonly tests: Test[] = [];
+
+  constructor({ category, tool, packageName, tags, project, since }: Filters, resolvePath: (path: string) => string) {
+    this.filters = withoutUndefined({ category, tool, packageName, tags, project, since });
+    const start = since === undefined ? undefined : sinceTime(since);
+    if (start !== undefined) this.tests.push((vent) => vent.time >= start);
+    if (category) this.tests.push((vent) => vent.category === category);
+    if (project) this.tests.push(projectTest(project, resolvePath));
+    if (tool) this.tests.push((vent) => vent.tool === tool);
+    if (packageName) this.tests.push((vent) => vent.packageName === packageName);
+    for (const tag of tags ?? []) this.tests.push((vent) => vent.tags.includes(tag));
+  }
+
+  get isEmpty(): boolean {
+    return this.tests.length === 0;
+  }
+
+  passes(vent: Vent): boolean {
+    return !vent.isRetracted && this.tests.every((test) => test(vent));
+  }
+
+  /** A group passes when each filter holds for some vent of it, not always the same one. */
+  groups(groups: readonly Group[]): readonly Group[] {
+    return this.isEmpty ? groups : groups.filter(({ vents }) => this.tests.every((test) => vents.some(test)));
+  }
+
+  /** The groups cut down to the vents that pass, for output that must hold nothing else. */
+  narrowed(groups: readonly Group[]): readonly Group[] {
+    if (this.isEmpty) return groups;
+    return groups.flatMap((whole) => {
+      const [first, ...rest] = whole.vents.filter((vent) => this.passes(vent));
+      if (!first) return [];
+      const part = new Group(whole.key, first);
+      for (const vent of rest) part.add(vent);
+      part.review = whole.review;
+      return part;
+    });
+  }
+}
+
+function projectTest(wanted: string, resolvePath: (path: string) => string): Test {
+  const path = /^\.\.?$|[\\/]/.test(wanted) ? projectOf(resolvePath(wanted)) : undefined;
+  const name = wanted.normalize("NFC").toLowerCase();
+  const answers = new Map<string, boolean>();
+  const isWanted = (project: string): boolean =>
+    path ? project === path || project === wanted : projectName(project).normalize("NFC").toLowerCase() === name;
+  return (vent) => getOrCreate(answers, vent.project, isWanted);
+}
+
+export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {
+  const named = { category, tool, package: packageName, tag: tags?.join(","), project, since };
+  return Object.entries(named).flatMap(([name, value]) => (value ? `${name}=${value}` : []));
+}

@@ -1,0 +1,188 @@
+import type { AmendEvent } from "../model/events.ts";
+import { readKey } from "../model/keys.ts";
+import type { StoredVent } from "../model/vent-record.ts";
+import type { Logs, Store } from "../store/store.ts";
+import { getOrCreate, mapValues, unique } from "../support/collections.ts";
+import { forEachYielding } from "../support/event-loop.ts";
+import { timeOf } from "../support/time.ts";
+import { Curation } from "./curation.ts";
+import { Decisions } from "./decisions.ts";
+import { Group } from "./group.ts";
+import { TextIndexes } from "./text-indexes.ts";
+import { Vent } from "./vent.ts";
+
+type Sources = { [Name in keyof Logs]: Logs[Name]["contents"] };
+
+/** What the store's lines add up to. It catches up on appended lines; after any other change it is made anew. */
+export class Ledger {
+  readonly store: Store;
+  /** In file order, retracted ones included. */
+  readonly vents: Vent[] = [];
+  readonly groupsByKey = new Map<string, Group>();
+  readonly curation = new Curation();
+  readonly indexes = new TextIndexes(this.vents);
+  decisions = new Decisions(this.curation);
+  /** Retracted ones left out. */
+  ventCount = 0;
+  private readonly sources: Sources;
+  private readonly amendments = new Map<string, AmendEvent[]>();
+  private readonly sessions = new Map<string, { vents: Vent[]; seen: number }>();
+  private readonly applied = { curation: 0, amendments: 0, decisions: 0, renameVersion: 0 };
+  private hasMangledEvents = false;
+  private groupList: Group[] | undefined;
+
+  constructor(store: Store) {
+    this.store = store;
+    this.sources = mapValues(store.logs, (log) => log.contents) as Sources;
+  }
+
+  get groups(): readonly Group[] {
+    this.groupList ??= [...this.groupsByKey.values()];
+    return this.groupList;
+  }
+
+  groupOf(key: string): Group | undefined {
+    return this.groupsByKey.get(this.curation.resolve(key));
+  }
+
+  ventById(id: string): Vent | undefined {
+    return this.vents[this.sources.vents.indexOf(id) ?? -1];
+  }
+
+  /** Retracted ones included. Only the vents that are new since the last such question are looked at. */
+  ventsOfSession(session: string): readonly Vent[] {
+    const known = getOrCreate(this.sessions, session, () => ({ vents: [], seen: 0 }));
+    for (; known.seen < this.vents.length; known.seen++) {
+      const vent = this.vents[known.seen] as Vent;
+      if (vent.session === session) known.vents.push(vent);
+    }
+    return known.vents;
+  }
+
+  canCatchUp(): boolean {
+    const names = ["vents", "reviewEvents", "curationEvents", "amendEvents"] as const;
+    return (
+      names.every((name) => this.store.logs[name].contents === this.sources[name]) &&
+      !(this.hasMangledEvents && this.sources.vents.entries.slice(this.vents.length).some(couldBeMangled))
+    );
+  }
+
+  async catchUp(): Promise<void> {
+    const displaced: Vent[] = [];
+    await this.applyCuration(displaced);
+    await this.applyAmendments(displaced);
+    await this.applyDecisions();
+    displaced.sort((a, b) => a.position - b.position);
+    await forEachYielding(displaced, (vent) => this.place(vent));
+    await forEachYielding(
+      this.sources.vents.entries,
+      (fields, position) => {
+        const vent = new Vent(fields, position);
+        if (this.amendments.size > 0) for (const event of this.amendments.get(fields.id) ?? []) vent.amend(event);
+        this.vents.push(vent);
+        this.place(vent);
+      },
+      this.vents.length,
+    );
+  }
+
+  private async applyCuration(displaced: Vent[]): Promise<void> {
+    const { entries } = this.sources.curationEvents;
+    await forEachYielding(entries.slice(this.applied.curation), (event) => {
+      const target = event.targetRecurrenceKey && this.spellings(event.targetRecurrenceKey, event.createdAt)[0];
+      for (const source of this.spellings(event.sourceRecurrenceKey, event.createdAt)) {
+        this.dissolve(this.groupOf(source), displaced);
+        if (source !== target) this.curation.apply(event, source, target);
+      }
+    });
+    this.applied.curation = entries.length;
+  }
+
+  private async applyAmendments(displaced: Vent[]): Promise<void> {
+    const { entries } = this.sources.amendEvents;
+    await forEachYielding(entries.slice(this.applied.amendments), (event) => {
+      getOrCreate(this.amendments, event.ventId, () => []).push(event);
+      const vent = this.ventById(event.ventId);
+      if (!vent) return;
+      this.dissolve(vent.group, displaced);
+      vent.amend(event);
+      this.indexes.forget(vent, event);
+    });
+    this.applied.amendments = entries.length;
+  }
+
+  private async applyDecisions(): Promise<void> {
+    const touched = new Set<string>();
+    if (this.applied.renameVersion !== this.curation.renameVersion) {
+      for (const key of this.decisions.keys) touched.add(key);
+      this.decisions = new Decisions(this.curation);
+      this.applied.decisions = 0;
+      this.applied.renameVersion = this.curation.renameVersion;
+    }
+    const { entries } = this.sources.reviewEvents;
+    await forEachYielding(entries.slice(this.applied.decisions), (event) => {
+      for (const key of this.spellings(event.recurrenceKey, event.createdAt))
+        touched.add(this.decisions.add(event, key));
+    });
+    this.applied.decisions = entries.length;
+    for (const key of touched) {
+      const group = this.groupsByKey.get(key);
+      if (group) group.review = this.decisions.review(key);
+    }
+  }
+
+  private place(vent: Vent): void {
+    if (vent.isRetracted) return;
+    const key = this.curation.resolve(vent.key);
+    let group = this.groupsByKey.get(key);
+    if (group) group.add(vent);
+    else {
+      group = new Group(key, vent);
+      group.review = this.decisions.review(key);
+      this.groupsByKey.set(key, group);
+      this.groupList?.push(group);
+    }
+    vent.group = group;
+    this.ventCount++;
+  }
+
+  private dissolve(group: Group | undefined, displaced: Vent[]): void {
+    if (!group) return;
+    this.groupsByKey.delete(group.key);
+    this.groupList = undefined;
+    this.ventCount -= group.count;
+    for (const vent of group.vents) {
+      vent.group = undefined;
+      displaced.push(vent);
+    }
+  }
+
+  private spellings(key: string, eventTime: string): string[] {
+    this.hasMangledEvents ||= isMangled(key);
+    return spellingsOf(key, eventTime, this.sources.vents.entries);
+  }
+}
+
+// The original tool took "sk-" inside a key such as bug:task-queue-drops-messages for a secret, and wrote its events
+// under bug:task-[REDACTED]. Those events must still reach the vents that they were about.
+
+const MARK = "sk-[REDACTED]";
+const MISTAKEN = /sk-[\w-]{16,}/g;
+
+export function isMangled(key: string | undefined): boolean {
+  return key?.includes(MARK) ?? false;
+}
+
+export function couldBeMangled({ recurrenceKey }: StoredVent): boolean {
+  return typeof recurrenceKey === "string" && recurrenceKey.includes("sk-");
+}
+
+/** The keys that an event's key stands for, itself last. Later vents are left out: the event was not about them. */
+export function spellingsOf(key: string, eventTime: string, vents: readonly StoredVent[]): string[] {
+  if (!isMangled(key)) return [key];
+  const meant = vents
+    .filter((vent) => couldBeMangled(vent) && timeOf(vent.createdAt) <= timeOf(eventTime))
+    .filter(({ recurrenceKey }) => `${recurrenceKey}`.replace(MISTAKEN, MARK) === key)
+    .flatMap(({ recurrenceKey }) => readKey(recurrenceKey) ?? []);
+  return unique([...meant, key]);
+}

@@ -1,0 +1,162 @@
+import { facet, tagList } from "../membrane/names.ts";
+import { clean } from "../membrane/text.ts";
+import { withoutUndefined } from "../support/collections.ts";
+import { deriveKey, readKey } from "./keys.ts";
+import { type Category, CLASSIFICATION, readCategory, readSeverity, type Severity } from "./vocabulary.ts";
+
+export const TEXT_LIMITS = {
+  summary: 600,
+  frustration: 1200,
+  evidence: 1600,
+  expected: 800,
+  actual: 800,
+  reproduction: 1200,
+  workaround: 600,
+} as const;
+export const MAX_MINUTES = 1440;
+export const ID_LIMIT = 120;
+const STAMP_LIMIT = 200;
+const PATH_LIMIT = 1200;
+const MAX_SIGNATURES = 20;
+
+export type TextField = keyof typeof TEXT_LIMITS;
+export type Fields = Record<string, unknown>;
+
+/** A line of `vents.jsonl` as it was found: nothing in it is checked or redacted beyond these two fields being text. */
+export type StoredVent = Fields & { id: string; summary: string };
+
+export interface Stamps {
+  cwd?: string;
+  sessionFile?: string;
+  source?: string;
+  session?: string;
+  project?: string;
+  branch?: string;
+  agent?: string;
+  model?: string;
+}
+
+export interface Privacy {
+  classification: typeof CLASSIFICATION;
+  redacted: boolean;
+  redactionPatterns: string[];
+}
+
+/** How many failures, in how many sessions, a vent promoted from a scan stands for. */
+export interface Sightings {
+  times: number;
+  sessions: number;
+}
+
+export type VentRecord = Partial<Record<TextField, string>> & {
+  schemaVersion: 1;
+  id: string;
+  createdAt: string;
+  category: Category;
+  severity: Severity;
+  recurrenceKey: string;
+  summary: string;
+  tool?: string;
+  packageName?: string;
+  tags: string[];
+  minutesLost?: number;
+  channel?: string;
+  signatures?: string[];
+  sightings?: Sightings;
+  context: Stamps;
+  privacy: Privacy;
+};
+
+/** The one way from untrusted fields to a vent that may be stored, shown or sent. */
+export function ventRecord(fields: StoredVent, found = new Set<string>()): VentRecord {
+  const text = (name: TextField): string | undefined => optionalText(fields[name], TEXT_LIMITS[name], found);
+  const category = readCategory(fields.category) ?? "other";
+  const signatures = signatureList(fields.signatures);
+  return withoutUndefined<VentRecord>({
+    schemaVersion: 1,
+    id: clean(fields.id, ID_LIMIT),
+    createdAt: optionalText(fields.createdAt, STAMP_LIMIT) ?? "",
+    category,
+    severity: readSeverity(fields.severity) ?? "medium",
+    recurrenceKey: keyOf(fields, category),
+    summary: text("summary") ?? "",
+    tool: facet(fields.tool ?? fields.toolName, found),
+    packageName: facet(fields.packageName, found),
+    frustration: text("frustration"),
+    evidence: text("evidence"),
+    expected: text("expected"),
+    actual: text("actual"),
+    reproduction: text("reproduction"),
+    tags: tagList(fields.tags, found),
+    minutesLost: minutesOf(fields),
+    workaround: text("workaround"),
+    channel: optionalText(fields.channel, STAMP_LIMIT, found),
+    signatures: signatures.length > 0 ? signatures : undefined,
+    sightings: sightingsOf(fields),
+    context: stamps(fieldsOf(fields.context), found),
+    privacy: privacyOf(found, fields.privacy),
+  });
+}
+
+const AMENDABLE = ["category", "severity", "recurrenceKey", "tool", "packageName", "tags", "minutesLost"];
+
+/** The fields of an amendment, cleaned as they would be in a vent. */
+export function cleanChanges(changes: Fields, found?: Set<string>): Fields {
+  const cleaned: Fields = ventRecord({ id: "", summary: "", ...changes }, found);
+  const names = [...Object.keys(TEXT_LIMITS), ...AMENDABLE].filter((name) => name in changes && cleaned[name] !== "");
+  return withoutUndefined(Object.fromEntries(names.map((name) => [name, cleaned[name]])));
+}
+
+export function keyOf(fields: StoredVent, category: Category): string {
+  return readKey(fields.recurrenceKey) ?? deriveKey(category, clean(fields.summary, TEXT_LIMITS.summary));
+}
+
+export function minutesOf({ minutesLost }: Fields): number | undefined {
+  return typeof minutesLost === "number" && minutesLost >= 0 ? Math.min(minutesLost, MAX_MINUTES) : undefined;
+}
+
+export function sightingsOf({ sightings }: Fields): Sightings | undefined {
+  if (!sightings) return undefined;
+  const count = (value: unknown): number => (Number.isSafeInteger(value) ? Math.max(1, value as number) : 1);
+  return { times: count(fieldsOf(sightings).times), sessions: count(fieldsOf(sightings).sessions) };
+}
+
+export function optionalText(value: unknown, limit: number, found?: Set<string>): string | undefined {
+  return typeof value === "string" ? clean(value, limit, found) || undefined : undefined;
+}
+
+export function optionalPath(value: unknown, found?: Set<string>): string | undefined {
+  return optionalText(value, PATH_LIMIT, found);
+}
+
+export function textList(value: unknown, limit: number): string[] {
+  return Array.isArray(value) ? value.flatMap((item) => optionalText(item, limit) ?? []) : [];
+}
+
+export function signatureList(value: unknown): string[] {
+  return textList(value, STAMP_LIMIT).slice(0, MAX_SIGNATURES);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === "object" && value !== null ? (value as Fields) : {};
+}
+
+/** What was redacted now, together with what an earlier write reported. */
+export function privacyOf(found: ReadonlySet<string>, earlier?: unknown): Privacy {
+  const patterns = new Set([...found, ...textList(fieldsOf(earlier).redactionPatterns, STAMP_LIMIT)]);
+  return { classification: CLASSIFICATION, redacted: patterns.size > 0, redactionPatterns: [...patterns].sort() };
+}
+
+function stamps(context: Fields, found: Set<string>): Stamps {
+  const stamp = (name: keyof Stamps): string | undefined => optionalText(context[name], STAMP_LIMIT, found);
+  return withoutUndefined({
+    cwd: optionalPath(context.cwd, found),
+    sessionFile: stamp("sessionFile"),
+    source: stamp("source"),
+    session: stamp("session"),
+    project: optionalPath(context.project, found),
+    branch: stamp("branch"),
+    agent: stamp("agent"),
+    model: stamp("model"),
+  });
+}
