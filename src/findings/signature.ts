@@ -8,6 +8,22 @@ import { generalise, respell } from "./spellings.ts";
 
 export { HINT_PREFIX } from "./output.ts";
 
+/** A tool call and its result, from a live session. */
+export interface FinishedCall extends FailedCall {
+  /** Whether the agent flagged it as failed. Undefined where the agent does not say. */
+  isError: boolean | undefined;
+  cwd: string;
+}
+
+/**
+ * The signatures of a call that went wrong, whatever its exit code. The first is its own; any others are wider ones that
+ * also cover it, such as that of a missing folder above its missing file. None if there was no friction.
+ */
+export function signaturesOf(call: FinishedCall): string[] {
+  const signature = call.isError ? signatureOf(call) : undefined;
+  return signature ? [signature] : [];
+}
+
 export interface FailedCall {
   tool: string;
   input: unknown;

@@ -51,6 +51,17 @@ export interface Finding {
   id: string;
   tool: string;
   signature: string;
+  /** The cause and its subject, for a person. */
+  title: string;
+  /** What worked instead, when several sessions agree. */
+  correction?: string;
+  /** The line of an instruction file that tells agents to do the failing thing. `file` is relative to `root`. */
+  cause?: { file: string; line: number; text: string; root: string };
+  /** A sentence ready to approve as a workaround. */
+  rule?: string;
+  /** The group that holds its signature, if any, and that group's state. */
+  recurrenceKey?: string;
+  state?: string;
   count: number;
   sessions: number;
   retries: number;
@@ -162,6 +173,7 @@ export class SignatureTally {
     return {
       id: sha256(this.signature).slice(0, 8),
       signature: this.signature,
+      title: this.signature,
       count: this.#count,
       sessions: this.#costs.size,
       retries: Math.round(this.#sum(({ retries }) => retries)),
