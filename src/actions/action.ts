@@ -1,4 +1,5 @@
 import type { Static, TObject } from "sinclair-typebox";
+import { agentInShell } from "../agents/table.ts";
 import type { CommandPrinter, Interface } from "../grammar/commands.ts";
 import { personCommandPrinter } from "../grammar/commands.ts";
 import { readingOf } from "../grammar/field.ts";
@@ -68,7 +69,10 @@ export function isAllowed(action: Action, { role, via }: Pick<Caller, "role" | "
   return ROLES.indexOf(role) >= ROLES.indexOf(action.role) && (action.interfaces?.includes(via) ?? true);
 }
 
-export function assertAllowed({ action, params }: Request<Action>, caller: Pick<Caller, "role" | "via">): void {
+export function assertAllowed(
+  { action, params }: Request<Action>,
+  caller: Pick<Caller, "role" | "via"> & Partial<Caller>,
+): void {
   const words = wordsOf(action);
   const option = Object.keys(params).find((field) => readingOf(schemaOf(action, field)).isForPeople);
   if (isAllowed(action, caller) && (caller.role === "person" || !option)) return;
@@ -78,6 +82,12 @@ export function assertAllowed({ action, params }: Request<Action>, caller: Pick<
   if (caller.role === "reporter" && action.role === "agent") {
     throw new VentError("refused", `A reporter cannot use ${name}. A person can allow it with "agent-vent grant".`);
   }
-  const why = caller.via === "cli" ? " (AI_AGENT, PI_SESSION_ID or CLAUDECODE is set)" : "";
-  throw new VentError("refused", `${name} is for people, not agents${why}. Ask the user to run: ${ask}`);
+  const shell = caller.via === "cli" ? agentInShell(caller.env ?? {}) : undefined;
+  const refusal = `${name} is for people, not agents${shell?.marker ? ` (${shell.marker} is set)` : ""}.`;
+  // A command that a person types after "!" runs in the agent's environment.
+  const how =
+    shell?.agent?.hasSlashCommand && isAllowed(action, { role: "person", via: "slash" })
+      ? `In ${shell.agent.title}, a person types: ${personCommandPrinter("slash")(...words)}`
+      : `Ask the user to run${shell ? ", in a terminal of their own" : ""}: ${ask}`;
+  throw new VentError("refused", `${refusal} ${how}`);
 }

@@ -6,6 +6,7 @@ import { claudeCodeFormat } from "./log.ts";
 export const claudeCode: Agent = {
   name: "claude-code",
   title: "Claude Code",
+  aliases: /^claude(?:$|[-_ ]code)/,
   markers: ["CLAUDECODE"],
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   logs: { folders: (env) => [join(folderOf(env), "projects")], format: claudeCodeFormat },

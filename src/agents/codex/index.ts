@@ -6,7 +6,8 @@ import { codexFormat } from "./log.ts";
 export const codex: Agent = {
   name: "codex",
   title: "Codex",
-  markers: [],
+  aliases: /^codex/,
+  markers: ["CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_CI"],
   sessionVariable: "CODEX_THREAD_ID",
   logs: {
     folders: (env) => ["sessions", "archived_sessions"].map((name) => join(folderOf(env), name)),

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expandHome } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
 import { piFormat } from "./log.ts";
@@ -7,8 +7,14 @@ import { piFormat } from "./log.ts";
 export const pi: Agent = {
   name: "pi",
   title: "Pi",
-  markers: ["PI_SESSION_ID"],
+  aliases: /^pi$/,
+  markers: ["PI_SESSION_ID", "PI_CODING_AGENT"],
   sessionVariable: "PI_SESSION_ID",
+  stampsIn: (env) => ({
+    sessionFile: env.PI_SESSION_FILE && basename(env.PI_SESSION_FILE),
+    model: [env.PI_PROVIDER, env.PI_MODEL].filter(Boolean).join("/") || undefined,
+  }),
+  hasSlashCommand: true,
   logs: {
     folders(env) {
       const moved = env.PI_CODING_AGENT_SESSION_DIR || sessionDirSetting(piFolder(env));

@@ -1,0 +1,8 @@
+import type { Agent } from "../agent.ts";
+
+export const copilot: Agent = {
+  name: "copilot",
+  title: "Copilot CLI",
+  aliases: /^(?:github[-_ ])?copilot/,
+  markers: ["COPILOT_CLI", "COPILOT_AGENT"],
+};

@@ -1,0 +1,8 @@
+import type { Agent } from "../agent.ts";
+
+export const opencode: Agent = {
+  name: "opencode",
+  title: "opencode",
+  aliases: /^opencode/,
+  markers: ["OPENCODE"],
+};
