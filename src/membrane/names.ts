@@ -1,5 +1,6 @@
 // The one spelling of the short names that vents are grouped and filtered by.
 import { memoize } from "../support/memoize.ts";
+import { ignoringEnvironment } from "./secrets/environment.ts";
 import { clean } from "./text.ts";
 
 export const SLUG_SOURCE_LIMIT = 4000;
@@ -19,7 +20,7 @@ export function slug(text: string, found?: Set<string>): string {
   return [...dashed.replace(/^-|-$/g, "")].slice(0, SLUG_CODE_POINTS).join("");
 }
 
-const cachedSlug = memoize(slug, FACET_CACHE_SIZE);
+const cachedSlug = memoize((text: string) => ignoringEnvironment(() => slug(text)), FACET_CACHE_SIZE);
 
 /** A tool, package or tag in the one spelling that filters compare: `@scope/Name` is `scope-name`. */
 export function facet(value: unknown, found?: Set<string>): string | undefined {
