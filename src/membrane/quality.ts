@@ -12,6 +12,18 @@ const DENSE_CHARACTER = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g;
 
 const GENERIC = new Set("done ok okay fixed test testing progress update note misc bad ugh".split(" "));
 
+/** Words that name nothing in particular, so that a few of them make no report. */
+const VAGUE = new Set(
+  `this there here something stuff things thing it its not no so too very really still yes oh hi hello hey world help
+  please foo bar baz qux blah lorem ipsum todo tbd wip xxx abc hmm meh lol wtf oops argh broke broken error errors fail
+  fails failed failure problem wrong weird odd annoying sucks stuck slow doesn't didn't don't can't won't isn't`.split(
+    /\s+/,
+  ),
+);
+/** These say nothing in a report of success, but are the subject of "CI fails". */
+const SUBJECTS = new Set("ci lint build tests merge".split(" "));
+const KEYBOARD_ROWS = "qwertyuiop asdfghjkl zxcvbnm 1234567890";
+
 /** A summary is chatter when it reports success and has no word outside these two lists. */
 const SUCCESS = new Set(
   `done complete completed finished fixed resolved implemented merged shipped deployed pass passes passed passing green
@@ -49,10 +61,19 @@ function refusal(text: string, anchored: boolean): string | undefined {
   if (text === "") return "The summary is empty.";
   if (GENERIC.has(text)) return "The summary is too generic.";
   if (isChatter(text)) return "The summary is a status update, not friction.";
-  if (!anchored && text.replace(DENSE_CHARACTER, "...").length < MIN_LENGTH) {
+  if (!anchored && text.replace(DENSE_CHARACTER, "...").length < MIN_LENGTH && !namesSomething(text)) {
     return "The summary is too short to stand without evidence or a tool.";
   }
   return undefined;
+}
+
+/** Whether a few words say what is wrong with something, as "disk full" does and "it broke" does not. */
+function namesSomething(text: string): boolean {
+  const words = [...new Set(text.replaceAll("’", "'").match(/[a-z\d'+#\xc0-\u1fff]{2,}/g))];
+  const isNoise = (word: string): boolean => KEYBOARD_ROWS.includes(word) || /^(.)\1+$/.test(word);
+  const isSpecific = (word: string): boolean =>
+    SUBJECTS.has(word) || ![GENERIC, VAGUE, SUCCESS, FILLER].some((vague) => vague.has(word));
+  return words.length >= 2 && words.some((word) => isSpecific(word) && !isNoise(word));
 }
 
 function weaknesses(text: string, category: string): string[] {

@@ -40,11 +40,28 @@ test.each([
   expect(judge(summary, bare)).toMatchObject({ recordable: true, issues: [] });
 });
 
-test("a summary under 12 characters needs an anchor", () => {
-  expect(judge("npm   hangs", bare).issues).toEqual([expect.stringContaining("too short")]);
-  expect(judge("错误", bare).recordable).toBe(false);
-  expect(judge("npm hangs", anchored).recordable).toBe(true);
-  expect(judge("npm ci hangs", bare).recordable).toBe(true);
+test.each(["disk full", "OOM killed", "CI is flaky", "npm   hangs", "CI fails", "no network", "npm 403", "tsc slow"])(
+  "accepts %j, which is short but names a problem",
+  (summary) => {
+    expect(judge(summary, bare).recordable).toBe(true);
+  },
+);
+
+test.each([
+  "错误",
+  "error",
+  "it broke",
+  "not working",
+  "foo bar",
+  "asdf qwer",
+  "test 123",
+  "a b c",
+  "???",
+  "blah blah",
+  "xx yy",
+])("%j needs an anchor", (summary) => {
+  expect(judge(summary, bare).issues).toEqual([expect.stringContaining("too short")]);
+  expect(judge(summary, anchored).recordable).toBe(true);
 });
 
 test("without an anchor, few words and the category other each earn a warning", () => {
