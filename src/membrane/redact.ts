@@ -1,5 +1,6 @@
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { redactOwnSecrets } from "./secrets/environment.ts";
+import { FIELD_RULES } from "./secrets/fields.ts";
 import { HTTP_RULES } from "./secrets/http.ts";
 import { NAMED_RULES } from "./secrets/named.ts";
 import type { SecretRule } from "./secrets/rule.ts";
@@ -14,6 +15,7 @@ const CERTAIN_RULES = [
   ...COMMAND_RULES,
   ...NAMED_RULES,
   ...VENDOR_RULES,
+  ...FIELD_RULES,
 ];
 /** A marker can uncover a secret that was glued to the one it replaced. */
 const MAX_PASSES = 4;
@@ -41,7 +43,7 @@ function redactorOf(rules: readonly SecretRule[]): Redactor {
     let result = text;
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       const before = result;
-      for (const rule of rules) result = apply(rule, result, found);
+      result = applyAll(rules, before, found);
       if (result === before) break;
     }
     return result;
@@ -57,8 +59,17 @@ function joinCues(rules: readonly SecretRule[]): RegExp[] {
   });
 }
 
+function applyAll(rules: readonly SecretRule[], text: string, found?: Set<string>): string {
+  let result = text;
+  let missingCue: RegExp | undefined;
+  for (const rule of rules) {
+    if (rule.cue !== missingCue && rule.cue.test(result)) result = apply(rule, result, found);
+    else missingCue = rule.cue;
+  }
+  return result;
+}
+
 function apply(rule: SecretRule, text: string, found?: Set<string>): string {
-  if (!rule.cue.test(text)) return text;
   let result = "";
   let copied = 0;
   for (const { start, end, marker } of rule.find(text)) {

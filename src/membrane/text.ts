@@ -9,8 +9,9 @@ const INVISIBLE =
 /** How far past a cut redaction reads, since what marks a secret can come after it. */
 const LOOKAHEAD = 2048;
 /** Redaction reads no further than this for text to keep, which bounds the time that any input takes. */
-const MAX_REDACTED = 32_768;
-const MAX_INDENT = 80;
+const MAX_REDACTED = 20_000;
+/** Of a longer run of white space, only the end is kept. */
+const MAX_GAP = 200;
 
 /** Drops whatever would steer a terminal or hide text from a reader. */
 export function visible(text: string): string {
@@ -45,8 +46,8 @@ function asOneLine(text: string): string {
 function asLines(text: string): string {
   return text
     .replace(/\s{2,}|[^\S \t\n]/g, (gap) => {
-      const lines = gap.split(/\r\n|[\n\v\f\r\u2028\u2029]/);
-      const indent = (lines.at(-1) ?? "").slice(0, MAX_INDENT).replace(/[^\t]/g, " ");
+      const lines = gap.slice(-MAX_GAP).split(/\r\n|[\n\v\f\r\u2028\u2029]/);
+      const indent = (lines.at(-1) ?? "").replace(/[^\t]/g, " ");
       return "\n".repeat(Math.min(lines.length - 1, 2)) + indent;
     })
     .trim();
@@ -63,7 +64,7 @@ function safeHead(
   const wanted = limit + LOOKAHEAD;
   if (text.length <= wanted) return clip(redactor(tidy(visible(text)), found), limit);
 
-  for (let length = wanted * 1.25; ; length *= 4) {
+  for (let length = wanted * 1.25; ; length *= 16) {
     const head = withoutLongRuns(tidy(visible(text.slice(0, length))), wanted);
     const isWhole = length >= text.length;
     if (!isWhole && head.length < wanted) continue;
@@ -81,7 +82,9 @@ function safeHead(
 /** Drops the middle of each word of over twice `kept` units. It lies past the limit, or inside a secret. */
 function withoutLongRuns(text: string, kept: number): string {
   if (text.length <= kept * 2) return text;
-  return text.replace(/\S{256,}/g, (run) => (run.length > kept * 2 ? run.slice(0, kept) + run.slice(-kept) : run));
+  return text.replace(/(?<!\S)\S{256,}/g, (run) =>
+    run.length > kept * 2 ? run.slice(0, kept) + run.slice(-kept) : run,
+  );
 }
 
 function commonStart(a: string, b: string): string {

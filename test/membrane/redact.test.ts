@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { redact } from "../../src/membrane/redact.ts";
-import { clean, clip } from "../../src/membrane/text.ts";
+import { ignoringEnvironment } from "../../src/membrane/secrets/environment.ts";
+import { clean, cleanIdentifier, clip } from "../../src/membrane/text.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
 
 const collapse = (text) => text.replace(/\s+/g, " ");
@@ -53,6 +54,8 @@ test.each([
   ["assigned_secret", 'token="$(login password=abc x)"', 'token="$(login password=[REDACTED] x)"'],
   ["assigned_secret", "/cb?access_token=abc&page=2", "/cb?access_token=[REDACTED]&page=2"],
   ["assigned_secret", "(password=Summer(2024))", "(password=[REDACTED])"],
+  ["assigned_secret", '~ password = "old" -> "new" # x', '~ password=[REDACTED] -> "[REDACTED]" # x'],
+  ["assigned_secret", "data:\n  pin: MTIzNA==\nkind: Secret", "data:\n  pin: [REDACTED]\nkind: Secret"],
   ["authorization_header", "map[Authorization:[Basic bWU6YWJj] A:[b]]", "map[Authorization:[Basic [REDACTED]] A:[b]]"],
   ["cookie_header", "'set-cookie': [ 'a=1; Secure', 'b=2' ], age: 1", "'set-cookie': [ '[REDACTED]' ], age: 1"],
   ["url_password", "https://me:a/b@example.com/pkg@1", "https://me:[REDACTED]@example.com/pkg@1"],
@@ -104,6 +107,16 @@ test.each([
   "http://localhost:3000?email=me@example.com and docker://registry:5000/app@sha256",
   "session_id=3f2b8c1e-5a4d-4e7b-9c6a-1d2e3f4a5b6c sessionId=3f2b8c1e-5a4d-4e7b-9c6a-1d2e3f4a5b6c",
   "cache key not found: 9fceb02d0ae598e95dc970b74767f19372d61af8",
+  "auth fix 9fceb02d0ae598e95dc970b74767f19372d61af8 was reverted",
+  "Original token count: 19\nOutput:\n9fceb02d0ae598e95dc970b74767f19372d61af8\trefs/heads/main",
+  "uses: docker/login-action@9fceb02d0ae598e95dc970b74767f19372d61af8",
+  "login fails on Windows11 with OAuth2Client and X509WorkloadIdentity",
+  "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 on cp311-cp311-manylinux_2_17_x86_64",
+  "undefined symbol _ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE9_M_createERmm",
+  "Qwen2.5-Coder-32B-Instruct-Q4_K_M in pod api-7d9f8b6c5d-x2k4q",
+  "rollout-2026-01-02T17-42-53-3f2b8c1e-5a4d-4e7b-9c6a-1d2e3f4a5b6c",
+  "- name: PORT\n  value: http8080\n- name: DB_PASSWORD\n  valueFrom: {}",
+  "ssh_key: id_ed25519",
   "bug:task-queue-drops-messages-under-load",
   "bug:task-[REDACTED]",
   "permission:token-refresh-fails-after-sleep",
@@ -120,6 +133,77 @@ test.each([
   const found = new Set<string>();
   expect(redact(text, found)).toBe(text);
   expect(found.size).toBe(0);
+});
+
+describe("a random token with no name", () => {
+  const token = secretOf("openai").secret.slice(0, 32);
+  const hex = secretOf("api key header").secret;
+
+  test.each([`I tried ${token} twice`, `./deploy.sh prod ${token}`, `new Client("${hex}")`, `FOO=${hex} make`])(
+    "is redacted (case %#)",
+    (text) => {
+      const found = new Set<string>();
+      expect(redact(text, found)).toBe(text.replace(token, "[REDACTED]").replace(hex, "[REDACTED]"));
+      expect([...found]).toEqual(["random_token"]);
+    },
+  );
+
+  test.each([
+    `toolu_${token} has no result`,
+    `Request ID: ${token}`,
+    `"integrity": "sha512-${token}${token}=="`,
+    `key fingerprint is SHA256:${token}`,
+    `/nix/store/${token.toLowerCase()}-glibc/lib`,
+    `C:\\Users\\me\\${token}\\log`,
+    `https://docs.example.com/document/d/${token}/edit`,
+    `git@example.com:me/${token}.git`,
+    `agent/fix-login-${token}`,
+    `${hex}  release.tar.gz`,
+    `trace_id=${hex}`,
+  ])("stays where ids, digests and paths stand (case %#)", (text) => {
+    expect(redact(text)).toBe(text);
+  });
+
+  test("stays in an identifier, where a vendor's token does not", () => {
+    expect(cleanIdentifier(token, 200)).toBe(token);
+    expect(cleanIdentifier(secretOf("github").text, 200)).toBe("gh*_REDACTED");
+  });
+});
+
+describe("the process's own variables", () => {
+  afterEach(() => vi.unstubAllEnvs());
+
+  test.each([
+    ["SHOP_API_KEY", "tulip4mango", "tulip4mango"],
+    ["PGPASSWORD", "correct-horse-battery", "correct-horse-battery"],
+    ["SMTP_PASS", "tulip/4 mango", "tulip%2F4%20mango"],
+    ["DATABASE_URL", "postgres://app:tulip%404mango@db/shop", "tulip@4mango"],
+  ])("the secret in %s is redacted with no name beside it", (name, value, pasted) => {
+    vi.stubEnv(name, value);
+    const found = new Set<string>();
+    expect(redact(`I tried ${pasted} twice`, found)).toBe("I tried [REDACTED] twice");
+    expect([...found]).toEqual(["environment_secret"]);
+  });
+
+  test.each([
+    ["POSTGRES_PASSWORD", "postgres"],
+    ["USE_TOKEN", "true"],
+    ["MAX_THINKING_TOKENS", "10000000"],
+    ["SSH_KEY", "/home/me/.ssh/id_ed25519"],
+    ["SECRET_NAME", "shop-production-2"],
+    ["GIT_AUTHOR_EMAIL", "me2@example.com"],
+  ])("the value of %s=%s stays", (name, value) => {
+    vi.stubEnv(name, value);
+    expect(redact(`I tried ${value} twice`)).toBe(`I tried ${value} twice`);
+  });
+
+  test("change neither an identifier nor text that is read from the store", () => {
+    vi.stubEnv("DB_PASSWORD", "shop-database-local");
+    const key = "bug:shop-database-local-is-down";
+    expect(cleanIdentifier(key, 200)).toBe(key);
+    expect(ignoringEnvironment(() => clean(key, 200))).toBe(key);
+    expect(clean(key, 200)).toBe("bug:[REDACTED]-is-down");
+  });
 });
 
 test.each(["anthropic", "openai", "github", "gitlab", "hugging face", "npm", "aws key id", "slack", "stripe"])(

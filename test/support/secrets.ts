@@ -192,6 +192,12 @@ export function madeUpSecrets(seed = 1): { kind: string; text: string; secret: s
     ["token in brackets", "token (", hex(32), ") was rejected"],
     ["java session", "JSESSIONID=", hex(32).toUpperCase()],
     ["php session", "cookies={'PHPSESSID': '", hex(26), "'}"],
+    ["argument list", '["docker","login","-u","me","-p","', lower(12), '"]'],
+    ["value before its name", "- value: ", plain(), "\n  name: DB_PASSWORD"],
+    ["second side of a diff", `- name: DB_PASSWORD\n-  value: ${lower(12)}\n+  value: `, lower(12)],
+    ["new value in a plan", '~ password = null -> "', lower(12), '"'],
+    ["sensitive output", '{"sensitive": true, "type": "string", "value": "', lower(12), '"}'],
+    ["key vault", "az keyvault secret set --name db --value ", lower(12)],
     ["django session", "sessionid=", from(LOWER + DIGITS)(32)],
   ];
   return rows.map(([kind, before, secret, after = ""]) => ({ kind, text: before + secret + after, secret }));

@@ -4,9 +4,9 @@ import { BARE, oneOf, patternRule, QUOTE, QUOTED, re, type SecretRule, SPACE, WO
 import { isNoArgument, isReference, isStandIn } from "./values.ts";
 
 /** From one argument to the next: in a shell, in a list in code, or in a YAML list. */
-const GAP = oneOf(re`${QUOTE},\s*(?=${QUOTE})`, re`${QUOTE}?${SPACE}-\s+`, re`\s+`);
+const GAP = oneOf(re`${QUOTE},\s*(?=${QUOTE})|,\s*(?=[A-Za-z]*\d)`, re`${QUOTE}?${SPACE}-\s+`, re`\s+`);
 /** Some arguments, before the one that matters. */
-const ARGUMENTS = re`(?:${QUOTE},)?(?:\s+\S{1,80}){0,12}?\s+${QUOTE}?`;
+const ARGUMENTS = re`${QUOTE}?(?:[\s,]+[^\s,]{1,80}){0,12}?[\s,]+${QUOTE}?`;
 
 /** Programs, and the short flag that takes their password. */
 const SHORT_FLAGS = [
@@ -16,10 +16,12 @@ const SHORT_FLAGS = [
   ["sqlcmd|bcp|[oit]sql|(?:un)?zip|mosquitto_[ps]ub|ipmitool", `-P${GAP}?`],
   ["(?:redis|valkey)-cli", `-a${GAP}`],
   ["ldap[a-z]{3,6}", `-w${GAP}`],
+  ["ssh-keygen", `-[NP]${GAP}`],
+  ["openssl", `-k${GAP}`],
 ];
 const LONG_FLAG = oneOf(
   `--(?:[a-z]{1,12}[-.]){0,3}${SECRET_NAME}`,
-  "--pass|(?:--)?requirepass|masterauth",
+  "--pass|--creds|--secret-string|(?:--)?requirepass|masterauth",
   re`(?<![\w-])-(?:password|token|(?:src|dest)?(?:store|key)pass)`,
 );
 const SETS_VARIABLE = oneOf("ENV", "setenv", "setx", re`set\s+-[gxU]{1,3}`, re`config(?:ure)?\s+set`);
@@ -46,17 +48,17 @@ export const COMMAND_RULES: readonly SecretRule[] = [
   }),
   patternRule({
     name,
-    cue: /[\s"']-[paw]/i,
+    cue: /[\s"']-(?:p|[awNk]\b)/i,
     lead: WORD_START + oneOf(...SHORT_FLAGS.map(([programs, flag]) => `(?:${programs})${ARGUMENTS}${flag}`)),
     exactCase: true,
     spares: isNoArgument,
   }),
   patternRule({
     name,
-    cue: /-(?:-[\w.-]{0,40}?(?:pass|pwd|psk|secret|token|key)|[a-z]{0,9}pass|token)|requirepass|masterauth|SecureString|secret\s+set\s/i,
+    cue: /-(?:-[\w.-]{0,40}?(?:pass|pwd|psk|secret|token|key|creds)|[a-z]{0,9}pass|token)|requirepass|masterauth|SecureString|secret\s+set\s/i,
     lead: oneOf(
       LONG_FLAG + GAP,
-      re`secret\s+set${ARGUMENTS}(?:--body|-b)\s+`,
+      re`(?:secret\s+set|SecureString)${ARGUMENTS}(?:--body|-b|--value)\s+`,
       re`-(?:password-stdin|with-token)\s+<<<\s*`,
       re`ConvertTo-SecureString(?:\s+-String)?\s+`,
       re`-pass(?:in|out)?\s+pass:`,
@@ -70,6 +72,13 @@ export const COMMAND_RULES: readonly SecretRule[] = [
     lead: re`${WORD_START}(?:echo(?:\s+-n)?|printf(?:\s+\S{0,4}%s\S{0,7})?)\s+`,
     secret: re`(?:${QUOTED}|[^\s|"'\x60]{1,256})(?=\s*\|\s*${READS_PASSWORD})`,
     exactCase: true,
+    spares: isStandIn,
+  }),
+  // A line of .pgpass: host:port:database:user:password
+  patternRule({
+    name,
+    cue: /:\d{4,5}:[a-z*][\w-]*:[a-z]/i,
+    lead: re`[\w*]:[56]\d{3}:[a-z*][\w-]{0,63}:[a-z][\w-]{0,63}:(?!\s|[\da-f]{1,4}\b)`,
     spares: isStandIn,
   }),
   // ENV DB_PASSWORD value

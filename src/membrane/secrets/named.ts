@@ -1,8 +1,8 @@
 // Values that a name gives away: `password=…`, `"apiKey": "…"`, and the many other ways to tie the two together.
 import { MARKER, oneOf, patternRule, QUOTE, QUOTED, re, type SecretRule, SPACE } from "./rule.ts";
-import { isKeyLike, isMessage, isNoArgument, isPasswordLike, isRandom, isStandIn, isTerm, isWords } from "./values.ts";
+import { isKeyLike, isMessage, isNoArgument, isStandIn, isTerm, isTypedPassword, isWords } from "./values.ts";
 
-const PASSWORD = oneOf("pass(?:word|wd|phrase|code)", "pwd", "psk", "密码", "パスワード");
+const PASSWORD = oneOf("pass(?:word|wd|phrase|code)|pwd|psk", "passwort|contraseña|пароль|密码|パスワード|비밀번호");
 export const KEY_KIND = oneOf(
   "api|access|secret|private|account|auth|master|signing|encryption|license|subscription|admin|deploy",
 );
@@ -31,26 +31,17 @@ const SIGN = oneOf(
 /** From a name to its value, in JSON, YAML, headers and most languages. */
 export const ASSIGNMENT = re`${NAME_END}\s*${SIGN}\s*(?:${BEFORE_QUOTE}|${LIST_START}(?=\w))?`;
 
-const VALUE_FIELD = re`(?<![a-z](?<!\\n))(?:parameter)?(?:value|default)${NAME_END}\s*[:=>]\s*`;
-/** Some more of the same object: it neither closes, nor starts a list item, nor names something else. */
-const OTHER_FIELDS = re`(?:(?!\s-\s+(?!value)|/>|\b(?:name|key)${NAME_END}\s*[:=>])[^{}]){0,120}?`;
-const NAME_FIELD = re`(?:name|key|variable|output)${NAME_END}\s*[:=>\s]\s*${QUOTE}?[\w./:-]{0,80}?`;
 /** Whose password it is, as in "password for user admin". */
 const ASIDE = re`(?:\s+[a-z]{2,12}){0,2}\s+for(?:\s+\S{1,80}){1,3}?`;
-const VERB = re`(?:\s+(?:is|was|\||(?:set\s+|changed\s+)?to):?)`;
-const ARROW = oneOf("->", "→", `=>(?=\\s*${QUOTE})`);
-const AFTER_MARKER = re`\[REDACTED\]${QUOTE}?`;
-const KEY = re`[\w+/-]{16,512}={0,2}(?![\w=:])`;
-const NEXT_ITEM = `${QUOTE}?(?:,${SPACE}?|${SPACE}-\\s)${QUOTE}?`;
+const VERB = re`(?:\s+(?:is|was|from|\||(?:set\s+|changed\s+)?to):?)`;
 
 /** A name, then a sign of something that could be its value. Most sentences about a token or a password have none. */
 const NAME_CUE = new RegExp(
-  re`(?:${PASSWORD}|pass|secret|token|key|_auth|_pw|_pat|credential)\w{0,24}` +
-    oneOf(re`[^\w\s.,;-]`, re`\s+(?:[^a-z\s]|value|is\s|was\s|for\s|[a-z]*\d)`),
+  re`(?:${PASSWORD}|pass|secret|token|key|_auth|pw|_pat|creds|credential|mnemonic)\w{0,24}` +
+    oneOf(re`[^\w\s.,;/-]`, re`\s+(?:[^a-z\s]|is\s|was\s|f(?:or|rom)\s|to\s|[a-z]{12}|[a-z]*\d)`),
   "i",
 );
 const NAMED = { name: "assigned_secret", cue: NAME_CUE };
-const BESIDE_MARKER = { name: "assigned_secret", cue: /\[REDACTED\]/ };
 
 export const NAMED_RULES: readonly SecretRule[] = [
   // name=value, which is written as the original extension wrote it.
@@ -60,6 +51,7 @@ export const NAMED_RULES: readonly SecretRule[] = [
     spares: (value, lead) => isStandIn(value) || (/\s$/.test(lead) && !value.includes(" ") && isMessage(value)),
     leaves: (lead) => `${lead.slice(0, lead.indexOf("=")).trimEnd()}=${MARKER}`,
   }),
+  // name: value, and every other sign.
   patternRule({
     ...NAMED,
     lead:
@@ -73,26 +65,13 @@ export const NAMED_RULES: readonly SecretRule[] = [
     // A lone "token:" is as often the start of a message as of a setting.
     spares: (value, lead) => isStandIn(value) || isMessage(value) || (/^token\s*:/i.test(lead) && isTerm(value)),
   }),
-  // The name is itself a field, and the value comes in a later one.
-  patternRule({
-    ...NAMED,
-    lead: oneOf(
-      re`${NAME_FIELD}${SECRET_NAME}\b(?:</\w+>|${QUOTE}?\s*\{)?${OTHER_FIELDS}${VALUE_FIELD}`,
-      re`(?:${SECRET_NAME}${NAME_END}(?:,|:?\s*\{${OTHER_FIELDS})?|"sensitive":\s*true,${OTHER_FIELDS})${SPACE}?${QUOTE}?${VALUE_FIELD}`,
-    ),
-    spares: isNoArgument,
-  }),
-  // Or in an earlier one.
-  patternRule({
-    ...NAMED,
-    lead: re`${VALUE_FIELD}(?=${OTHER_FIELDS}${NAME_FIELD}${SECRET_NAME}\b)`,
-    spares: (value) => !isPasswordLike(value) && !isKeyLike(value),
-  }),
+  // In code: env.get("PASSWORD", "…"), setPassword("…"), password "…", { pass: "…" }
   patternRule({
     ...NAMED,
     lead: oneOf(
       re`(?:define|env|fetch|fill|type|(?:set|get|put|add)\w{0,20})\(\s*${QUOTE}[\w.#-]{0,40}?${SECRET_NAME}${NEXT_ARGUMENT}`,
       re`(?:set|with|\.)_?(?:${PASSWORD}|api_?key)\(`,
+      `mnemonic${ASSIGNMENT}`,
       re`${PASSWORD}${QUOTE}\)\.(?:fill|type)\(`, // in a browser test
       re`(?:${PASSWORD}|#define\s+\w{0,40}?${SECRET_NAME})\s+(?:is\s+|was\s+)?(?=\\*["'])`,
       re`(?:[{,($.]\s*|${QUOTE}|user(?:name)?:\s\S{1,80}\s+)pass${ASSIGNMENT}`,
@@ -100,6 +79,7 @@ export const NAMED_RULES: readonly SecretRule[] = [
     secret: QUOTED,
     spares: isNoArgument,
   }),
+  // In a URL that is itself a parameter.
   patternRule({
     ...NAMED,
     lead: `${SECRET_NAME}%3D`,
@@ -112,61 +92,18 @@ export const NAMED_RULES: readonly SecretRule[] = [
     lead:
       oneOf(
         re`(?:${PASSWORD}|secret|api_?key|_pass(?=_)|(?:token|_key)(?=_))\w{1,24}(?<!${DESCRIPTION}s?)`,
-        re`(?<!by|---\s+)pass`,
+        re`(?<!by|---\s+)pass|\bpw|creds|credentials|${KEY_KIND}\skey`,
         "(?<!cache|public|idempotency|primary|foreign|partition|sort|recurrence)_(?:key|pat|credentials?)",
       ) + ASSIGNMENT,
-    spares: (value) => !isKeyLike(value) && !(isPasswordLike(value) && /^[^/:({[]*\d[^/:({[]*$|^\w+[!#]/.test(value)),
+    spares: (value) => !isKeyLike(value) && !isTypedPassword(value),
   }),
   // In a sentence, a table or a prompt: "the password for admin is …".
   patternRule({
     ...NAMED,
-    lead: re`${PASSWORD}${NAME_END}${oneOf(re`${ASIDE}(?::|${VERB})`, re`${VERB}?`)}\s+`,
+    lead: re`(?:${PASSWORD}|\bpw)${NAME_END}${oneOf(re`${ASIDE}(?::|${VERB})`, re`${VERB}?`)}\s+`,
     spares: (value, lead) => !isTypedPassword(value) && !(/(?::|\bis)\s+$/.test(lead) && isPassphrase(value)),
   }),
-  // The other side of a change: `"old" -> "new"` in a plan, or the second `value:` of a diff.
-  patternRule({
-    ...BESIDE_MARKER,
-    lead: re`${AFTER_MARKER}(?:\s*${ARROW}\s*|,?${SPACE}[+>]\s*${QUOTE}?${VALUE_FIELD})`,
-    spares: (value) => isNoArgument(value) || /^\(|^[A-Za-z][a-z]*$|^https?:/.test(value),
-  }),
-  patternRule({
-    ...NAMED,
-    lead: re`${SECRET_NAME}${ASSIGNMENT}(?:null|${QUOTE}{2})\s*${ARROW}\s*`,
-    secret: QUOTED,
-    spares: isStandIn,
-  }),
-  // The rest of a list of keys.
-  patternRule({
-    ...BESIDE_MARKER,
-    lead: AFTER_MARKER + NEXT_ITEM,
-    secret: re`${KEY}(?:${NEXT_ITEM}(?=[a-z_-]{0,32}\d)${KEY}){0,100}`,
-    spares: (value) => !isKeyLike(value.split(/[\s,"'\\]/, 1).join()),
-  }),
-  // Every field under `data` in a Kubernetes Secret, whatever its name.
-  {
-    name: "assigned_secret",
-    cue: /kind\W{1,12}Secret\b|Opaque|get secrets?\b/,
-    find: function* (text) {
-      const field = re`[{,]?${SPACE}?${QUOTE}?(?!(?:kind|type|metadata|apiVersion)\W)[\w.-]{1,80}${QUOTE}?:\s*${QUOTE}?`;
-      const fields = new RegExp(re`(${field})([^\s"'\\{]+)${QUOTE}?`, "y");
-      for (const data of text.matchAll(/(?:\b|\\n)(?:data|stringData)\\*"?:\s*/g)) {
-        fields.lastIndex = data.index + data[0].length;
-        for (let match = fields.exec(text); match; match = fields.exec(text)) {
-          const [, lead = "", value = ""] = match;
-          if (lead.includes("ata:")) break;
-          const start = match.index + lead.length;
-          const isHarmless = /^\[[A-Z]*[\]…]/.test(value) || isNoArgument(value);
-          if (!isHarmless) yield { start, end: start + value.length, marker: MARKER };
-        }
-      }
-    },
-  },
 ];
-
-function isTypedPassword(value: string): boolean {
-  const isMixed = /\d|[!#$%^&*]\w/.test(value) || isRandom(value);
-  return isMixed && /^[\w!@#$%^&*+?-]+$/.test(value) && isPasswordLike(value);
-}
 
 /** Three or more words, joined. */
 function isPassphrase(value: string): boolean {

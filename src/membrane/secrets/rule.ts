@@ -37,6 +37,11 @@ export function oneOf(...patterns: string[]): string {
   return `(?:${patterns.join("|")})`;
 }
 
+export function wordSet(words: string): Set<string> {
+  return new Set(words.split(/\s+/));
+}
+
+export const ALNUM = "[A-Za-z0-9]";
 /** Not inside a word. The end of an escape, as in `\n` or `%3D`, is no word. */
 export const WORD_START = re`(?<![A-Za-z0-9](?<!\\[nrt]|%[0-9A-Fa-f]{2}))`;
 /** A quote, also as JSON escapes it once or twice. */

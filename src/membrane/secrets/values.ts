@@ -1,5 +1,5 @@
 // What a value is, judged by its own characters.
-import { oneOf, re } from "./rule.ts";
+import { oneOf, re, wordSet } from "./rule.ts";
 
 /** No stand-in or message is longer, which also bounds the text that is searched twice. */
 const LONGEST_HARMLESS = 160;
@@ -14,7 +14,7 @@ const REFERENCE = startingWith(
 );
 const CODE = startingWith(
   re`(?:[a-z_]+(?:[A-Z][a-z]+)*\.)*[A-Za-z_]+[([](?:$|["'\w.]+[)\]]?$)`, // getToken(), tokens[0]
-  re`(?:process|os|self|this|env|config|settings|secrets|args|req|var)\.[\w.]+$`,
+  re`(?:process|os|self|this|env|config|settings|secrets|args|req|var)\.[\w.…]+$`,
 );
 /** A word with a year or another word in brackets, which only looks like a call. */
 const BRACKETED_WORD = /^(?:[A-Za-z]+[([]\d{3}|[A-Z][a-z]+\(\w|[a-z]+\(\d)/;
@@ -26,12 +26,12 @@ const HASH_LIKE = /^(?:[\da-fA-F-]{20,}|(?=.*\d)(?:[a-z\d]{20,}|[A-Z\d]{20,})|[A
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** The words with which a message goes on after "password:". */
-const MESSAGE_WORDS = new Set(
+const MESSAGE_WORDS = wordSet(
   `is are was not no and or but to in on of for from with as at by if it its this that when then so you must should can
   cannot could does has will too only still see use new await bad wrong empty blank unset invalid incorrect unknown
   optional error permission authentication command connection timeout sorry please field value flag option argument
   parameter instead write read missing nothing failing parsing reading using fail work need take break require expect
-  ignore leak show lack expire hang contain prompt`.split(/\s+/),
+  ignore leak show lack expire hang contain prompt`,
 );
 const OTHER_MESSAGE_WORD = /^(?:[a-z]+n't|[a-z]{3,10}ed)$/;
 
@@ -91,6 +91,13 @@ export function isPasswordLike(value: string): boolean {
   const isAddressOrSlug = /:\/\/|^[a-z\d]+[-.][a-z\d.-]+$/.test(value);
   const isAlgorithm = /^(?:sha|base|argon|pbkdf|utf)-?\d\w{0,8}$/i.test(value);
   return !isAddressOrSlug && !isAlgorithm;
+}
+
+/** A password-like word with a digit or a sign in it, that is no name, path or piece of code. */
+export function isTypedPassword(value: string): boolean {
+  const isMixed = /\d|[!#$%^&*]\w/.test(value) || isRandom(value);
+  const isName = /^[a-z]+(?:_[a-z]+\d*)+$/.test(value);
+  return isMixed && !isName && /^[^\s/:,;([{<]+$/.test(value) && isPasswordLike(value);
 }
 
 /** Random characters, a hash or a UUID: what a program would issue as a key. */

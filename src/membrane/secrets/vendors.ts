@@ -1,18 +1,16 @@
 // Secrets that show what they are: private keys, and tokens with a vendor's prefix.
-import { MARKER, oneOf, patternRule, re, type SecretRule, WORD_START } from "./rule.ts";
+import { ALNUM, MARKER, oneOf, patternRule, re, type SecretRule, WORD_START } from "./rule.ts";
 import { isRandom } from "./values.ts";
 
-const ALNUM = "[A-Za-z0-9]";
-const HEX = "[0-9a-f]";
 const BASE64 = "[A-Za-z0-9+/=]";
 
 const pemEdge = (edge: string): string => `-----${edge} [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?-----`;
 /** Between two lines of a key, also in a string in code, a quotation or a diff. */
 const PEM_GAP = re`(?:(?:[\s"',>#]|\\{1,2}[nr]|\+\s)+)`;
 const PEM_HEADERS = re`(?:${PEM_GAP}[\w-]{1,16}: \S{1,80}){0,4}`;
-const PEM_LINES = `${BASE64}{16,}(?:${PEM_GAP}${BASE64}{16,}){0,400}`;
+const PEM_LINES = `${BASE64}{16,}(?:(?<!=)${PEM_GAP}${BASE64}{16,}){0,400}`;
 /** A short line that is no word of the sentence after the key. */
-const PEM_LAST_LINE = `(?:${PEM_GAP}?(?=[a-z]{0,16}[A-Z0-9+/])${BASE64}+)?`;
+const PEM_LAST_LINE = `(?:(?<!=)${PEM_GAP}?(?=[a-z]{0,16}[A-Z0-9+/])${BASE64}+)?`;
 const PEM = { name: "private_key", cue: /PRIVATE KEY(?: BLOCK)?--/, exactCase: true };
 
 export const PRIVATE_KEY_RULES: readonly SecretRule[] = [
@@ -28,7 +26,7 @@ export const PRIVATE_KEY_RULES: readonly SecretRule[] = [
   // A key whose start is cut off. Lines with no end are matched too, so that each is searched once.
   patternRule({
     ...PEM,
-    secret: `${WORD_START}${PEM_LINES}(?:(?:${PEM_GAP}${BASE64}{1,15})?${PEM_GAP}?${pemEdge("END")})?`,
+    secret: re`${WORD_START}(?<!\w[-_])${PEM_LINES}(?:(?:${PEM_GAP}${BASE64}{1,15})?${PEM_GAP}?${pemEdge("END")})?`,
     spares: (value) => !value.endsWith("-----"),
   }),
 ];
@@ -54,7 +52,7 @@ const PREFIXES: readonly (readonly [name: string, prefix: string, body: string])
   ["registry_token", "pypi-(?=[Aa]g)|dckr[-_][po]at[-_]", URL_SAFE],
   ["cloud_token", "(?:cf(?:k|ut|at)|vc[pciark]|do[opr][-_]v1|sbp|nf[pcou]|rnd|glsa)[-_]", re`${ALNUM}{24}\w*`],
   ["cloud_token", re`sb[-_]secret[-_]|hv[sbr]\.|tskey-|HRKU-|pscale[-_](?:tkn|pw)[-_]|dp\.(?:pt|st|sa)\.`, URL_SAFE],
-  ["cloud_token", "dapi|pul-", `${HEX}{32,}`],
+  ["cloud_token", "dapi|pul-", "[0-9a-f]{32,}"],
   ["slack_token", "xox[a-z]-|xapp-", re`\d[\w-]{9,}`],
   ["stripe_key", "[sr]k[-_](?:live|test)[-_]|whsec[-_]", `${ALNUM}{16,}`],
   ["sendgrid_key", re`SG\.`, re`[\w-]{16,64}\.[\w-]{16,}`],
@@ -76,7 +74,7 @@ export const ORIGINAL_KEY_RULES: readonly SecretRule[] = [
   patternRule({
     ...prefixed("sk-", URL_SAFE),
     name: "openai_like_key",
-    cue: /sk-(?<![g-mo-qsu-z]sk-|\btask-)[\w-]{16}/,
+    cue: /sk-[\w-]{16}/,
     leaves: () => `sk-${MARKER}`,
   }),
   patternRule({
@@ -94,6 +92,6 @@ function prefixed(prefix: string, body: string): { secret: string; exactCase: tr
 
 /** Short lower-case words joined by hyphens, of which none is generated. */
 function isSlug(value: string): boolean {
-  const isWord = (part: string): boolean => /^[a-z\d]{0,15}$/.test(part) && !/\d{7}/.test(part);
+  const isWord = (part: string): boolean => /^[a-z\d]{0,15}$/.test(part) && !/[\da-f]{8}/.test(part);
   return value.split(/[-_]/).every((part) => isWord(part) && (part.length < 8 || !isRandom(part)));
 }
