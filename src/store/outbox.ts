@@ -4,13 +4,13 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
-import { appendLines } from "../support/files.ts";
+import { appendLines, PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 import { sha256 } from "../support/hash.ts";
 import { MINUTE } from "../support/time.ts";
 import { flushFolder, makeOwnFolder, namesIn, openOwn, statOwn } from "./files.ts";
 
 export const OUTBOX_FOLDER = "outbox";
-export const MAX_COPIES_PER_SINK = 1000;
+const MAX_COPIES_PER_SINK = 1000;
 /** The list of copies that went out, then the list before it. */
 const SENT_LISTS = ["sent.log", "sent.old.log"] as const;
 const SENT_LIST_BYTES = 2 ** 20;
@@ -116,18 +116,17 @@ export class Outbox {
     return [...removed.values()];
   }
 
-  /** Remembers that a sink has a vent, by id and name only. */
+  /** Remembers that a sink has a vent, by id and name only. It never throws: the sink has the vent either way. */
   noteSent(ventId: string, sink: string): void {
-    makeOwnFolder(this.folder);
     const path = join(this.folder, SENT_LISTS[0]);
-    if ((statOwn(path, "file")?.size ?? 0) > SENT_LIST_BYTES) {
-      unlessGone(() => fs.renameSync(path, join(this.folder, SENT_LISTS[1])));
-    }
-    const fd = openOwn(path, fs.constants.O_WRONLY | fs.constants.O_CREAT | fs.constants.O_APPEND);
     try {
-      fs.writeSync(fd, `${ventId} ${sink}\n`);
-    } finally {
-      fs.closeSync(fd);
+      // Not with its parents, since a sender may outlive the store.
+      if (!statOwn(this.folder, "folder")) fs.mkdirSync(this.folder, PRIVATE_FOLDER);
+      const isFull = (statOwn(path, "file")?.size ?? 0) > SENT_LIST_BYTES;
+      if (isFull) fs.renameSync(path, join(this.folder, SENT_LISTS[1]));
+      fs.appendFileSync(path, `${ventId} ${sink}\n`, { mode: PRIVATE_FILE });
+    } catch {
+      // The list only informs: nothing is sent or held back because of it.
     }
   }
 

@@ -1,40 +1,13 @@
+// Finds the config. It is apart from config-file.ts so that a user who has none never loads the parser or the schema.
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { systemCode, VentError } from "../../support/errors.ts";
-import type { FieldMap } from "./field-map.ts";
-
-export interface Config {
-  /** Undefined when there is no file and the defaults apply. */
-  path: string | undefined;
-  defaultChannel: string;
-  channels: Channel[];
-  /** A relative folder starts at the workspace. */
-  jsonlDir?: string;
-}
-
-export interface Channel {
-  name: string;
-  description: string;
-  sinks: Sink[];
-}
-
-export type Sink = { name: string; type: "jsonl" | "markdown" } | WebhookSink;
-
-export interface WebhookSink {
-  name: string;
-  type: "webhook";
-  /** A credential: never show it. */
-  url: string;
-  provider: string;
-  fields: FieldMap;
-  timeoutMs: number;
-  headers: { name: string; env: string }[];
-}
+import { sha256 } from "../../support/hash.ts";
+import type { Config } from "./config-file.ts";
 
 /** Reads the user's channels and sinks. With no file this costs one failed read, as it runs for every vent. */
 export async function loadConfig(storeDir: string, env: NodeJS.ProcessEnv): Promise<Config> {
-  const chosen = env.PI_AGENT_VENT_CONFIG?.trim();
-  const path = chosen ? resolve(chosen) : join(storeDir, "config.toml");
+  const path = configPathOf(storeDir, env);
   const defaults: Config = {
     path: undefined,
     defaultChannel: "feedback",
@@ -46,9 +19,19 @@ export async function loadConfig(storeDir: string, env: NodeJS.ProcessEnv): Prom
   } catch (error) {
     const code = systemCode(error);
     if (code !== "ENOENT") throw new VentError("config", `Cannot read ${path} (${code}). Make it a readable file.`);
-    if (!chosen) return defaults;
+    if (!env.PI_AGENT_VENT_CONFIG?.trim()) return defaults;
     throw new VentError("config", `${path}: config file not found. Create it, or unset PI_AGENT_VENT_CONFIG.`);
   }
-  const { parseConfig } = await import("./parse-config.ts");
+  const { parseConfig } = await import("./config-file.ts");
   return parseConfig(path, bytes, defaults, env);
+}
+
+/** Stands for the config file in use, so that a waiting copy never goes to another file's sink of the same name. */
+export function configIdOf(storeDir: string, env: NodeJS.ProcessEnv): string {
+  const path = configPathOf(storeDir, env);
+  return path === configPathOf(storeDir, {}) ? "store" : sha256(path).slice(0, 12);
+}
+
+export function configPathOf(storeDir: string, env: NodeJS.ProcessEnv): string {
+  return resolve(env.PI_AGENT_VENT_CONFIG?.trim() || join(storeDir, "config.toml"));
 }

@@ -1,0 +1,272 @@
+// Sends the copies in the outbox, from a process of its own. A caller that sent them itself would have to stay until the
+// receiver answers, or leave without knowing the answer and send the copy a second time.
+import { spawn } from "node:child_process";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Copy, isSameQueue, Outbox } from "../../store/outbox.ts";
+import { errorText } from "../../support/errors.ts";
+import { DAY, HOUR, isoTime, MINUTE } from "../../support/time.ts";
+import { configIdOf, configPathOf, loadConfig } from "./config.ts";
+import type { Config } from "./config-file.ts";
+import type { DeliveryOutcome } from "./deliver.ts";
+import { EVENT_FIELDS, type VentEvent } from "./providers.ts";
+import { type SendFailure, sendWebhook, type WebhookSink, withJitter } from "./webhook.ts";
+
+const ANSWER_WAIT_MS = 850;
+const ANSWER_POLL_MS = 10;
+/** A sender looks into the outbox again this long after its start, so no second one is started in that time. */
+const SECOND_LOOK_MS = 300;
+const FAILURES_IN_A_ROW = 2;
+const PAUSE_AFTER_FAILURE_MS = 2000;
+/** How long a copy stays its sender's, beyond the sink's timeout. */
+const CLAIM_MARGIN_MS = 10_000;
+const FIRST_RESTART_MS = 10_000;
+const LONGEST_RESTART_MS = 5 * MINUTE;
+const LONGEST_RETRY_AFTER_MS = HOUR;
+const GIVE_UP_DAYS = 7;
+
+export interface SenderHost {
+  storeDir: string;
+  env: NodeJS.ProcessEnv;
+  /** The script that runs `agent-vent`. Without it, copies are sent from this process. */
+  cliPath?: string;
+}
+
+interface NewCopy {
+  ventId: string;
+  sink: string;
+  event: VentEvent;
+  waitsForAnswer: boolean;
+}
+
+/** What is in the outbox for one sink. */
+export interface Backlog {
+  sink: string;
+  waiting: number;
+  refused: number;
+  oldestAt: string;
+  /** Why copies wait. Undefined while the first try is under way. */
+  error?: string;
+  /** Why the latest refused copy was refused. */
+  refusal?: string;
+}
+
+/** Puts a copy in the outbox and has it sent. */
+export async function queueCopy(copy: NewCopy, host: SenderHost): Promise<DeliveryOutcome> {
+  const { ventId, sink, event } = copy;
+  const deadline = Date.now() + (copy.waitsForAnswer ? ANSWER_WAIT_MS : 0);
+  const outbox = new Outbox(host.storeDir);
+  const queue = { sink, configId: configIdOf(host.storeDir, host.env) };
+  await outbox.add({ ...queue, ventId, recordedAt: Date.parse(event.timestamp) }, event);
+  // Starting a process takes a few milliseconds, which the reply need not wait for.
+  setImmediate(startSender, host);
+  for (; ; await sleep(ANSWER_POLL_MS)) {
+    const copies = copiesIn(outbox, queue);
+    const ours = copies.find((each) => each.ventId === ventId);
+    if (!ours && outbox.sinksThatGot(new Set([ventId])).includes(sink)) return { ok: true };
+    const error = ours && outbox.read(ours)?.error;
+    if (ours?.state === "refused") return { ok: false, error };
+    if (error && ours.state !== "sending") return { ok: false, error, isWaiting: true };
+    if (Date.now() < deadline) continue;
+    const unconfirmed = copy.waitsForAnswer ? "no answer within a second" : undefined;
+    return { ok: false, error: error ?? earlierFailure(outbox, copies) ?? unconfirmed, isWaiting: true };
+  }
+}
+
+/** Why the sink's last day of copies did not arrive, so that a broken sink does not go unnoticed. */
+function earlierFailure(outbox: Outbox, copies: Copy[]): string | undefined {
+  const recent = copies.filter(({ state, recordedAt }) => state !== "refused" || recordedAt > Date.now() - DAY);
+  const { error, refusal } = reasonsIn(outbox, recent);
+  return (error ?? refusal) && `an earlier copy failed: ${error ?? refusal}`;
+}
+
+/** By store: when this process last started a sender, and the timer that starts the next. */
+const starts = new Map<string, { at: number; timer?: NodeJS.Timeout }>();
+
+/** Starts a sender if a copy is due, and again from time to time while this process lives and copies wait. */
+export function startSender(host: SenderHost, restartMs = FIRST_RESTART_MS): void {
+  const last = starts.get(host.storeDir) ?? { at: -Infinity };
+  starts.set(host.storeDir, last);
+  clearTimeout(last.timer);
+  try {
+    const configId = configIdOf(host.storeDir, host.env);
+    const copies = new Outbox(host.storeDir).list().filter((copy) => copy.configId === configId);
+    if (copies.every(({ state }) => state === "refused")) return;
+    const nextMs = Math.min(2 * restartMs, LONGEST_RESTART_MS);
+    last.timer = setTimeout(startSender, withJitter(restartMs), host, nextMs).unref();
+    const isDue = queuesOf(copies).some((queue) => sendable(queue).length > 0);
+    if (!isDue || performance.now() - last.at < SECOND_LOOK_MS) return;
+    last.at = performance.now();
+    if (host.cliPath) spawnSender(host.cliPath, host);
+    else void runSender(host.storeDir, host.env);
+  } catch {
+    // The copies stay where they are, and "doctor" reports an outbox that cannot be read.
+  }
+}
+
+function spawnSender(cliPath: string, { storeDir, env }: SenderHost): void {
+  // Where Pi is one compiled program, `execPath` is Pi.
+  const node = process.versions.bun ? "node" : process.execPath;
+  const config = env.PI_AGENT_VENT_CONFIG?.trim() && configPathOf(storeDir, env);
+  spawn(node, [cliPath, "--send-waiting"], {
+    // Not the workspace, which Windows would not let anyone delete meanwhile.
+    cwd: dirname(process.execPath),
+    env: { ...env, PI_AGENT_VENT_DIR: storeDir, PI_AGENT_VENT_CONFIG: config },
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  })
+    .on("error", () => runSender(storeDir, env))
+    .unref();
+}
+
+/** All that the sender's process does. Resolves to its exit code. */
+export async function runSender(storeDir: string, env: NodeJS.ProcessEnv): Promise<number> {
+  const failing = new Set<string>();
+  const look = (): Promise<void> => sendWaiting(storeDir, env, { failing });
+  const looks = await Promise.allSettled([look(), sleep(SECOND_LOOK_MS).then(look)]);
+  return looks.some(({ status }) => status === "rejected") ? 1 : 0;
+}
+
+interface SendRun {
+  /** The sinks that have failed in this run. */
+  failing: Set<string>;
+  signal?: AbortSignal;
+}
+
+/** Sends every copy that is due, to all sinks at once. */
+async function sendWaiting(storeDir: string, env: NodeJS.ProcessEnv, run: SendRun): Promise<void> {
+  const sinks = webhooksOf(await loadConfig(storeDir, env)).filter(({ name }) => !run.failing.has(name));
+  await Promise.all(sinks.map((sink) => sendQueue(sink, { storeDir, env }, run)));
+}
+
+/** Sends what waits and what was refused, and waits for a sender that is already at work. Counts what arrived. */
+export async function sendAll(storeDir: string, env: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<number> {
+  const outbox = new Outbox(storeDir);
+  const configId = configIdOf(storeDir, env);
+  const sinks = webhooksOf(await loadConfig(storeDir, env)).map(({ name }) => name);
+  const ours = (): Copy[] => outbox.list().filter((copy) => copy.configId === configId && sinks.includes(copy.sink));
+  const before = ours();
+  for (const copy of before) if (copy.state === "refused") outbox.move(copy, "waiting");
+  const run = { failing: new Set<string>(), signal };
+  const isUnderWay = (queue: Copy[]): boolean =>
+    queue.some(({ state }) => state === "sending") || sendable(queue).some(({ sink }) => !run.failing.has(sink));
+  while (!signal?.aborted && queuesOf(ours()).some(isUnderWay)) {
+    await sendWaiting(storeDir, env, run);
+    await sleep(SECOND_LOOK_MS / 3);
+  }
+  const left = new Set(ours().map(({ ventId, sink }) => `${ventId} ${sink}`));
+  return before.filter(({ ventId, sink }) => !left.has(`${ventId} ${sink}`)).length;
+}
+
+/** Sends one sink's copies, oldest first, until none is left, another process takes over or the receiver keeps failing. */
+async function sendQueue(sink: WebhookSink, { storeDir, env }: SenderHost, run: SendRun): Promise<void> {
+  const outbox = new Outbox(storeDir);
+  const queue = { sink: sink.name, configId: configIdOf(storeDir, env) };
+  const failed = new Set<string>();
+  for (let failures = 0; !run.signal?.aborted; ) {
+    const due = sendable(copiesIn(outbox, queue));
+    // One that has just failed goes last, in case the fault is in that copy.
+    const next = due.find(({ ventId }) => !failed.has(ventId)) ?? due[0];
+    if (!next) return;
+    const copy = outbox.move(next, "sending", Date.now() + sink.timeoutMs + CLAIM_MARGIN_MS);
+    if (!copy) continue;
+    const event = outbox.read(copy)?.content;
+    const onRetry = (error: string): void => outbox.noteFailure(copy, error);
+    const failure: SendFailure | undefined = isEvent(event)
+      ? await sendWebhook(event, sink, { env, signal: run.signal, onRetry })
+      : { error: "its file is damaged", retry: "never" };
+    if (!settle(outbox, copy, failure)) {
+      failures = 0;
+      continue;
+    }
+    failed.add(copy.ventId);
+    run.failing.add(sink.name);
+    if (++failures === FAILURES_IN_A_ROW) return;
+    await sleep(withJitter(PAUSE_AFTER_FAILURE_MS));
+  }
+}
+
+/** Records how a try ended. True when the copy still waits. */
+function settle(outbox: Outbox, copy: Copy, failure: SendFailure | undefined): boolean {
+  if (!failure) {
+    outbox.noteSent(copy.ventId, copy.sink);
+    outbox.remove(copy);
+    return false;
+  }
+  const { error, retry, retryAfterMs = 0 } = failure;
+  const isTooOld = retry !== "never" && Date.now() - copy.recordedAt > GIVE_UP_DAYS * DAY;
+  outbox.noteFailure(copy, isTooOld ? `given up after ${GIVE_UP_DAYS} days: ${error}` : error);
+  if (retry === "never" || isTooOld) outbox.move(copy, "refused");
+  else outbox.move(copy, "paused", Date.now() + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+  return retry !== "never";
+}
+
+/** The copies of one sink that may go now: none while the receiver asks for a pause, or another process is sending. */
+function sendable(queue: Copy[]): Copy[] {
+  const isHeld = queue.some(({ state }) => state === "sending" || state === "paused");
+  return isHeld ? [] : queue.filter(({ state }) => state === "waiting");
+}
+
+/** What waits for each sink, and why. */
+export async function backlogs(storeDir: string, env: NodeJS.ProcessEnv): Promise<Backlog[]> {
+  const outbox = new Outbox(storeDir);
+  const config = await loadConfig(storeDir, env).catch(() => undefined);
+  return queuesOf(outbox.list()).map((copies) => {
+    const [{ sink, configId, recordedAt }] = copies;
+    const refused = copies.filter(({ state }) => state === "refused").length;
+    const backlog = { sink, waiting: copies.length - refused, refused, oldestAt: isoTime(recordedAt) };
+    const { error, refusal } = reasonsIn(outbox, copies);
+    if (configId !== configIdOf(storeDir, env)) {
+      return { ...backlog, refusal, error: "recorded with another PI_AGENT_VENT_CONFIG, and sent only with that one" };
+    }
+    if (!config) return { ...backlog, refusal, error: "the config has an error" };
+    const isKnown = webhooksOf(config).some(({ name }) => name === sink);
+    return { ...backlog, refusal, error: isKnown ? error : "no channel has a webhook of this name any more" };
+  });
+}
+
+/** For `doctor`. A copy whose first try is under way is no fault. */
+export async function outboxFaults(
+  storeDir: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ problem: string; mend: string }[]> {
+  const mend = 'Mend the sink and run "channels send", or drop the copies with "channels clear".';
+  try {
+    return (await backlogs(storeDir, env)).flatMap(({ sink, waiting, error, refused, refusal }) => [
+      ...(waiting && error ? [{ problem: `Copies that wait for ${sink}: ${waiting} (${error}).`, mend }] : []),
+      ...(refused ? [{ problem: `Copies that ${sink} refused: ${refused} (${refusal}).`, mend }] : []),
+    ]);
+  } catch (error) {
+    return [{ problem: `The outbox cannot be read: ${errorText(error)}`, mend: "Until then, no webhook gets a vent." }];
+  }
+}
+
+/** Senders start with the oldest copy, so that one has the latest error of those that wait. */
+function reasonsIn(outbox: Outbox, copies: Copy[]): Pick<Backlog, "error" | "refusal"> {
+  const waiting = copies.find(({ state }) => state !== "refused");
+  const refused = copies.findLast(({ state }) => state === "refused");
+  return { error: waiting && outbox.read(waiting)?.error, refusal: refused && outbox.read(refused)?.error };
+}
+
+function copiesIn(outbox: Outbox, queue: Pick<Copy, "sink" | "configId">): Copy[] {
+  return outbox.list().filter((copy) => isSameQueue(copy, queue));
+}
+
+function queuesOf(copies: Copy[]): [Copy, ...Copy[]][] {
+  const queues: [Copy, ...Copy[]][] = [];
+  for (const copy of copies) {
+    const queue = queues.find(([first]) => isSameQueue(first, copy));
+    if (queue) queue.push(copy);
+    else queues.push([copy]);
+  }
+  return queues;
+}
+
+function webhooksOf({ channels }: Config): WebhookSink[] {
+  return [...new Set(channels.flatMap(({ sinks }) => sinks))].filter((sink) => sink.type === "webhook");
+}
+
+function isEvent(content: unknown): content is VentEvent {
+  return EVENT_FIELDS.every((field) => typeof (content as VentEvent | undefined)?.[field] === "string");
+}
