@@ -3,9 +3,10 @@ import { type Redactor, redact, redactIdentifier } from "./redact.ts";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const TERMINAL_SEQUENCE = /\x1b\[[0-?]{0,64}[ -/]{0,8}[@-~]|\x1b\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)/g;
 /** Controls, direction overrides, invisible fillers and tag characters. Joiners stay: scripts and emoji need them. */
-const INVISIBLE =
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
-  /[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff\u{e0000}-\u{e007f}]+/gu;
+const HIDDEN = String.raw`\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff\u{e0000}-\u{e007f}`;
+/** A long mix of them and white space is one match, since each match takes time. */
+const INVISIBLE = new RegExp(String.raw`[${HIDDEN}](?:[${HIDDEN}\s]{14,4096}[${HIDDEN}])?`, "gu");
+
 /** How far past a cut redaction reads, since what marks a secret can come after it. */
 const LOOKAHEAD = 2048;
 /** Redaction reads no further than this for text to keep, which bounds the time that any input takes. */
@@ -15,7 +16,7 @@ const MAX_GAP = 200;
 
 /** Drops whatever would steer a terminal or hide text from a reader. */
 export function visible(text: string): string {
-  return text.replace(TERMINAL_SEQUENCE, "").replace(INVISIBLE, "");
+  return text.replace(TERMINAL_SEQUENCE, "").replace(INVISIBLE, (run) => /[^\S\ufeff]/.exec(run)?.[0] ?? "");
 }
 
 /** Cuts to `limit` UTF-16 units, the ellipsis included, never through a character. */

@@ -194,6 +194,7 @@ function isStrongPassword(word: string): boolean {
 /** In lower case, with names split into their words. Words that only join others are left out. */
 function lastWords(text: string, count: number): string[] {
   const words = text
+    .slice(-count * 20)
     .replace(/\\+[nrt]/g, " ")
     .replace(/([a-z])([A-Z])/g, "$1 $2")
     .toLowerCase()
