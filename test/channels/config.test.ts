@@ -70,6 +70,7 @@ test.each([
   [edited("url =", "uri ="), "config.toml: sinks[1].uri is not a known key"],
   [edited(/url =.*/, ""), "config.toml: sinks[1].url is missing"],
   [edited(/url = (.*)/, "$1 = 1"), "config.toml: sinks[1].… is not a known key"],
+  [edited(/url = .*/, "hunter2Xk9 = 1"), "config.toml: sinks[1].… is not a known key"],
   [edited('" slack "', '"hunter2"'), "config.toml: sinks[1].provider must be one of: zapier"],
   [edited('"jsonl"', '"hunter2"'), "config.toml: sinks[0].type must be jsonl, markdown or webhook"],
   [edited('"jsonl"', '"jsonl"\nurl = "hunter2"'), "config.toml: sinks[0].url is not a known key; use name, type"],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { deliver } from "../../src/exchange/channels/deliver.ts";
+import { mappedRequest } from "../../src/exchange/channels/providers.ts";
 import { destination, EVENT, receiver, webhook } from "./support.ts";
 
 const PLAIN = ["zapier", "make", "n8n", "pipedream", "workato"];
@@ -122,5 +123,33 @@ test("a changed map under a built-in name keeps its protections", async () => {
   expect(await posted("discord", map, { message: "a".repeat(1500) })).toEqual({
     embeds: [{ fields: [{ value: `${"a".repeat(1023)}…` }] }],
     allowed_mentions: { parse: [] },
+  });
+});
+
+// These only build the request; nothing is sent.
+describe("a provider with a name of its own", () => {
+  const bodyFor = (address, message, { name = "mine", path = "text" } = {}) =>
+    mappedRequest({ ...EVENT, message }, `https://${address}`, name, { paths: { message: path } }).body;
+
+  test.each([
+    ["hooks.slack.com/services/x", "<!here>", { text: "&lt;!here&gt;" }],
+    [`chat.example/hooks/${"a1".repeat(13)}`, "@here", { text: "＠here" }],
+    ["discord.com/api/webhooks/x", "a".repeat(3000), { text: `${"a".repeat(1999)}…`, allowed_mentions: { parse: [] } }],
+    ["chat.googleapis.com/v1/spaces/x", "<users/all>", { text: "‹users/all>" }],
+    ["webexapis.com/v1/webhooks/x", "<@all>", { text: "‹@all>" }],
+    ["x.westus.logic.azure.com/workflows/x", "a".repeat(30_000), { text: `${"a".repeat(25_995)}…` }],
+    ["hooks.slack.com.example/x", "<!here>", { text: "<!here>" }],
+  ])("gets the guards of the service at %s", (address, message, body) => {
+    expect(bodyFor(address, message)).toEqual(body);
+  });
+
+  test("gets the guards of a service that its name mentions", () => {
+    expect(bodyFor("relay.example", "<!here>", { name: "ops-slack" })).toEqual({ text: "&lt;!here&gt;" });
+    expect(bodyFor("relay.example", "<!here>", { name: "slacker" })).toEqual({ text: "<!here>" });
+  });
+
+  test("gets the lower limit of a Slack block", () => {
+    const { blocks } = bodyFor("hooks.slack.com/x", "a".repeat(3500), { path: "blocks.0.text.text" });
+    expect(blocks[0].text.text).toHaveLength(3000);
   });
 });

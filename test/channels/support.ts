@@ -36,5 +36,5 @@ export async function receiver(answer = (response, _requests) => response.writeH
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => new Promise((done) => server.close(done).closeAllConnections());
   onTestFinished(close);
-  return { url: `http://127.0.0.1:${server.address().port}`, requests, close };
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, close, server };
 }

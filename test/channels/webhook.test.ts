@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { deliver } from "../../src/exchange/channels/deliver.ts";
+import { proxyFor, withJitter } from "../../src/exchange/channels/webhook.ts";
 import { destination, EVENT, receiver, webhook } from "./support.ts";
 
 const header = (env = "AUTH") => `[[sinks.headers]]\nname = "X-Auth"\nenv = "${env}"`;
@@ -113,4 +114,60 @@ test("sinks run at once and fail alone", async () => {
     { sink: "a", ok: false },
     { sink: "b", ok: true },
   ]);
+});
+
+test("a dropped connection is tried again, and Google Chat gets the same requestId both times", async () => {
+  const { url, requests } = await receiver((response, all) => (all.length === 1 ? response.destroy() : response.end()));
+  expect(await send(`${url}/?key=a%20b&token=c%3D`, 'provider = "google_chat"')).toMatchObject({ ok: true });
+  const asked = "/?key=a%20b&token=c%3D&requestId=a1B2c3D4-1772600767000";
+  expect(requests).toMatchObject([{ url: asked }, { url: asked }]);
+});
+
+test("Discord is asked to wait until the message is saved, by a client that names itself", async () => {
+  const { url, requests } = await receiver();
+  await send(url, 'provider = "discord"');
+  await send(`${url}/?wait=false`, 'provider = "discord"');
+  await send(url);
+  expect(requests.map(({ url, headers }) => `${url} ${headers["user-agent"].replace(/[\d.]+/, "V")}`)).toEqual([
+    "/?wait=true DiscordBot (pi-agent-vent, V)",
+    "/?wait=false DiscordBot (pi-agent-vent, V)",
+    "/ pi-agent-vent/V",
+  ]);
+});
+
+test("waits are spread between half and all of their length", () => {
+  const waits = Array.from({ length: 200 }, () => withJitter(1000));
+  expect(waits.filter((wait) => wait < 500 || wait > 1000)).toEqual([]);
+  expect(Math.max(...waits) - Math.min(...waits)).toBeGreaterThan(250);
+});
+
+test("a request goes through HTTP_PROXY, with its password, unless NO_PROXY names the receiver", async () => {
+  const [target, proxy] = [await receiver(), await receiver()];
+  await send(`${target.url}/a`, "", { http_proxy: proxy.url.replace("http://", "ana:medlar@") });
+  await send(`${target.url}/b`, "", { HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.1" });
+  await send(`${target.url}/c`, "", { HTTPS_PROXY: proxy.url });
+  const headers = { "proxy-authorization": `Basic ${btoa("ana:medlar")}` };
+  expect(proxy.requests).toMatchObject([{ url: `${target.url}/a`, headers }]);
+  expect(target.requests).toMatchObject([{ url: "/b" }, { url: "/c" }]);
+});
+
+test("an https receiver is asked for by a tunnel, which shows the proxy no path", async () => {
+  const [target, proxy] = [await receiver(), await receiver()];
+  const tunnels = [];
+  proxy.server.on("connect", ({ url }, socket) => socket.end("HTTP/1.1 403 No\r\n\r\n", () => tunnels.push(url)));
+  const { error } = await send(`${target.url.replace("http", "https")}/hunter2`, "", { HTTPS_PROXY: proxy.url });
+  expect(tunnels).toEqual([new URL(target.url).host]);
+  expect(error).toContain("the proxy");
+});
+
+test("a proxy address that cannot be read is named but not quoted, and nothing goes round it", async () => {
+  const { url, requests } = await receiver();
+  const { error } = await send(url, "", { HTTP_PROXY: "http://ana:hunter2@127.0.0.1:port" });
+  expect([error, requests]).toEqual(["the proxy's address is not valid; check HTTPS_PROXY and HTTP_PROXY", []]);
+});
+
+test("a receiver on this machine is not sent through a proxy on another", () => {
+  const env = { HTTP_PROXY: "proxy.example:3128" };
+  expect(proxyFor(new URL("http://localhost:4318"), env)).toBeUndefined();
+  expect(proxyFor(new URL("https://chat.example"), env)).toBe("http://proxy.example:3128");
 });

@@ -13,6 +13,7 @@ const DROPPED_CONNECTION = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 const QUOTE_LIMIT = 512;
 const BODY_LIMIT_BYTES = 64 * 1024;
 const SHORTEST_SECRET_SEGMENT = 8;
+const BAD_PROXY = "the proxy's address is not valid; check HTTPS_PROXY and HTTP_PROXY";
 
 export interface WebhookSink {
   name: string;
@@ -123,12 +124,13 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const named = (url.protocol === "https:" && (env.https_proxy || env.HTTPS_PROXY)) || env.http_proxy || env.HTTP_PROXY;
   if (!named) return undefined;
   const proxy = named.includes("://") ? named : `http://${named}`;
+  if (!URL.canParse(proxy)) throw new Error(BAD_PROXY);
   // A proxy on another machine cannot reach a receiver on this one.
-  return isLoopback(url.href) && !isLoopback(proxy) ? undefined : proxy;
+  return isLoopback(url) && !isLoopback(new URL(proxy)) ? undefined : proxy;
 }
 
-function isLoopback(url: string): boolean {
-  return URL.canParse(url) && /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+function isLoopback({ hostname }: URL): boolean {
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 /** Node's own fetch ignores the proxy variables. */
@@ -146,7 +148,7 @@ async function connectThrough(proxy: string, env: NodeJS.ProcessEnv): Promise<Co
     const viaProxy = (url: URL, request: object): Promise<unknown> => undici.fetch(url, { ...request, dispatcher });
     return { fetch: viaProxy as typeof fetch, close: () => dispatcher.destroy() };
   } catch {
-    throw new Error("the proxy's address is not valid; check HTTPS_PROXY and HTTP_PROXY");
+    throw new Error(BAD_PROXY);
   }
 }
 
