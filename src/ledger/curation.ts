@@ -16,6 +16,8 @@ export class Curation {
   /** Goes up whenever `home` may answer differently. */
   renameVersion = 0;
   private readonly mentioned = new Set<string>();
+  /** A key further along each key's chain of aliases, and of renames alone. Long chains are walked only once. */
+  private readonly shortcuts = { all: new Map<string, string>(), renames: new Map<string, string>() };
 
   apply(event: CurationEvent, source: string, target: string | undefined): void {
     const earlier = this.aliases.get(source);
@@ -24,6 +26,7 @@ export class Curation {
       return;
     }
     if (event.action === "rename" || earlier?.event.action === "rename") this.renameVersion++;
+    if (earlier) for (const shortcuts of Object.values(this.shortcuts)) shortcuts.clear();
     this.mentioned.add(source);
     if (target === undefined) {
       this.aliases.delete(source);
@@ -40,14 +43,12 @@ export class Curation {
 
   /** The key of the group that `key` belongs to. */
   resolve(key: string): string {
-    let current = key;
-    for (let alias = this.aliases.get(current); alias; alias = this.aliases.get(current)) current = alias.target;
-    return current;
+    return this.aliases.has(key) ? this.endOfChain(key, "all") : key;
   }
 
   /** Where decisions about `key` count: they follow a rename, but a merge leaves the target's own in force. */
   home(key: string): string {
-    return this.path(key).find(({ event }) => event.action === "merge")?.source ?? this.resolve(key);
+    return this.endOfChain(key, "renames");
   }
 
   /** The aliases that lead from `key` to its group. */
@@ -58,6 +59,20 @@ export class Curation {
   }
 
   wouldCycle(source: string, target: string): boolean {
+    if (!this.aliases.has(source)) return this.resolve(target) === source;
     return source === target || this.path(target).some((alias) => alias.target === source);
+  }
+
+  private endOfChain(key: string, through: "all" | "renames"): string {
+    const shortcuts = this.shortcuts[through];
+    const passed: string[] = [];
+    let end = key;
+    for (let alias = this.aliases.get(end); alias; alias = this.aliases.get(end)) {
+      if (through === "renames" && alias.event.action !== "rename") break;
+      passed.push(end);
+      end = shortcuts.get(end) ?? alias.target;
+    }
+    if (passed.length > 1) for (const step of passed) shortcuts.set(step, end);
+    return end;
   }
 }

@@ -1,8 +1,9 @@
-import type { ApprovalEvent, ReviewEvent } from "../model/events.ts";
+import type { ApprovalEvent, Regression, ReviewEvent, TitleEvent } from "../model/events.ts";
 import { SOURCES } from "../model/vocabulary.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { timeOf } from "../support/time.ts";
 import { Curation } from "./curation.ts";
+import type { GroupDecisions } from "./group.ts";
 
 type Decision = ReviewEvent | ApprovalEvent;
 
@@ -10,6 +11,8 @@ type Decision = ReviewEvent | ApprovalEvent;
 export class Decisions {
   readonly approvals = new Map<string, ApprovalEvent>();
   private readonly histories = new Map<string, Decision[]>();
+  private readonly titles = new Map<string, TitleEvent>();
+  private readonly regressions = new Map<string, string>();
   private readonly curation: Curation;
 
   constructor(curation: Curation) {
@@ -17,8 +20,14 @@ export class Decisions {
   }
 
   /** Returns the key that the event was filed under. */
-  add(event: Decision, key: string): string {
+  add(event: Decision | TitleEvent, key: string): string {
     const home = this.curation.home(key);
+    if (event.eventType === "group_title") {
+      const earlier = this.titles.get(home);
+      if (!earlier || !isImportedBefore(event, earlier)) this.titles.set(home, event);
+      return home;
+    }
+    if (event.eventType === "review_state") this.addRegressions(event);
     getOrCreate(this.histories, home, () => []).push(event);
     if (event.eventType === "workaround_approval") {
       if (event.action === "approve") this.approvals.set(home, event);
@@ -27,8 +36,17 @@ export class Decisions {
     return home;
   }
 
+  addRegressions({ regressions = [] }: { regressions?: Regression[] }): void {
+    for (const { fixId, at } of regressions) if (!this.regressions.has(fixId)) this.regressions.set(fixId, at);
+  }
+
   get keys(): Iterable<string> {
-    return this.histories.keys();
+    return [...this.histories.keys(), ...this.titles.keys()];
+  }
+
+  about(key: string): GroupDecisions | undefined {
+    if (!this.histories.has(key) && !this.titles.has(key)) return undefined;
+    return { reviews: this.reviews(key), title: this.titles.get(key)?.title, regressions: this.regressions };
   }
 
   history(key: string): readonly Decision[] {
@@ -60,12 +78,12 @@ export class Decisions {
 }
 
 /** The approvals in force. A withdrawal names its approval's own key, so this needs no other file. */
-export function activeApprovals(events: readonly Decision[]): ApprovalEvent[] {
+export function activeApprovals(events: readonly (Decision | TitleEvent)[]): ApprovalEvent[] {
   const decisions = new Decisions(new Curation());
   for (const event of events) if (event.eventType === "workaround_approval") decisions.add(event, event.recurrenceKey);
   return [...decisions.approvals.values()];
 }
 
-function isImportedBefore(event: ReviewEvent, other: ReviewEvent): boolean {
+function isImportedBefore(event: ReviewEvent | TitleEvent, other: ReviewEvent | TitleEvent): boolean {
   return event.context.source === SOURCES.import && timeOf(event.createdAt) < timeOf(other.createdAt);
 }

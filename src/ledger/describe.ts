@@ -1,9 +1,9 @@
 // Groups as plain, redacted data: the form in which they leave the ledger.
-import { ID_LIMIT, optionalText, TEXT_LIMITS } from "../model/vent-record.ts";
+import { ID_LIMIT, optionalName } from "../model/vent-record.ts";
 import type { Category, ReviewState, Severity } from "../model/vocabulary.ts";
 import { unique, withoutUndefined } from "../support/collections.ts";
-import { isoTime, timeOf } from "../support/time.ts";
-import type { Flag, Group } from "./group.ts";
+import type { Fix, Flag } from "./flags.ts";
+import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
 import { projectName } from "./projects.ts";
 import { type Cost, costOf, trendOf } from "./ranking.ts";
@@ -12,6 +12,8 @@ const SAMPLE_IDS = 5;
 
 export interface GroupSummary {
   recurrenceKey: string;
+  shortId: string;
+  title: string;
   count: number;
   maxSeverity: Severity;
   candidateIncident: boolean;
@@ -27,6 +29,8 @@ export interface GroupSummary {
   /** `count`, plus the logged failures behind promoted findings. */
   timesHit: number;
   sessions: number;
+  /** How many people's stores its vents came from. */
+  people: number;
   minutesLost: number;
   reviewState: ReviewState;
   flag?: Flag;
@@ -37,14 +41,17 @@ export interface ReviewItem extends GroupSummary {
   reviewNote?: string;
   reviewRef?: string;
   reviewEventId?: string;
-  /** The first vent after the group was resolved. */
+  /** The first sign that the fix in force had failed. */
   regressedAt?: string;
+  /** Every time that it was resolved, oldest first. */
+  fixes: Fix[];
+  /** It was closed in other projects, and is open because of vents from these. */
+  reopenedIn?: string[];
   approvedWorkaround?: string;
   decisionPosture: { state: string; priority: "human_review_candidate" | "watch"; summary: string };
 }
 
 export interface RankedItem extends ReviewItem {
-  /** The better title: the first vent tends to state the problem, and later ones to say "again". */
   firstSummary: string;
   cost: Cost;
   trend: number[];
@@ -59,10 +66,12 @@ export const POSTURES: Record<ReviewState, { state: string; summary: string }> =
 };
 
 export function summarise(group: Group): GroupSummary {
-  const { categories, tags, tools, packages, projects } = group.facets;
-  const short = (value: unknown): string => optionalText(value, ID_LIMIT) ?? "";
+  const { categories, tags, tools, packages, projects, authors } = group.facets;
+  const short = (value: unknown): string => optionalName(value, ID_LIMIT) ?? "";
   return {
     recurrenceKey: group.key,
+    shortId: group.shortId,
+    title: group.title,
     count: group.count,
     maxSeverity: group.maxSeverity,
     candidateIncident: group.isCandidate,
@@ -71,12 +80,13 @@ export function summarise(group: Group): GroupSummary {
     tools: [...tools].sort(),
     packages: [...packages].sort(),
     projects: unique([...projects].map(projectName)).sort(),
-    firstSeen: short(group.earliest.fields.createdAt),
+    firstSeen: short(group.firstSeen),
     lastSeen: short(group.latest.fields.createdAt),
-    latestSummary: optionalText(group.latest.summary, TEXT_LIMITS.summary) ?? "",
+    latestSummary: group.latest.redactedSummary,
     sampleIds: group.vents.slice(0, SAMPLE_IDS).map(({ fields }) => short(fields.id)),
-    timesHit: group.count + group.moreTimes,
+    timesHit: group.timesHit,
     sessions: group.sessions,
+    people: authors.size,
     minutesLost: group.minutes,
     reviewState: group.state,
     ...(group.flag && { flag: group.flag }),
@@ -84,7 +94,7 @@ export function summarise(group: Group): GroupSummary {
 }
 
 export function reviewItem(group: Group, ledger: Ledger): ReviewItem {
-  const { review } = group;
+  const { review, fixes, uncoveredProjects } = group;
   return {
     ...summarise(group),
     ...withoutUndefined({
@@ -92,20 +102,18 @@ export function reviewItem(group: Group, ledger: Ledger): ReviewItem {
       reviewNote: review?.note,
       reviewRef: review?.ref,
       reviewEventId: review?.id,
-      regressedAt: group.flag === "regressed" ? firstTimeAfter(timeOf(review?.createdAt), group) : undefined,
+      regressedAt: group.flag === "regressed" ? fixes.at(-1)?.regressedAt : undefined,
+      reopenedIn: uncoveredProjects.length > 0 ? unique(uncoveredProjects.map(projectName)).sort() : undefined,
       approvedWorkaround: ledger.decisions.approvalsIn(group.key)[0]?.text,
     }),
+    fixes,
     decisionPosture: { ...POSTURES[group.state], priority: group.isCandidate ? "human_review_candidate" : "watch" },
   };
 }
 
 export function rankedItem(group: Group, ledger: Ledger, now: number): RankedItem {
-  const firstSummary = optionalText(group.earliest.summary, TEXT_LIMITS.summary) ?? "";
+  const firstSummary = group.earliest.redactedSummary;
   return { ...reviewItem(group, ledger), firstSummary, cost: costOf(group, now), trend: trendOf(group, now) };
-}
-
-function firstTimeAfter(start: number, { vents, lastTime }: Group): string {
-  return isoTime(vents.reduce((first, { time }) => (time > start && time < first ? time : first), lastTime));
 }
 
 export type GroupStatus = Pick<ReviewItem, "recurrenceKey" | "count" | "reviewState" | "flag" | "approvedWorkaround">;

@@ -1,5 +1,6 @@
 import type { Category, ReviewState } from "../model/vocabulary.ts";
 import { getOrCreate, withoutUndefined } from "../support/collections.ts";
+import { repoOfUrl } from "../support/git.ts";
 import { DAY, HOUR, MINUTE } from "../support/time.ts";
 import { Group } from "./group.ts";
 import { projectName, projectOf } from "./projects.ts";
@@ -68,27 +69,32 @@ export class VentFilter {
     return this.isEmpty ? groups : groups.filter(({ vents }) => this.tests.every((test) => vents.some(test)));
   }
 
-  /** The groups cut down to the vents that pass, for output that must hold nothing else. */
+  /** The groups cut down to the vents that pass, for output that must hold nothing else. States and flags stay whole. */
   narrowed(groups: readonly Group[]): readonly Group[] {
     if (this.isEmpty) return groups;
     return groups.flatMap((whole) => {
       const [first, ...rest] = whole.vents.filter((vent) => this.passes(vent));
       if (!first) return [];
-      const part = new Group(whole.key, first);
+      const part = new Group(whole.key, first, whole);
       for (const vent of rest) part.add(vent);
-      part.review = whole.review;
       return part;
     });
   }
 }
 
+/** `wanted` is a path, a repository such as `acme/shop`, or the name of a repository or of its folder. */
 function projectTest(wanted: string, resolvePath: (path: string) => string): Test {
-  const path = /^\.\.?$|[\\/]/.test(wanted) ? projectOf(resolvePath(wanted)) : undefined;
-  const name = wanted.normalize("NFC").toLowerCase();
-  const answers = new Map<string, boolean>();
+  const folded = (text: string): string => text.normalize("NFC").toLowerCase();
+  const isPath = /^\.\.?$|[\\/]/.test(wanted);
+  const atPath = isPath ? projectOf(resolvePath(wanted)) : undefined;
+  const name = repoOfUrl(wanted) ?? folded(wanted);
   const isWanted = (project: string): boolean =>
-    path ? project === path || project === wanted : projectName(project).normalize("NFC").toLowerCase() === name;
-  return (vent) => getOrCreate(answers, vent.project, isWanted);
+    isPath
+      ? project === atPath || project === wanted || `/${project}`.endsWith(`/${name}`)
+      : folded(projectName(project)) === name;
+  const answers = new Map<string, boolean>();
+  const passes = (project: unknown): boolean => typeof project === "string" && getOrCreate(answers, project, isWanted);
+  return ({ project, context }) => passes(project) || passes(context.project);
 }
 
 export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {

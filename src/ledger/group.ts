@@ -1,10 +1,30 @@
 import type { ReviewEvent } from "../model/events.ts";
 import { sightingsOf } from "../model/vent-record.ts";
-import type { Category } from "../model/vocabulary.ts";
-import { type ReviewState, SEVERITIES, SEVERITY_RANK, type Severity } from "../model/vocabulary.ts";
-import { getOrCreate } from "../support/collections.ts";
-import { DAY, timeOf } from "../support/time.ts";
-import type { Vent } from "./vent.ts";
+import { type Category, type ReviewState, SEVERITIES, type Severity } from "../model/vocabulary.ts";
+import { unique } from "../support/collections.ts";
+import { localDay, timeOf } from "../support/time.ts";
+import type { AmendedVent } from "./amended-vent.ts";
+import { type Fix, type Flag, fixesOf, flagOf, isClosed } from "./flags.ts";
+import { covers } from "./projects.ts";
+import { shortIdOf, titleFrom } from "./titles.ts";
+
+type Vent = AmendedVent & { group: Group | undefined };
+
+/** What people decided about a group. */
+export interface GroupDecisions {
+  /** The changes of state that were not taken back; the last is in force. */
+  reviews: readonly ReviewEvent[];
+  title?: string;
+  /** When fixes failed, by their ids, as later events and receipts have it. */
+  regressions: ReadonlyMap<string, string>;
+}
+
+interface Status {
+  state: ReviewState;
+  flag?: Flag;
+}
+
+const UNDECIDED: Status = { state: "new" };
 
 /** By its highest severity, from low to critical: how many vents make a group worth a person's look. */
 const CANDIDATE_COUNTS = [Number.POSITIVE_INFINITY, 3, 2, 1];
@@ -19,9 +39,14 @@ export class Group {
   minutes: number;
   firstPosition: number;
   /** What promoted findings stand for, beyond their own vents. */
-  moreTimes = 0;
+  private moreTimes = 0;
   private moreSessions = 0;
-  review: ReviewEvent | undefined = undefined;
+  private firstSighting: string | undefined = undefined;
+  /** The group that this one is a filtered part of, or itself. State, flag and fixes come from the whole. */
+  private readonly whole: Group;
+  private decisions: GroupDecisions | undefined = undefined;
+  private loggedFailure: number | undefined = undefined;
+  private knownStatus: Status | undefined = undefined;
   private readonly members: Vent[];
   private first: Vent;
   private last: Vent;
@@ -31,8 +56,9 @@ export class Group {
   private knownFacets: Facets | undefined = undefined;
   private sessionIds: Set<string | number> | undefined = undefined;
 
-  constructor(key: string, vent: Vent) {
+  constructor(key: string, vent: Vent, whole?: Group) {
     this.key = key;
+    this.whole = whole ?? this;
     this.members = [vent];
     this.rank = vent.rank;
     this.minutes = vent.minutes;
@@ -52,7 +78,22 @@ export class Group {
     this.noteSightings(vent);
     this.sessionIds?.add(sessionOf(vent));
     this.knownFacets?.add(vent);
+    this.knownStatus = undefined;
     if (this.count === KEPT_UP_FROM) this.timed().knownSessions();
+  }
+
+  decide(decisions: GroupDecisions | undefined): void {
+    this.decisions = decisions;
+    this.knownStatus = undefined;
+  }
+
+  get shortId(): string {
+    return shortIdOf(this.key);
+  }
+
+  /** Redacted. The first vent tends to state the problem, and later ones to say "again". */
+  get title(): string {
+    return this.whole.decisions?.title ?? titleFrom(this.earliest.redactedSummary);
   }
 
   /** In file order. */
@@ -72,6 +113,17 @@ export class Group {
 
   get latest(): Vent {
     return this.timed().last;
+  }
+
+  /** As stored, so not yet redacted. */
+  get firstSeen(): unknown {
+    const { firstSighting, earliest } = this;
+    return firstSighting && timeOf(firstSighting) < earliest.time ? firstSighting : earliest.fields.createdAt;
+  }
+
+  /** Its vents, plus the logged failures behind promoted findings. */
+  get timesHit(): number {
+    return this.count + this.moreTimes;
   }
 
   get maxSeverity(): Severity {
@@ -94,16 +146,56 @@ export class Group {
     return this.knownFacets;
   }
 
+  /** The change of state in force. */
+  get review(): ReviewEvent | undefined {
+    return this.whole.decisions?.reviews.at(-1);
+  }
+
+  /** A closed group is new again once it has a vent from a project that its decision does not cover. */
   get state(): ReviewState {
-    return this.review?.state ?? "new";
+    return this.whole.status().state;
   }
 
   get flag(): Flag | undefined {
-    return this.review && flagOf(this.review, this);
+    return this.whole.status().flag;
   }
 
   get isOpen(): boolean {
-    return (this.state !== "dismissed" && this.state !== "resolved") || this.flag !== undefined;
+    const { state, flag } = this.whole.status();
+    return !isClosed(state) || flag !== undefined;
+  }
+
+  /** The projects with vents here that the decision which closed the group does not cover. */
+  get uncoveredProjects(): string[] {
+    const { review, whole } = this;
+    if (!review?.projects || !isClosed(review.state)) return [];
+    return unique(whole.members.map(({ project }) => project)).filter((project) => !covers(review, project));
+  }
+
+  /** Every time that it was resolved, oldest first. */
+  get fixes(): Fix[] {
+    const { decisions } = this.whole;
+    return decisions ? fixesOf(decisions.reviews, this.whole, decisions.regressions) : [];
+  }
+
+  /** Epoch milliseconds of the latest failure in logs with one of its signatures. It counts as a later vent would. */
+  get lastLoggedFailure(): number | undefined {
+    return this.whole.loggedFailure;
+  }
+
+  set lastLoggedFailure(time: number | undefined) {
+    this.whole.loggedFailure = time;
+    this.whole.knownStatus = undefined;
+  }
+
+  private status(): Status {
+    const { review } = this;
+    if (!review) return UNDECIDED;
+    if (!this.knownStatus) {
+      const flag = flagOf(review, this);
+      this.knownStatus = !flag && this.uncoveredProjects.length > 0 ? UNDECIDED : { state: review.state, flag };
+    }
+    return this.knownStatus;
   }
 
   private noteSightings({ fields }: Vent): void {
@@ -111,6 +203,8 @@ export class Group {
     if (!sightings) return;
     this.moreTimes += sightings.times - 1;
     this.moreSessions += sightings.sessions - 1;
+    const { firstSeen } = sightings;
+    if (firstSeen && (!this.firstSighting || firstSeen < this.firstSighting)) this.firstSighting = firstSeen;
   }
 
   private knownSessions(): Set<string | number> {
@@ -132,7 +226,7 @@ export class Group {
 
 /** Vents that name no session count as one session a day. */
 function sessionOf({ session, time }: Vent): string | number {
-  return session ?? Math.floor(time / DAY);
+  return session ?? localDay(time);
 }
 
 /** The names that occur among some vents. */
@@ -142,42 +236,15 @@ export class Facets {
   readonly tools = new Set<string>();
   readonly packages = new Set<string>();
   readonly projects = new Set<string>();
+  /** `undefined` stands for the store's own user. */
+  readonly authors = new Set<unknown>();
 
-  add({ category, tags, tool, packageName, project }: Vent): void {
+  add({ category, tags, tool, packageName, project, context }: Vent): void {
+    this.authors.add(context.author);
     this.categories.add(category);
     for (const tag of tags) this.tags.add(tag);
     if (tool) this.tools.add(tool);
     if (packageName) this.packages.add(packageName);
     if (project) this.projects.add(project);
   }
-}
-
-export type Flag = "regressed" | "escalating";
-
-const MIN_VENTS_TO_ESCALATE = 3;
-
-/** Every ranking asks for every closed group's flag, so an event's time is parsed once. */
-const decisionTimes = new WeakMap<ReviewEvent, number>();
-
-/** Whether vents since `review` have reopened a group that it closed. */
-export function flagOf(review: ReviewEvent, group: { lastTime: number; vents: readonly Vent[] }): Flag | undefined {
-  if (review.state !== "resolved" && review.state !== "dismissed") return undefined;
-  const decidedAt = getOrCreate(decisionTimes, review, () => timeOf(review.createdAt));
-  if (group.lastTime <= decidedAt) return undefined;
-  if (review.state === "resolved") return "regressed";
-  return hasOutgrown(review, decidedAt, group.vents) ? "escalating" : undefined;
-}
-
-/** The original tool's events do not say how the group stood, so for them the earlier vents tell. */
-function hasOutgrown(review: ReviewEvent, decidedAt: number, vents: readonly Vent[]): boolean {
-  const before = { count: 0, rank: -1 };
-  const after = { count: 0, rank: -1 };
-  for (const { time, rank } of vents) {
-    const side = time > decidedAt ? after : before;
-    side.count++;
-    side.rank = Math.max(side.rank, rank);
-  }
-  const rankThen = review.maxSeverity ? SEVERITY_RANK[review.maxSeverity] : before.rank;
-  const countThen = review.recordCount ?? before.count;
-  return (rankThen >= 0 && after.rank > rankThen) || after.count >= Math.max(MIN_VENTS_TO_ESCALATE, countThen);
 }

@@ -27,7 +27,7 @@ export class Ledger {
   private readonly sources: Sources;
   private readonly amendments = new Map<string, AmendEvent[]>();
   private readonly sessions = new Map<string, { vents: Vent[]; seen: number }>();
-  private readonly applied = { curation: 0, amendments: 0, decisions: 0, renameVersion: 0 };
+  private readonly applied = { curation: 0, amendments: 0, decisions: 0, receipts: 0, renameVersion: 0 };
   private hasMangledEvents = false;
   private groupList: Group[] | undefined;
 
@@ -60,7 +60,7 @@ export class Ledger {
   }
 
   canCatchUp(): boolean {
-    const names = ["vents", "reviewEvents", "curationEvents", "amendEvents"] as const;
+    const names = ["vents", "reviewEvents", "curationEvents", "retentionEvents", "amendEvents"] as const;
     return (
       names.every((name) => this.store.logs[name].contents === this.sources[name]) &&
       !(this.hasMangledEvents && this.sources.vents.entries.slice(this.vents.length).some(couldBeMangled))
@@ -117,6 +117,7 @@ export class Ledger {
       for (const key of this.decisions.keys) touched.add(key);
       this.decisions = new Decisions(this.curation);
       this.applied.decisions = 0;
+      this.applied.receipts = 0;
       this.applied.renameVersion = this.curation.renameVersion;
     }
     const { entries } = this.sources.reviewEvents;
@@ -125,10 +126,12 @@ export class Ledger {
         touched.add(this.decisions.add(event, key));
     });
     this.applied.decisions = entries.length;
-    for (const key of touched) {
-      const group = this.groupsByKey.get(key);
-      if (group) group.review = this.decisions.review(key);
+    const receipts = this.sources.retentionEvents.entries;
+    for (const receipt of receipts.slice(this.applied.receipts)) {
+      if (receipt.eventType === "retention_lifecycle") this.decisions.addRegressions(receipt);
     }
+    this.applied.receipts = receipts.length;
+    for (const key of touched) this.groupsByKey.get(key)?.decide(this.decisions.about(key));
   }
 
   private place(vent: Vent): void {
@@ -138,7 +141,7 @@ export class Ledger {
     if (group) group.add(vent);
     else {
       group = new Group(key, vent);
-      group.review = this.decisions.review(key);
+      group.decide(this.decisions.about(key));
       this.groupsByKey.set(key, group);
       this.groupList?.push(group);
     }

@@ -1,8 +1,10 @@
-// A unique prefix stands for a key or an id. So does the start of a key's words, without its category.
+// A short id stands for a key. So does a unique prefix of the key, or of its words without the category.
+import { CATEGORIES } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
+import { isShortId, shortIdOf } from "./titles.ts";
 import type { Vent } from "./vent.ts";
 
 const CHOICES_SHOWN = 5;
@@ -12,6 +14,8 @@ export function completeKey(ledger: Ledger, given: string, extra: Iterable<strin
   const others = [...extra];
   if (ledger.groupOf(given) || others.includes(given)) return given;
   const start = given.toLowerCase();
+  const byId = keyWithShortId(ledger, start, others);
+  if (byId || isFormerKey(ledger, given)) return byId;
   const aliases = [...ledger.curation.aliases.keys()].filter((key) => ledger.groupOf(key));
   const tests = [(key: string) => key.startsWith(given), (key: string) => key.startsWith(start, key.indexOf(":") + 1)];
   for (const test of tests) {
@@ -24,10 +28,29 @@ export function completeKey(ledger: Ledger, given: string, extra: Iterable<strin
   return undefined;
 }
 
+/** A key that was merged or renamed keeps its short id, which then leads to its group. */
+export function keyWithShortId(ledger: Ledger, id: string, extra: readonly string[] = []): string | undefined {
+  if (!isShortId(id)) return undefined;
+  const keys = [...ledger.groupsByKey.keys(), ...ledger.curation.aliases.keys(), ...extra];
+  const matches = unique(keys.filter((key) => shortIdOf(key) === id && (ledger.groupOf(key) || extra.includes(key))));
+  if (matches.length <= 1) return matches[0];
+  throw new VentError("not_found", `"${id}" is the id of ${matches.join(" and ")}. Give the key instead.`);
+}
+
+/** Whether `given` is all of a key, or of its words, whose vents are gone. It is then no prefix of another key. */
+function isFormerKey({ decisions, curation, vents, groupsByKey }: Ledger, given: string): boolean {
+  const keys = given.includes(":") ? [given] : CATEGORIES.map((category) => `${category}:${given.toLowerCase()}`);
+  if (keys.some((key) => groupsByKey.has(curation.resolve(key)))) return false;
+  return (
+    keys.some((key) => decisions.history(key).length > 0 || curation.mentions(key)) ||
+    vents.some(({ isRetracted, key }) => isRetracted && keys.includes(key))
+  );
+}
+
 export function findKey(ledger: Ledger, given: string, extra?: Iterable<string>): string {
   const key = completeKey(ledger, given, extra);
   if (key) return key;
-  throw new VentError("not_found", `No group has the key "${given}". "review all" lists the keys.`);
+  throw new VentError("not_found", `No group has the key or id "${given}". "review all" lists them.`);
 }
 
 export function findGroup(ledger: Ledger, given: string): Group {

@@ -1,56 +1,48 @@
-// Git's own files are read directly: spawning git would cost more than all the rest of a call.
-import { readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+// A project is known by its repository's remote, such as github.com/acme/shop, or else by its root folder.
+import { existsSync } from "node:fs";
 import { optionalPath } from "../model/vent-record.ts";
+import { getOrCreate } from "../support/collections.ts";
+import { checkoutOf, mainFolderOf } from "../support/git.ts";
 
-export interface Checkout {
-  /** The root of the main worktree, or the folder itself outside git. */
-  project: string;
-  /** The root of the worktree that holds the folder. */
-  worktree: string;
-  branch?: string;
-}
+export { checkoutOf };
 
-export function checkoutOf(folder: string): Checkout {
-  const start = isAbsolute(folder) ? attempt(() => realpathSync.native(folder)) : undefined;
-  if (start === undefined && !isAbsolute(folder)) return { project: folder, worktree: folder };
-  for (let root = start ?? folder; ; root = dirname(root)) {
-    const found = attempt(() => checkoutAt(root));
-    if (found) return found;
-    if (root === dirname(root)) return { project: start ?? folder, worktree: start ?? folder };
-  }
-}
+/** What stored lines' folders and project names were found to stand for. */
+const projectsByFolder = new Map<string, string>();
+const projectsByName = new Map<string, string>();
 
-/** The project of a folder, spelled as a vent's stamp spells it. */
+/** The project that a folder belongs to now. */
 export function projectOf(folder: string): string {
-  return optionalPath(checkoutOf(folder).project) ?? "";
+  const { repo, project: root } = checkoutOf(folder);
+  const project = optionalPath(repo ?? root) ?? "";
+  // The root may have got its remote since a stored line named it.
+  if (projectsByName.has(root)) projectsByName.set(root, project);
+  return project;
+}
+
+/** The project of a line with this `context`. Empty when the line does not say where it was written. */
+export function projectOfStamps({ repo, project, cwd }: { repo?: unknown; project?: unknown; cwd?: unknown }): string {
+  const name = repo || project;
+  if (typeof name === "string") return projectNamed(name);
+  return typeof cwd === "string" ? getOrCreate(projectsByFolder, cwd, projectOf) : "";
+}
+
+/** Whether a decision holds in a project. A change of state with no `projects` was stored before they were kept. */
+export function covers({ projects, scope }: { projects?: readonly string[]; scope?: "all" }, project: string): boolean {
+  if (scope === "all" || projects === undefined || project === "") return true;
+  const wanted = projectNamed(project);
+  return projects.some((name) => projectNamed(name) === wanted);
 }
 
 export function projectName(project: string): string {
   return project.split(/[\\/]/).findLast(Boolean) ?? project;
 }
 
-function checkoutAt(worktree: string): Checkout | undefined {
-  const marker = join(worktree, ".git");
-  const stats = statSync(marker, { throwIfNoEntry: false });
-  if (!stats) return undefined;
-  const gitDir = stats.isDirectory() ? marker : resolve(worktree, firstLine(marker).replace(/^gitdir:\s*/, ""));
-  const branch = attempt(() => /^ref: refs\/heads\/(.+)/.exec(firstLine(join(gitDir, "HEAD")))?.[1]);
-  // Only a linked worktree has a commondir; a submodule is a project of its own.
-  const common = gitDir === marker ? undefined : attempt(() => resolve(gitDir, firstLine(join(gitDir, "commondir"))));
-  if (common === undefined) return { project: worktree, worktree, branch };
-  return { project: basename(common) === ".git" ? dirname(common) : common, worktree, branch };
-}
-
-function firstLine(path: string): string {
-  return readFileSync(path, "utf8").split(/\r?\n/, 1)[0] as string;
-}
-
-/** A folder that is gone or unreadable just has less to tell. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+/** A stored name is a repository, or a root whose repository is looked up. */
+function projectNamed(name: string): string {
+  return getOrCreate(projectsByName, name, () => {
+    const isRepo = !/^(?:[a-z]:)?[\\/]/i.test(name);
+    const root = isRepo || existsSync(name) ? name : mainFolderOf(name);
+    // A deleted root was a project of its own, not part of a repository that happens to lie above it.
+    return !isRepo && existsSync(root) ? projectOf(root) : (optionalPath(root) ?? "");
+  });
 }

@@ -16,13 +16,19 @@ const REGRESSED_LEAD = 2 ** 44;
 
 const MEASURES: Record<Ranking, (group: Group, now: number) => number> = {
   cost: totalCost,
-  count: (group) => group.count,
+  count: (group) => group.timesHit,
   minutes: (group) => group.minutes,
   recent: (group) => group.lastTime,
 };
 
+/** What a cost is worked out from. A group has these, and a finding can. */
+export type CostBasis = Pick<Group, "minutes" | "sessions" | "rank" | "lastTime">;
+
 export interface Cost {
+  /** What `top` ranks by: `minutes`, weighted by severity and recency. */
   total: number;
+  /** The time that it is estimated to have taken: `minutesLost` plus `sessionMinutes`. */
+  minutes: number;
   minutesLost: number;
   sessionMinutes: number;
   severityWeight: number;
@@ -36,6 +42,10 @@ export const reviewOrder = (a: Group, b: Group): number =>
   b.count - a.count ||
   b.lastTime - a.lastTime ||
   a.firstPosition - b.firstPosition;
+
+function tieOrder(a: Group, b: Group): number {
+  return b.rank - a.rank || b.timesHit - a.timesHit || b.minutes - a.minutes || reviewOrder(a, b);
+}
 
 interface Page {
   by?: Ranking;
@@ -60,15 +70,16 @@ export async function topGroups(
     wanted.push(index);
   });
   const order = (a: number, b: number): number =>
-    (scores[b] as number) - (scores[a] as number) || reviewOrder(groups[a] as Group, groups[b] as Group);
+    (scores[b] as number) - (scores[a] as number) || tieOrder(groups[a] as Group, groups[b] as Group);
   const page = await pageInOrder(wanted, skip, limit, order);
   return { page: page.map((index) => groups[index] as Group), total: wanted.length };
 }
 
-export function costOf(group: Group, now: number): Cost {
+export function costOf(group: CostBasis, now: number): Cost {
   const rounded = (value: number): number => Math.round(value * 100) / 100;
   return {
     total: rounded(totalCost(group, now)),
+    minutes: estimatedMinutes(group),
     minutesLost: group.minutes,
     sessionMinutes: group.sessions * MINUTES_PER_SESSION,
     severityWeight: SEVERITY_WEIGHTS[group.rank] as number,
@@ -86,11 +97,14 @@ export function trendOf(group: Group, now: number): number[] {
   return counts;
 }
 
-function totalCost(group: Group, now: number): number {
-  const minutes = group.minutes + group.sessions * MINUTES_PER_SESSION;
-  return minutes * (SEVERITY_WEIGHTS[group.rank] as number) * recencyWeight(group, now);
+function totalCost(group: CostBasis, now: number): number {
+  return estimatedMinutes(group) * (SEVERITY_WEIGHTS[group.rank] as number) * recencyWeight(group, now);
 }
 
-function recencyWeight({ lastTime }: Group, now: number): number {
+function estimatedMinutes({ minutes, sessions }: CostBasis): number {
+  return minutes + sessions * MINUTES_PER_SESSION;
+}
+
+function recencyWeight({ lastTime }: CostBasis, now: number): number {
   return 1 / (1 + Math.max(0, Math.floor((now - lastTime) / DAY)) / HALVING_DAYS);
 }

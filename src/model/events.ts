@@ -2,13 +2,14 @@
 // New events pass through the same readers, so what is written is exactly what a later read gives.
 import { randomUUID } from "node:crypto";
 import { withoutUndefined } from "../support/collections.ts";
-import { timestamp } from "../support/time.ts";
+import { isoTime, timeOf, timestamp } from "../support/time.ts";
 import { readKey } from "./keys.ts";
 import {
   cleanChanges,
   type Fields,
   fieldsOf,
   ID_LIMIT,
+  optionalName,
   optionalPath,
   optionalText,
   type Privacy,
@@ -22,7 +23,17 @@ import { enumReader, type ReviewState, readReviewState, readSeverity, type Sever
 const NOTE_LIMIT = 1200;
 const REF_LIMIT = 300;
 const HASH_LIMIT = 128;
-const MAX_PROJECTS = 40;
+export const TITLE_LIMIT = 100;
+/** These keep an event's line under the size limit. */
+export const MAX_PROJECTS = 40;
+const MAX_LISTED = 200;
+
+/** That a fix failed, kept in an event so that it outlives the vents and logs that showed it. */
+export interface Regression {
+  /** The id of the review event that resolved the group. */
+  fixId: string;
+  at: string;
+}
 
 interface Envelope<Type extends string> {
   schemaVersion: 1;
@@ -30,7 +41,7 @@ interface Envelope<Type extends string> {
   id: string;
   createdAt: string;
   note?: string;
-  context: { source?: string };
+  context: { source?: string; author?: string };
   privacy: Privacy;
 }
 
@@ -44,13 +55,21 @@ interface Bodies {
     maxSeverity?: Severity;
     /** The id of the review event that this one takes back. */
     undoes?: string;
+    /** The projects that it covers; all, when absent. */
+    projects?: string[];
+    /** The vents that the group already held although they are dated after this event. */
+    postdatedVentIds?: string[];
+    regressions?: Regression[];
   };
+  /** No `title` gives the group its first summary back. */
+  group_title: { recurrenceKey: string; title?: string };
   workaround_approval: {
     action: "approve" | "withdraw" | "propose";
     recurrenceKey: string;
     text: string;
     signatures: string[];
     projects: string[];
+    scope?: "all";
   };
   recurrence_curation: {
     action: "merge" | "rename" | "remove";
@@ -67,6 +86,7 @@ interface Bodies {
     archivedRecordIds: string[];
     beforeHash?: string;
     afterHash?: string;
+    regressions?: Regression[];
   };
   /** The ids of an archive that did not fit on its receipt's line. */
   retention_ids: { archivedRecordIds: string[] };
@@ -76,6 +96,7 @@ interface Bodies {
 export type EventType = keyof Bodies;
 export type EventOf<Type extends EventType> = Type extends unknown ? Envelope<Type> & Bodies[Type] : never;
 export type ReviewEvent = EventOf<"review_state">;
+export type TitleEvent = EventOf<"group_title">;
 export type ApprovalEvent = EventOf<"workaround_approval">;
 export type CurationEvent = EventOf<"recurrence_curation">;
 export type RetentionEvent = EventOf<"retention_lifecycle">;
@@ -86,6 +107,24 @@ const readCurationAction = enumReader(["merge", "rename", "remove"] as const);
 const readRetentionAction = enumReader(["archive", "restore"] as const);
 const readAmendAction = enumReader(["amend", "retract"] as const);
 const count = (value: unknown): number | undefined => (Number.isInteger(value) ? (value as number) : undefined);
+
+function projectList(value: unknown): string[] {
+  return (Array.isArray(value) ? value.flatMap((path) => optionalPath(path) ?? []) : []).slice(0, MAX_PROJECTS);
+}
+
+function regressionList(value: unknown): Regression[] | undefined {
+  if (!Array.isArray(value)) return undefined;
+  return unlessEmpty(
+    value.map(fieldsOf).flatMap((fields) => {
+      const fixId = optionalName(fields.fixId, ID_LIMIT);
+      return fixId && timeOf(fields.at) ? { fixId, at: isoTime(timeOf(fields.at)) } : [];
+    }),
+  );
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items.slice(-MAX_LISTED) : undefined;
+}
 
 const BODY_READERS: { [Type in EventType]: (fields: Fields, found: Set<string>) => Bodies[Type] | undefined } = {
   review_state(fields, found) {
@@ -98,17 +137,24 @@ const BODY_READERS: { [Type in EventType]: (fields: Fields, found: Set<string>) 
       ref: optionalText(fields.ref, REF_LIMIT, found),
       recordCount: count(fields.recordCount),
       maxSeverity: readSeverity(fields.maxSeverity),
-      undoes: optionalText(fields.undoes, ID_LIMIT),
+      undoes: optionalName(fields.undoes, ID_LIMIT),
+      projects: Array.isArray(fields.projects) ? projectList(fields.projects) : undefined,
+      postdatedVentIds: unlessEmpty(textList(fields.postdatedVentIds, ID_LIMIT)),
+      regressions: regressionList(fields.regressions),
     };
+  },
+  group_title(fields, found) {
+    const recurrenceKey = readKey(fields.recurrenceKey);
+    return recurrenceKey ? { recurrenceKey, title: optionalText(fields.title, TITLE_LIMIT, found) } : undefined;
   },
   workaround_approval(fields, found) {
     const action = readApprovalAction(fields.action);
     const recurrenceKey = readKey(fields.recurrenceKey);
     const text = optionalText(fields.text, TEXT_LIMITS.workaround, found);
     if (!action || !recurrenceKey || !text) return undefined;
-    const projects = Array.isArray(fields.projects) ? fields.projects.flatMap((path) => optionalPath(path) ?? []) : [];
+    const scope = fields.scope === "all" ? "all" : undefined;
     const signatures = signatureList(fields.signatures);
-    return { action, recurrenceKey, text, signatures, projects: projects.slice(0, MAX_PROJECTS) };
+    return { action, recurrenceKey, text, signatures, projects: projectList(fields.projects), scope };
   },
   recurrence_curation(fields) {
     const action = readCurationAction(fields.action);
@@ -128,8 +174,9 @@ const BODY_READERS: { [Type in EventType]: (fields: Fields, found: Set<string>) 
       backupPath: optionalPath(fields.backupPath),
       archivedRecordCount: count(fields.archivedRecordCount) ?? 0,
       archivedRecordIds: textList(fields.archivedRecordIds, ID_LIMIT),
-      beforeHash: optionalText(fields.beforeHash, HASH_LIMIT),
-      afterHash: optionalText(fields.afterHash, HASH_LIMIT),
+      beforeHash: optionalName(fields.beforeHash, HASH_LIMIT),
+      afterHash: optionalName(fields.afterHash, HASH_LIMIT),
+      regressions: regressionList(fields.regressions),
     };
   },
   retention_ids: (fields) => ({ archivedRecordIds: textList(fields.archivedRecordIds, ID_LIMIT) }),
@@ -145,14 +192,15 @@ export function readEvent<Type extends EventType>(eventType: Type, fields: Field
   const found = new Set<string>();
   const body = BODY_READERS[eventType](fields, found);
   if (!body) return undefined;
+  const { source, author } = fieldsOf(fields.context);
   return withoutUndefined({
     schemaVersion: 1,
     eventType,
-    id: optionalText(fields.id, ID_LIMIT),
-    createdAt: optionalText(fields.createdAt, ID_LIMIT) ?? "",
+    id: optionalName(fields.id, ID_LIMIT),
+    createdAt: optionalName(fields.createdAt, ID_LIMIT) ?? "",
     ...body,
     note: optionalText(fields.note, NOTE_LIMIT, found),
-    context: { source: optionalText(fieldsOf(fields.context).source, ID_LIMIT) },
+    context: { source: optionalName(source, ID_LIMIT), ...(author ? { author: optionalName(author, ID_LIMIT) } : {}) },
     privacy: privacyOf(found, fields.privacy),
   }) as unknown as EventOf<Type>;
 }

@@ -1,6 +1,6 @@
 import { SLUG_SOURCE_LIMIT, slug } from "../membrane/names.ts";
-import { redact } from "../membrane/redact.ts";
-import { clean } from "../membrane/text.ts";
+import { redactIdentifier } from "../membrane/redact.ts";
+import { clean, cleanIdentifier } from "../membrane/text.ts";
 import { sha256 } from "../support/hash.ts";
 import { CATEGORIES, type Category, readCategory } from "./vocabulary.ts";
 
@@ -13,11 +13,11 @@ const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:[a-z]{5,15}|
 export function readKey(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
   if (value.length <= KEY_LIMIT && KEY_OF_WORDS.test(value)) return value;
-  return clean(value, KEY_LIMIT).normalize("NFC") || undefined;
+  return cleanIdentifier(value, KEY_LIMIT).normalize("NFC") || undefined;
 }
 
 export function deriveKey(category: Category, text: string, found?: Set<string>): string {
-  return redact(`${category}:${slug(text, found) || sha256(clean(text, SLUG_SOURCE_LIMIT)).slice(0, 8)}`);
+  return redactIdentifier(`${category}:${slug(text, found) || sha256(clean(text, SLUG_SOURCE_LIMIT)).slice(0, 8)}`);
 }
 
 /** The category that a full key such as `bug:x` names. */

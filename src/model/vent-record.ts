@@ -1,6 +1,7 @@
 import { facet, tagList } from "../membrane/names.ts";
-import { clean } from "../membrane/text.ts";
+import { clean, cleanIdentifier, cleanLines } from "../membrane/text.ts";
 import { withoutUndefined } from "../support/collections.ts";
+import { isoTime, timeOf } from "../support/time.ts";
 import { deriveKey, readKey } from "./keys.ts";
 import { type Category, CLASSIFICATION, readCategory, readSeverity, type Severity } from "./vocabulary.ts";
 
@@ -13,6 +14,8 @@ export const TEXT_LIMITS = {
   reproduction: 1200,
   workaround: 600,
 } as const;
+/** These hold commands and output, so they keep their line breaks. */
+const MULTILINE_FIELDS: readonly TextField[] = ["evidence", "expected", "actual", "reproduction"];
 export const MAX_MINUTES = 1440;
 export const ID_LIMIT = 120;
 const STAMP_LIMIT = 200;
@@ -30,10 +33,15 @@ export interface Stamps {
   sessionFile?: string;
   source?: string;
   session?: string;
+  /** The root of the main worktree. */
   project?: string;
+  /** The git remote, as `host/path`. */
+  repo?: string;
   branch?: string;
   agent?: string;
   model?: string;
+  /** Whose store a line that was shared came from. */
+  author?: string;
 }
 
 export interface Privacy {
@@ -46,6 +54,8 @@ export interface Privacy {
 export interface Sightings {
   times: number;
   sessions: number;
+  /** The time of the first; the vent's own date is that of the last. */
+  firstSeen?: string;
 }
 
 export type VentRecord = Partial<Record<TextField, string>> & {
@@ -69,13 +79,17 @@ export type VentRecord = Partial<Record<TextField, string>> & {
 
 /** The one way from untrusted fields to a vent that may be stored, shown or sent. */
 export function ventRecord(fields: StoredVent, found = new Set<string>()): VentRecord {
-  const text = (name: TextField): string | undefined => optionalText(fields[name], TEXT_LIMITS[name], found);
+  const text = (name: TextField): string | undefined => {
+    const value = fields[name];
+    const cleaner = MULTILINE_FIELDS.includes(name) ? cleanLines : clean;
+    return typeof value === "string" ? cleaner(value, TEXT_LIMITS[name], found) || undefined : undefined;
+  };
   const category = readCategory(fields.category) ?? "other";
   const signatures = signatureList(fields.signatures);
   return withoutUndefined<VentRecord>({
     schemaVersion: 1,
-    id: clean(fields.id, ID_LIMIT),
-    createdAt: optionalText(fields.createdAt, STAMP_LIMIT) ?? "",
+    id: cleanIdentifier(fields.id, ID_LIMIT),
+    createdAt: optionalName(fields.createdAt, STAMP_LIMIT) ?? "",
     category,
     severity: readSeverity(fields.severity) ?? "medium",
     recurrenceKey: keyOf(fields, category),
@@ -90,7 +104,7 @@ export function ventRecord(fields: StoredVent, found = new Set<string>()): VentR
     tags: tagList(fields.tags, found),
     minutesLost: minutesOf(fields),
     workaround: text("workaround"),
-    channel: optionalText(fields.channel, STAMP_LIMIT, found),
+    channel: optionalName(fields.channel, STAMP_LIMIT, found),
     signatures: signatures.length > 0 ? signatures : undefined,
     sightings: sightingsOf(fields),
     context: stamps(fieldsOf(fields.context), found),
@@ -100,11 +114,24 @@ export function ventRecord(fields: StoredVent, found = new Set<string>()): VentR
 
 const AMENDABLE = ["category", "severity", "recurrenceKey", "tool", "packageName", "tags", "minutesLost"];
 
-/** The fields of an amendment, cleaned as they would be in a vent. */
+/** A vent always has a summary, a category, a severity and a key. */
+export const CLEARABLE = [
+  ...MULTILINE_FIELDS,
+  "frustration",
+  "workaround",
+  "tool",
+  "packageName",
+  "tags",
+  "minutesLost",
+];
+
+/** The fields of an amendment, cleaned as they would be in a vent. `null` clears a field. */
 export function cleanChanges(changes: Fields, found?: Set<string>): Fields {
   const cleaned: Fields = ventRecord({ id: "", summary: "", ...changes }, found);
   const names = [...Object.keys(TEXT_LIMITS), ...AMENDABLE].filter((name) => name in changes && cleaned[name] !== "");
-  return withoutUndefined(Object.fromEntries(names.map((name) => [name, cleaned[name]])));
+  const changed = (name: string): unknown =>
+    changes[name] === null && CLEARABLE.includes(name) ? null : cleaned[name];
+  return withoutUndefined(Object.fromEntries(names.map((name) => [name, changed(name)])));
 }
 
 export function keyOf(fields: StoredVent, category: Category): string {
@@ -112,25 +139,33 @@ export function keyOf(fields: StoredVent, category: Category): string {
 }
 
 export function minutesOf({ minutesLost }: Fields): number | undefined {
-  return typeof minutesLost === "number" && minutesLost >= 0 ? Math.min(minutesLost, MAX_MINUTES) : undefined;
+  const minutes = typeof minutesLost === "string" && minutesLost.trim() ? Number(minutesLost) : minutesLost;
+  return typeof minutes === "number" && minutes >= 0 ? Math.min(minutes, MAX_MINUTES) : undefined;
 }
 
 export function sightingsOf({ sightings }: Fields): Sightings | undefined {
   if (!sightings) return undefined;
   const count = (value: unknown): number => (Number.isSafeInteger(value) ? Math.max(1, value as number) : 1);
-  return { times: count(fieldsOf(sightings).times), sessions: count(fieldsOf(sightings).sessions) };
+  const { times, sessions, firstSeen } = fieldsOf(sightings);
+  const first = timeOf(firstSeen);
+  return { times: count(times), sessions: count(sessions), ...(first > 0 && { firstSeen: isoTime(first) }) };
 }
 
 export function optionalText(value: unknown, limit: number, found?: Set<string>): string | undefined {
   return typeof value === "string" ? clean(value, limit, found) || undefined : undefined;
 }
 
+/** For an id, a date or another name, which may look random and still be no secret. */
+export function optionalName(value: unknown, limit: number, found?: Set<string>): string | undefined {
+  return typeof value === "string" ? cleanIdentifier(value, limit, found) || undefined : undefined;
+}
+
 export function optionalPath(value: unknown, found?: Set<string>): string | undefined {
-  return optionalText(value, PATH_LIMIT, found);
+  return optionalName(value, PATH_LIMIT, found);
 }
 
 export function textList(value: unknown, limit: number): string[] {
-  return Array.isArray(value) ? value.flatMap((item) => optionalText(item, limit) ?? []) : [];
+  return Array.isArray(value) ? value.flatMap((item) => optionalName(item, limit) ?? []) : [];
 }
 
 export function signatureList(value: unknown): string[] {
@@ -148,15 +183,17 @@ export function privacyOf(found: ReadonlySet<string>, earlier?: unknown): Privac
 }
 
 function stamps(context: Fields, found: Set<string>): Stamps {
-  const stamp = (name: keyof Stamps): string | undefined => optionalText(context[name], STAMP_LIMIT, found);
+  const stamp = (name: keyof Stamps): string | undefined => optionalName(context[name], STAMP_LIMIT, found);
   return withoutUndefined({
     cwd: optionalPath(context.cwd, found),
     sessionFile: stamp("sessionFile"),
     source: stamp("source"),
     session: stamp("session"),
     project: optionalPath(context.project, found),
+    repo: optionalPath(context.repo, found),
     branch: stamp("branch"),
     agent: stamp("agent"),
     model: stamp("model"),
+    author: stamp("author"),
   });
 }

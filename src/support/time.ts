@@ -16,6 +16,25 @@ export function isoTime(time: number): string {
   return new Date(time).toISOString();
 }
 
+/** The day of a time in the user's own zone, counted from 1970. */
+export function localDay(time: number): number {
+  return Math.floor(localClock(time) / DAY);
+}
+
+/** `2026-08-31`, in the user's own zone. */
+export function localDate(time: number): string {
+  return localDateTime(time).split(" ")[0] as string;
+}
+
+/** `2026-08-31 14:05`, in the user's own zone. */
+export function localDateTime(time: number): string {
+  return isoTime(localClock(time)).replace(/T(\d\d:\d\d).*/, " $1");
+}
+
+function localClock(time: number): number {
+  return time - new Date(time).getTimezoneOffset() * MINUTE;
+}
+
 /** Epoch milliseconds of a stored time. One that cannot be read counts as the oldest possible. */
 export function timeOf(stored: unknown): number {
   return (typeof stored === "string" && Date.parse(stored)) || 0;

@@ -9,7 +9,7 @@ import type { GroupStatus } from "../../ledger/describe.ts";
 import { summarise } from "../../ledger/describe.ts";
 import { joinEvent, place } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { checkoutOf, projectName } from "../../ledger/projects.ts";
+import { checkoutOf, projectName, projectOfStamps } from "../../ledger/projects.ts";
 import { judge, type Quality } from "../../membrane/quality.ts";
 import { visible } from "../../membrane/text.ts";
 import { categoryOfKey, keyFromHint, readKey } from "../../model/keys.ts";
@@ -42,7 +42,7 @@ export const record = defineAction({
     const route = await routeFor(channel, context);
     const vent = newVent(recordSyntax, report, context, route.channel);
     if (!vent.quality.recordable) throw new VentError("refused", `Not recorded. ${vent.quality.issues.join(" ")}`);
-    const project = projectOfRecord(vent.record);
+    const project = projectOfStamps(vent.record.context);
 
     const stored = await db.write(
       async (before, writer) => {
@@ -60,6 +60,7 @@ export const record = defineAction({
     const outgoing = {
       message: messageOf(stored.record),
       project: projectName(project),
+      group: stored.recurrenceGroup.recurrenceKey,
       trigger: stored.record.tags[0],
     };
     return { ...stored, deliveries: await route.send({ ...stored.record, ...outgoing }) };
@@ -109,8 +110,8 @@ function newVent(syntax: Syntax, params: VentParams, context: Context, channel?:
   const hint = report.recurrenceKey;
   const category = (hint && categoryOfKey(hint)) || report.category || "other";
   const { cwd, session, sessionFile, agent, model, source } = context;
-  const { project, branch } = checkoutOf(cwd);
-  const stamps = { cwd, sessionFile, source, session, project, branch, agent, model };
+  const { project, repo, branch } = checkoutOf(cwd);
+  const stamps = { cwd, sessionFile, source, session, project, repo, branch, agent, model };
   const fields = { ...report, summary, category, channel, id: randomUUID(), createdAt: timestamp(), context: stamps };
   const record = ventRecord({ ...fields, recurrenceKey: hint && keyFromHint(hint, category, found) }, found);
   // Evidence often mentions what else was tried, so it is asked only if the summary names no failure.
@@ -124,10 +125,6 @@ function newVent(syntax: Syntax, params: VentParams, context: Context, channel?:
     quality: judge(record.summary, { anchored: isAnchored(report), category }),
     givenKey: readKey(hint),
   };
-}
-
-function projectOfRecord({ context }: VentRecord): string {
-  return context.project ?? "";
 }
 
 function isAnchored(report: VentFields): boolean {

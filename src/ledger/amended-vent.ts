@@ -1,0 +1,115 @@
+import type { Note } from "../matching/note.ts";
+import { facet, tagList } from "../membrane/names.ts";
+import { ignoringEnvironment } from "../membrane/secrets/environment.ts";
+import type { AmendEvent } from "../model/events.ts";
+import { isSpecific } from "../model/signatures.ts";
+import {
+  type Fields,
+  fieldsOf,
+  keyOf,
+  minutesOf,
+  optionalText,
+  type StoredVent,
+  signatureList,
+  TEXT_LIMITS,
+  type VentRecord,
+  ventRecord,
+} from "../model/vent-record.ts";
+import { type Category, readCategory, readSeverity, SEVERITY_RANK } from "../model/vocabulary.ts";
+import { timeOf } from "../support/time.ts";
+import { projectOfStamps } from "./projects.ts";
+
+/**
+ * A stored vent with its amendments applied. Only what grouping needs is read up front.
+ * `fields` is unredacted: whatever is shown comes from `record()`.
+ */
+export class AmendedVent {
+  /** Its index in the vents log. */
+  readonly position: number;
+  readonly session: string | undefined;
+  fields: StoredVent;
+  key = "";
+  category: Category = "other";
+  rank = 0;
+  minutes = 0;
+  isRetracted = false;
+  private knownTime = Number.NaN;
+  private knownProject: string | undefined = undefined;
+
+  constructor(fields: StoredVent, position: number) {
+    const { session, sessionFile } = fieldsOf(fields.context);
+    const named = session ?? sessionFile;
+    this.position = position;
+    this.session = typeof named === "string" ? named : undefined;
+    this.fields = fields;
+    this.readFields();
+  }
+
+  amend({ action, changes }: AmendEvent): void {
+    if (action === "retract") this.isRetracted = true;
+    this.fields = { ...this.fields, recurrenceKey: this.key, ...changes };
+    if (changes?.tool === null) this.fields.toolName = null;
+    this.readFields();
+  }
+
+  record(): VentRecord {
+    return ignoringEnvironment(() => ventRecord(this.fields));
+  }
+
+  /** For matching whose shared terms are shown: an old store's text may hold a secret. */
+  redactedNote(): Note {
+    const evidence = ignoringEnvironment(() => optionalText(this.evidence, TEXT_LIMITS.evidence));
+    return { summary: this.redactedSummary, evidence, signatures: this.signatures };
+  }
+
+  get redactedSummary(): string {
+    return ignoringEnvironment(() => optionalText(this.summary, TEXT_LIMITS.summary)) ?? "";
+  }
+
+  get time(): number {
+    if (Number.isNaN(this.knownTime)) this.knownTime = timeOf(this.fields.createdAt);
+    return this.knownTime;
+  }
+
+  get context(): Fields {
+    return fieldsOf(this.fields.context);
+  }
+
+  /** Empty when the vent does not say where it happened. */
+  get project(): string {
+    this.knownProject ??= projectOfStamps(this.context);
+    return this.knownProject;
+  }
+
+  get tool(): string | undefined {
+    return facet(this.fields.tool ?? this.fields.toolName);
+  }
+
+  get packageName(): string | undefined {
+    return facet(this.fields.packageName);
+  }
+
+  get tags(): string[] {
+    return tagList(this.fields.tags);
+  }
+
+  get summary(): string {
+    return this.fields.summary;
+  }
+
+  get evidence(): string | undefined {
+    return typeof this.fields.evidence === "string" ? this.fields.evidence : undefined;
+  }
+
+  /** Only those that name one cause, since these count as evidence for a join. */
+  get signatures(): string[] | undefined {
+    return this.fields.signatures ? signatureList(this.fields.signatures).filter(isSpecific) : undefined;
+  }
+
+  private readFields(): void {
+    this.category = readCategory(this.fields.category) ?? "other";
+    this.key = ignoringEnvironment(() => keyOf(this.fields, this.category));
+    this.rank = SEVERITY_RANK[readSeverity(this.fields.severity) ?? "medium"];
+    this.minutes = minutesOf(this.fields) ?? 0;
+  }
+}

@@ -1,0 +1,92 @@
+// What happened after a group was closed: whether a fix failed, and whether a dismissed problem grew.
+import type { ReviewEvent } from "../model/events.ts";
+import { type ReviewState, SEVERITY_RANK } from "../model/vocabulary.ts";
+import { isoTime, timeOf } from "../support/time.ts";
+import type { AmendedVent } from "./amended-vent.ts";
+import { covers } from "./projects.ts";
+
+export type Flag = "regressed" | "escalating";
+
+/** One time that a group was resolved. */
+export interface Fix {
+  /** The id of its review event. */
+  id: string;
+  kind: "resolved";
+  /** Epoch milliseconds. */
+  time: number;
+  /** When the next change of state replaced it. */
+  until?: number;
+  /** The first sign that it had failed. */
+  regressedAt?: string;
+  /** The projects that it covers; all, when absent. */
+  projects?: string[];
+  note?: string;
+  ref?: string;
+}
+
+export interface Evidence {
+  vents: readonly AmendedVent[];
+  lastLoggedFailure?: number;
+}
+
+const MIN_VENTS_TO_ESCALATE = 3;
+
+export function isClosed(state: ReviewState): boolean {
+  return state === "dismissed" || state === "resolved";
+}
+
+/** Whether the evidence has reopened a group that `review` closed. */
+export function flagOf(review: ReviewEvent, evidence: Evidence): Flag | undefined {
+  if (review.state === "resolved") return firstFailure(review, evidence) === undefined ? undefined : "regressed";
+  return review.state === "dismissed" && hasOutgrown(review, evidence.vents) ? "escalating" : undefined;
+}
+
+/** The fixes among `reviews`, oldest first. `recorded` has the regressions that events and receipts have kept. */
+export function fixesOf(
+  reviews: readonly ReviewEvent[],
+  evidence: Evidence,
+  recorded: ReadonlyMap<string, string>,
+): Fix[] {
+  return reviews.flatMap((review, index): Fix | [] => {
+    if (review.state !== "resolved") return [];
+    const { id, projects, note, ref } = review;
+    const next = reviews[index + 1];
+    const until = next && timeOf(next.createdAt);
+    const failedAt = firstFailure(review, evidence);
+    const hasFailed = failedAt !== undefined && (until === undefined || failedAt <= until);
+    const regressedAt = recorded.get(id) ?? (hasFailed ? isoTime(failedAt) : undefined);
+    return { id, kind: "resolved", time: timeOf(review.createdAt), until, regressedAt, projects, note, ref };
+  });
+}
+
+function firstFailure(review: ReviewEvent, { vents, lastLoggedFailure = 0 }: Evidence): number | undefined {
+  const isLater = laterThan(review);
+  let first = lastLoggedFailure > timeOf(review.createdAt) ? lastLoggedFailure : undefined;
+  for (const vent of vents) {
+    if ((first === undefined || vent.time < first) && isLater(vent) && covers(review, vent.project)) first = vent.time;
+  }
+  return first === undefined ? undefined : Math.min(first, Math.max(Date.now(), timeOf(review.createdAt) + 1));
+}
+
+/** The original tool's events do not say how the group stood, so for them the earlier vents tell. */
+function hasOutgrown(review: ReviewEvent, vents: readonly AmendedVent[]): boolean {
+  const isLater = laterThan(review);
+  const before = { count: 0, rank: -1 };
+  const after = { count: 0, rank: -1 };
+  for (const vent of vents) {
+    if (review.projects && !covers(review, vent.project)) continue;
+    const side = isLater(vent) ? after : before;
+    side.count++;
+    side.rank = Math.max(side.rank, vent.rank);
+  }
+  const rankThen = review.maxSeverity ? SEVERITY_RANK[review.maxSeverity] : before.rank;
+  const countThen = review.recordCount ?? before.count;
+  // A graver vent counts whatever its date: the decision's author did not see it.
+  const isGraver = rankThen >= 0 && Math.max(before.rank, after.rank) > rankThen;
+  return isGraver || after.count >= Math.max(MIN_VENTS_TO_ESCALATE, countThen);
+}
+
+function laterThan({ createdAt, postdatedVentIds }: ReviewEvent): (vent: AmendedVent) => boolean {
+  const decidedAt = timeOf(createdAt);
+  return (vent) => vent.time > decidedAt && !postdatedVentIds?.includes(vent.fields.id);
+}
