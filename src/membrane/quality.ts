@@ -16,7 +16,7 @@ const GENERIC = new Set("done ok okay fixed test testing progress update note mi
 const VAGUE = new Set(
   `this there here something stuff things thing it its not no so too very really still yes oh hi hello hey world help
   please foo bar baz qux blah lorem ipsum todo tbd wip xxx abc hmm meh lol wtf oops argh broke broken error errors fail
-  fails failed failure problem wrong weird odd annoying sucks stuck slow doesn't didn't don't can't won't isn't`.split(
+  fails failed failure problem wrong weird odd annoying sucks stuck slow short long doesn't didn't don't can't won't isn't`.split(
     /\s+/,
   ),
 );

@@ -19,18 +19,22 @@ const CERTAIN_RULES = [
 ];
 /** A marker can uncover a secret that was glued to the one it replaced. */
 const MAX_PASSES = 4;
+const UNBROKEN_NAME = /^(?:\w+:)?[\w./-]*$/;
 
 export type Redactor = (text: string, found?: Set<string>) => string;
 
-/** For keys, ids and paths, which may look random: only a prefix or a name marks a secret in them. */
-export const redactIdentifier = redactorOf(CERTAIN_RULES);
-
+const redactCertain = redactorOf(CERTAIN_RULES);
 const redactByRules = redactorOf([...CERTAIN_RULES, ...UNNAMED_RULES]);
 
 /** Replaces every secret in `text` with a marker. Names of the rules that changed something go into `found`. */
 export function redact(text: string, found?: Set<string>): string {
   // The variables' values go first: a rule could take part of one, and leave the rest unrecognisable.
   return redactByRules(redactOwnSecrets(text, found), found);
+}
+
+/** For keys, ids and paths. One unbroken name may look random, so only a vendor's prefix marks a secret in it. */
+export function redactIdentifier(text: string, found?: Set<string>): string {
+  return (UNBROKEN_NAME.test(text) ? redactCertain : redactByRules)(text, found);
 }
 
 function redactorOf(rules: readonly SecretRule[]): Redactor {

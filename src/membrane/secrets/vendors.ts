@@ -66,6 +66,7 @@ const PREFIX_CUE = new RegExp(re`(?:^|[^A-Za-z]|\\[nrt]|%\d[A-Fa-f])${oneOf(...P
 export const VENDOR_RULES: readonly SecretRule[] = [
   ...PREFIXES.map(([name, prefix, body]) => patternRule({ ...prefixed(prefix, body), name, cue: PREFIX_CUE })),
   patternRule({ name: "azure_key", cue: /\dQ~/, secret: re`[\w~.-]{3}\dQ~[\w~.-]{30,}` }),
+  patternRule({ name: "azure_key", cue: /JQQJ99/, secret: re`${WORD_START}\w{52}JQQJ99\w{18,}` }),
   patternRule({ name: "telegram_token", cue: /\d:AA/, secret: re`\d{6,12}:AA[\w-]{30,}`, exactCase: true }),
 ];
 
