@@ -7,7 +7,7 @@ import { review, reviewShow, reviewSimilar } from "./look/review.ts";
 import { promote, scan } from "./look/scan.ts";
 import { inbox, top } from "./look/top.ts";
 import { list, search } from "./look/vents.ts";
-import { channels, testChannel } from "./maintain/channels.ts";
+import { channels, clearCopies, sendCopies, testChannel } from "./maintain/channels.ts";
 import { doctor } from "./maintain/doctor.ts";
 import { helpFor } from "./maintain/help.ts";
 import { importLog } from "./maintain/import.ts";
@@ -59,6 +59,8 @@ export const ACTIONS: readonly Action[] = [
   doctor,
   channels,
   testChannel,
+  sendCopies,
+  clearCopies,
   setup,
   grant,
   helpFor(() => ACTIONS),

@@ -1,5 +1,4 @@
 import { fstatSync } from "node:fs";
-import { basename } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
@@ -21,6 +20,9 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
   const wantsJson = words.length < argv.length;
   const status = statusLine();
   try {
+    if (words[0] === "--send-waiting") {
+      return await (await import("../../exchange/channels/sender.ts")).runSender(storeDirOf(env), env);
+    }
     if (words[0] === "mcp") return await serve(words, env);
     if (words[0] === "--version") {
       print(1, manifest.version);
@@ -60,15 +62,15 @@ async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Prom
 type Identity = Pick<Caller, "role" | "session" | "sessionFile" | "agent" | "model">;
 
 export function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
-  const { name: agent, session: named } = agentInShell(env) ?? {};
+  const { name: agent, session: named, sessionFile, model } = agentInShell(env) ?? {};
   if (!agent) return { role: "person" };
   return {
     role: "agent",
     agent,
     // Caps need a session. Where the agent names none, its day in this project stands for one.
     session: named || `${new Date().toISOString().slice(0, 10)}-${sha256(`${agent}\n${projectOf(cwd)}`).slice(0, 8)}`,
-    sessionFile: env.PI_SESSION_FILE && basename(env.PI_SESSION_FILE),
-    model: [env.PI_PROVIDER, env.PI_MODEL].filter(Boolean).join("/") || undefined,
+    sessionFile,
+    model,
   };
 }
 
