@@ -64,6 +64,7 @@ const provider = (table) => `# mine\n[providers.mine]\n${table}`;
 
 test.each([
   [edited('/hunter2"', "/hunter2"), "failed to parse config file. Mend the TOML at line 19"],
+  [`\`\`\`toml\n${FULL}`, "line 1, column 1 (illegal character in key)"],
   [Buffer.from(`\ufeff${FULL}`, "utf16le"), "Save it as UTF-8"],
   [edited("http://", "ftp://"), "config.toml: sinks[1].url must be an http or https URL"],
   [edited("http://", "ftp://").replaceAll("\n", "\r\n"), "config.toml: sinks[1].url must be"],

@@ -21,7 +21,7 @@ const DEFAULT_TIMEOUT_MS = 10_000;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 /** Any other key may be a secret pasted on the wrong side of the `=`. */
-const PRINTABLE_KEY = /^[a-z_-]{1,24}\d{0,2}$|^n8n$|^[A-Z][a-z_-]{1,23}$|^[A-Z_]{1,24}$/;
+const PRINTABLE_KEY = /^(?=.{1,24}$)[A-Za-z_-]*\d?[A-Za-z_-]*$/;
 
 export interface Config {
   /** Undefined when there is no file and the defaults apply. */
@@ -117,11 +117,15 @@ function readToml(path: string, bytes: Uint8Array): unknown {
     const values = parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
     return JSON.parse(JSON.stringify(values), (_, value) => (typeof value === "string" ? value.trim() : value));
   } catch (error) {
-    // The parser's own message quotes the line, which may hold a webhook URL.
-    const fault =
-      error instanceof TomlError ? `Mend the TOML at line ${error.line}, column ${error.column}` : "Save it as UTF-8";
+    const fault = error instanceof TomlError ? syntaxFault(error) : "Save it as UTF-8";
     throw new VentError("config", `${path}: failed to parse config file. ${fault}.`);
   }
+}
+
+/** The parser's message goes on to quote the line, which may hold a webhook URL, so only its first words are kept. */
+function syntaxFault({ line, column, message }: TomlError): string {
+  const reason = /^Invalid TOML document: ([a-z :-]+)\n/.exec(message)?.[1];
+  return `Mend the TOML at line ${line}, column ${column}${reason ? ` (${reason})` : ""}`;
 }
 
 function checked(values: unknown, reject: Reject): Static<typeof FILE> {

@@ -12,7 +12,8 @@ import type { DeliveryOutcome } from "./deliver.ts";
 import { EVENT_FIELDS, type VentEvent } from "./providers.ts";
 import { type SendFailure, sendWebhook, type WebhookSink, withJitter } from "./webhook.ts";
 
-const ANSWER_WAIT_MS = 850;
+/** Leaves the CLI the rest of a second for its own work. */
+const ANSWER_WAIT_MS = 800;
 const ANSWER_POLL_MS = 10;
 /** A sender looks into the outbox again this long after its start, so no second one is started in that time. */
 const SECOND_LOOK_MS = 300;
