@@ -14,10 +14,17 @@ import type { Context } from "./action.ts";
 const MAX_TAG_FILTERS = 12;
 const NAME = "a name with a letter or digit in it";
 
+/** Long keys are shown cut short, and should work when pasted that way. */
+export function readGroupId(value: unknown): string | undefined {
+  return readKey(typeof value === "number" ? String(value) : value)?.replace(/…$/, "");
+}
+
 export function keyParam(title = "key"): TString {
-  // Long keys are shown cut short, and should work when pasted that way.
-  const read = (value: unknown): unknown => readKey(value)?.replace(/…$/, "");
-  return text(title, { expects: "a group's key, or the start of one", offers: "keys", read });
+  return text(title, {
+    expects: "a group's short id, its key, or the start of one",
+    offers: "keys",
+    read: readGroupId,
+  });
 }
 
 /** Redacted first, since a secret may span a comma. */
@@ -61,7 +68,12 @@ export const filters = {
     list("tag", { expects: `up to ${MAX_TAG_FILTERS} tags`, read: tagFilters, offers: "tags", isFilter: true }),
   ),
   project: Optional(
-    text("project", { expects: "a folder name or a path", read: readPath, offers: "projects", isFilter: true }),
+    text("project", {
+      expects: "a repository, a folder name or a path",
+      read: readPath,
+      offers: "projects",
+      isFilter: true,
+    }),
   ),
   since,
 };

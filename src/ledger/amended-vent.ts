@@ -2,6 +2,7 @@ import type { Note } from "../matching/note.ts";
 import { facet, tagList } from "../membrane/names.ts";
 import { ignoringEnvironment } from "../membrane/secrets/environment.ts";
 import type { AmendEvent } from "../model/events.ts";
+import { plainKey } from "../model/keys.ts";
 import { isSpecific } from "../model/signatures.ts";
 import {
   type Fields,
@@ -53,7 +54,7 @@ export class AmendedVent {
   }
 
   record(): VentRecord {
-    return ignoringEnvironment(() => ventRecord(this.fields));
+    return ignoringEnvironment(() => ventRecord({ ...this.fields, recurrenceKey: this.key }));
   }
 
   /** For matching whose shared terms are shown: an old store's text may hold a secret. */
@@ -108,7 +109,8 @@ export class AmendedVent {
 
   private readFields(): void {
     this.category = readCategory(this.fields.category) ?? "other";
-    this.key = ignoringEnvironment(() => keyOf(this.fields, this.category));
+    // A line with no key has always had the plain one, and decisions may name it.
+    this.key = ignoringEnvironment(() => keyOf(this.fields, this.category, plainKey));
     this.rank = SEVERITY_RANK[readSeverity(this.fields.severity) ?? "medium"];
     this.minutes = minutesOf(this.fields) ?? 0;
   }

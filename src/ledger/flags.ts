@@ -1,5 +1,5 @@
 // What happened after a group was closed: whether a fix failed, and whether a dismissed problem grew.
-import type { ReviewEvent } from "../model/events.ts";
+import type { Regression, ReviewEvent } from "../model/events.ts";
 import { type ReviewState, SEVERITY_RANK } from "../model/vocabulary.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import type { AmendedVent } from "./amended-vent.ts";
@@ -57,6 +57,11 @@ export function fixesOf(
     const regressedAt = recorded.get(id) ?? (hasFailed ? isoTime(failedAt) : undefined);
     return { id, kind: "resolved", time: timeOf(review.createdAt), until, regressedAt, projects, note, ref };
   });
+}
+
+/** The failed fixes, in the form in which events and receipts keep them. */
+export function regressionsOf(fixes: readonly Fix[] = []): Regression[] {
+  return fixes.flatMap(({ id, regressedAt }) => (regressedAt ? { fixId: id, at: regressedAt } : []));
 }
 
 function firstFailure(review: ReviewEvent, { vents, lastLoggedFailure = 0 }: Evidence): number | undefined {

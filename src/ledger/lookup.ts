@@ -1,5 +1,6 @@
 // A short id stands for a key. So does a unique prefix of the key, or of its words without the category.
-import { CATEGORIES } from "../model/vocabulary.ts";
+import { categoryOfKey, deriveKey, hashedKey, plainKey } from "../model/keys.ts";
+import { CATEGORIES, type Category } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import type { Group } from "./group.ts";
@@ -45,6 +46,22 @@ function isFormerKey({ decisions, curation, vents, groupsByKey }: Ledger, given:
     keys.some((key) => decisions.history(key).length > 0 || curation.mentions(key)) ||
     vents.some(({ isRetracted, key }) => isRetracted && keys.includes(key))
   );
+}
+
+/** The key for a summary: the one that the same summary has here already, and never that of a different summary. */
+export function keyForSummary(ledger: Ledger, category: Category, summary: string): string {
+  const [plain, hashed] = [plainKey(category, summary), hashedKey(category, summary)];
+  if (ledger.groupOf(hashed)) return hashed;
+  // The first vent that owes the key to its summary says which summary the key stands for.
+  const owner = ledger.groupOf(plain)?.vents.find((vent) => vent.key === plain && hasDerivedKey(vent));
+  if (!owner) return deriveKey(category, summary);
+  return hashedKey(category, owner.redactedSummary) === hashed ? plain : hashed;
+}
+
+/** Whether a vent's key was made from its summary, as opposed to given. */
+export function hasDerivedKey({ key, redactedSummary }: Vent): boolean {
+  const category = categoryOfKey(key) ?? "other";
+  return key === plainKey(category, redactedSummary) || key === hashedKey(category, redactedSummary);
 }
 
 export function findKey(ledger: Ledger, given: string, extra?: Iterable<string>): string {

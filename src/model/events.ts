@@ -61,8 +61,7 @@ interface Bodies {
     postdatedVentIds?: string[];
     regressions?: Regression[];
   };
-  /** No `title` gives the group its first summary back. */
-  group_title: { recurrenceKey: string; title?: string };
+  group_title: { recurrenceKey: string; title: string };
   workaround_approval: {
     action: "approve" | "withdraw" | "propose";
     recurrenceKey: string;
@@ -145,7 +144,8 @@ const BODY_READERS: { [Type in EventType]: (fields: Fields, found: Set<string>) 
   },
   group_title(fields, found) {
     const recurrenceKey = readKey(fields.recurrenceKey);
-    return recurrenceKey ? { recurrenceKey, title: optionalText(fields.title, TITLE_LIMIT, found) } : undefined;
+    const title = optionalText(fields.title, TITLE_LIMIT, found);
+    return recurrenceKey && title ? { recurrenceKey, title } : undefined;
   },
   workaround_approval(fields, found) {
     const action = readApprovalAction(fields.action);

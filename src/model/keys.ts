@@ -5,6 +5,15 @@ import { sha256 } from "../support/hash.ts";
 import { CATEGORIES, type Category, readCategory } from "./vocabulary.ts";
 
 const KEY_LIMIT = 200;
+/** Where `slug` cuts, in code points. */
+const WORDS_LIMIT = 80;
+const HASH_LENGTH = 7;
+/** Letters, so that a hashed key still has the shape of `KEY_OF_WORDS`. */
+const HASH_LETTERS = "bcdfghjkmnpqrstv";
+/** C++, g++, C#, F#. */
+const SYMBOL_IN_NAME = /[a-z](?:\+\+|#)(?![a-z])/i;
+/** What two writings of one sentence may differ in. */
+const PUNCTUATION = /[\s`'"‘’“”.,;:?()/\\_–—…。，！？-]|!(?!=)/g;
 
 /** A category and ordinary words, as nearly all keys are. No secret has that shape, and every key is read at load. */
 const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:[a-z]{5,15}|[a-z0-9]{1,4})(?:-|$)){1,40}$`);
@@ -16,7 +25,31 @@ export function readKey(value: unknown): string | undefined {
   return cleanIdentifier(value, KEY_LIMIT).normalize("NFC") || undefined;
 }
 
-export function deriveKey(category: Category, text: string, found?: Set<string>): string {
+/** A summary's key. It ends in a hash when its words alone would not tell it from another summary. */
+export function deriveKey(category: Category, summary: string): string {
+  const key = plainKey(category, summary);
+  const isCut = [...key].length >= category.length + 1 + WORDS_LIMIT;
+  return isCut || SYMBOL_IN_NAME.test(summary) ? hashedKey(category, summary) : key;
+}
+
+/** The key of a summary's words, and a hash of its words and symbols. It is no longer than a plain key may be. */
+export function hashedKey(category: Category, summary: string): string {
+  const words = [...slug(summary)];
+  const room = WORDS_LIMIT - HASH_LENGTH - 1;
+  const kept =
+    words.length > room
+      ? words
+          .slice(0, room + 1)
+          .join("")
+          .replace(/-[^-]*$|.$/u, "")
+      : words.join("");
+  const hash = sha256(clean(summary, SLUG_SOURCE_LIMIT).toLowerCase().normalize("NFC").replace(PUNCTUATION, ""));
+  const letters = [...hash.slice(0, HASH_LENGTH)].map((digit) => HASH_LETTERS[Number.parseInt(digit, 16)]);
+  return redactIdentifier(`${category}:${kept && `${kept}-`}${letters.join("")}`);
+}
+
+/** The key of a text's first words, as the original tool derives it. */
+export function plainKey(category: Category, text: string, found?: Set<string>): string {
   return redactIdentifier(`${category}:${slug(text, found) || sha256(clean(text, SLUG_SOURCE_LIMIT)).slice(0, 8)}`);
 }
 
@@ -28,5 +61,5 @@ export function categoryOfKey(key: string): Category | undefined {
 /** The key for a caller's hint, which may be a full key or just its words. */
 export function keyFromHint(hint: string, category: Category, found?: Set<string>): string {
   const named = categoryOfKey(hint);
-  return named ? deriveKey(named, hint.slice(hint.indexOf(":") + 1), found) : deriveKey(category, hint, found);
+  return named ? plainKey(named, hint.slice(hint.indexOf(":") + 1), found) : plainKey(category, hint, found);
 }

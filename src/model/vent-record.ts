@@ -134,8 +134,8 @@ export function cleanChanges(changes: Fields, found?: Set<string>): Fields {
   return withoutUndefined(Object.fromEntries(names.map((name) => [name, changed(name)])));
 }
 
-export function keyOf(fields: StoredVent, category: Category): string {
-  return readKey(fields.recurrenceKey) ?? deriveKey(category, clean(fields.summary, TEXT_LIMITS.summary));
+export function keyOf(fields: StoredVent, category: Category, derive = deriveKey): string {
+  return readKey(fields.recurrenceKey) ?? derive(category, clean(fields.summary, TEXT_LIMITS.summary));
 }
 
 export function minutesOf({ minutesLost }: Fields): number | undefined {
@@ -193,7 +193,7 @@ function stamps(context: Fields, found: Set<string>): Stamps {
     repo: optionalPath(context.repo, found),
     branch: stamp("branch"),
     agent: stamp("agent"),
-    model: stamp("model"),
+    model: optionalText(context.model, STAMP_LIMIT, found),
     author: stamp("author"),
   });
 }

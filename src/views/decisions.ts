@@ -2,10 +2,27 @@ import type { CurationEvent, ReviewEvent } from "../model/events.ts";
 import { lines, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 
-export function reviewEventView({ reviewEvent }: { reviewEvent: ReviewEvent }, { paint }: Style): string {
-  const { recurrenceKey, state, undoes } = reviewEvent;
-  const watch = state === "resolved" && !undoes ? " A later vent will flag it as regressed." : "";
-  return `${paint("accent", recurrenceKey)} is ${undoes ? "back to" : "now"} ${paint("bold", state)}, locally.${watch}`;
+/** Each event is about the group at the same place in `groups`. */
+export interface StateChanges {
+  reviewEvents: ReviewEvent[];
+  groups: { recurrenceKey: string; shortId: string; title: string }[];
+}
+
+export function stateChangesView({ reviewEvents: [event], groups }: StateChanges, style: Style): string {
+  const { state, undoes } = event as ReviewEvent;
+  const subject =
+    groups.length === 1 ? `${style.paint("accent", groups[0]?.shortId ?? "")} is` : `${groups.length} groups are`;
+  const watch = state === "resolved" && !undoes ? " A later vent or failure counts as a regression." : "";
+  return lines(
+    `${subject} ${undoes ? "back to" : "now"} ${style.paint("bold", state)}, locally.${watch}`,
+    ...groups.map(
+      ({ shortId, title }) => `  ${groups.length > 1 ? `${style.paint("accent", shortId)}  ` : ""}${title}`,
+    ),
+  );
+}
+
+export function titleView({ shortId, title }: { shortId: string; title: string }, { paint }: Style): string {
+  return `${paint("accent", shortId)} is now titled: ${title}`;
 }
 
 export function curationView(

@@ -2,14 +2,16 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf } from "../../grammar/field.ts";
 import { writeJoins } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { findKey } from "../../ledger/lookup.ts";
+import { findKey, keyWithShortId } from "../../ledger/lookup.ts";
 import { proposeJoins } from "../../ledger/regrouping.ts";
+import { redact } from "../../membrane/redact.ts";
 import { type CurationEvent, newEvent } from "../../model/events.ts";
 import { VentError } from "../../support/errors.ts";
 import { curationView } from "../../views/decisions.ts";
 import { regroupView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
 import { filters, keyParam, note, readSelection } from "../params.ts";
+import { withFindingsPromoted } from "./ids.ts";
 
 type CurationChange = Pick<CurationEvent, "action" | "sourceRecurrenceKey" | "targetRecurrenceKey">;
 
@@ -26,12 +28,14 @@ export const merge = defineAction({
   when: { curationAction: "merge" },
   about: "Make two groups one; the target keeps its state",
   params: pair,
-  run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) =>
-    curate(context, curationNote, (ledger) => ({
+  async run({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) {
+    const [source = "", target = ""] = await withFindingsPromoted([sourceRecurrenceKey, targetRecurrenceKey], context);
+    return curate(context, curationNote, (ledger) => ({
       action: "merge",
-      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey),
-      targetRecurrenceKey: findKey(ledger, targetRecurrenceKey),
-    })),
+      sourceRecurrenceKey: findKey(ledger, source),
+      targetRecurrenceKey: findKey(ledger, target),
+    }));
+  },
 });
 
 export const rename = defineAction({
@@ -40,14 +44,19 @@ export const rename = defineAction({
   when: { curationAction: "rename" },
   about: "Give a group a better key",
   params: pair,
-  run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) =>
-    curate(context, curationNote, (ledger) => ({
+  async run({ sourceRecurrenceKey, targetRecurrenceKey, curationNote }, context) {
+    const [source = ""] = await withFindingsPromoted([sourceRecurrenceKey], context);
+    return curate(context, curationNote, (ledger) => {
+      const target = keyWithShortId(ledger, targetRecurrenceKey) ?? targetRecurrenceKey;
       // Onto a key in use it is a merge, and must not carry the source's decisions over the target's.
-      action:
-        ledger.groupOf(targetRecurrenceKey) || ledger.decisions.approvals.has(targetRecurrenceKey) ? "merge" : "rename",
-      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey),
-      targetRecurrenceKey,
-    })),
+      const isMerge = ledger.groupOf(target) || ledger.decisions.approvals.has(target);
+      return {
+        action: isMerge ? "merge" : "rename",
+        sourceRecurrenceKey: findKey(ledger, source),
+        targetRecurrenceKey: isMerge ? target : redact(target),
+      };
+    });
+  },
 });
 
 export const removeAlias = defineAction({

@@ -1,35 +1,74 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { oneOf, text } from "../../grammar/field.ts";
+import { list, oneOf, text } from "../../grammar/field.ts";
+import { regressionsOf } from "../../ledger/flags.ts";
+import type { Group } from "../../ledger/group.ts";
 import { findGroup } from "../../ledger/lookup.ts";
-import { newEvent } from "../../model/events.ts";
-import { REVIEW_STATES, STATE_ALIASES } from "../../model/vocabulary.ts";
+import { isShortId } from "../../ledger/titles.ts";
+import { MAX_PROJECTS, newEvent, type ReviewEvent } from "../../model/events.ts";
+import { categoryOfKey } from "../../model/keys.ts";
+import { REVIEW_STATES, type ReviewState, STATE_ALIASES } from "../../model/vocabulary.ts";
+import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
-import { reviewEventView } from "../../views/decisions.ts";
-import { defineAction } from "../action.ts";
-import { keyParam, note } from "../params.ts";
+import { mapYielding } from "../../support/event-loop.ts";
+import { type StateChanges, stateChangesView } from "../../views/decisions.ts";
+import { type Action, type Context, defineAction } from "../action.ts";
+import { keyParam, note, readGroupId } from "../params.ts";
+import { withFindingsPromoted } from "./ids.ts";
+
+const MAX_IDS = 500;
+const VERBS: { [State in ReviewState]?: string } = { acknowledged: "ack", dismissed: "dismiss", resolved: "resolve" };
+
+const ref = Optional(text("ref", { aliases: ["reference"] }));
+const common = { section: "Decide", role: "agent", worksPastLimit: true, view: stateChangesView } as const;
+
+const verbParams = Params({
+  ids: list("id", {
+    expects: `up to ${MAX_IDS} short ids, keys or findings' ids`,
+    aliases: ["recurrenceKey", "key"],
+    offers: "keys",
+    read: (value) => ([value].flat().length > MAX_IDS ? undefined : [value].flat().map(readGroupId)),
+  }),
+  note,
+  ref,
+});
+
+function stateVerb(state: ReviewState, about: string): Action<typeof verbParams, StateChanges> {
+  return defineAction({
+    ...common,
+    usage: `${VERBS[state]} <ids…>`,
+    about,
+    params: verbParams,
+    run: ({ ids, ...remarks }, context) => setState(ids, { state, ...remarks }, context),
+  });
+}
+
+export const ack = stateVerb("acknowledged", "Accept groups as real");
+export const dismiss = stateVerb("dismissed", "Close groups as not worth acting on");
+export const resolve = stateVerb("resolved", "Close groups as fixed; ref= names the commit or issue");
 
 export const setReview = defineAction({
+  ...common,
   usage: "review set <reviewState> <recurrenceKey> [reviewNote…]",
   name: "set_review",
   about: "Set a group's state; ref= names the commit or issue",
-  section: "Decide",
-  role: "agent",
-  worksPastLimit: true,
   params: Params({
     reviewState: oneOf("state", REVIEW_STATES, { spellings: STATE_ALIASES }),
     recurrenceKey: keyParam(),
     reviewNote: note,
-    ref: Optional(text("ref", { aliases: ["reference"] })),
+    ref,
   }),
-  run: ({ reviewState: state, recurrenceKey, reviewNote: note, ref }, { db, source }) =>
-    db.write(async (ledger, writer) => {
-      const { key, count: recordCount, maxSeverity } = findGroup(ledger, recurrenceKey);
-      const body = { recurrenceKey: key, state, ref, recordCount, maxSeverity, note };
-      const reviewEvent = newEvent("review_state", body, source);
-      await writer.append(db.store.logs.reviewEvents, [reviewEvent]);
-      return { reviewEvent };
-    }),
-  view: reviewEventView,
+  async run({ reviewState: state, recurrenceKey, reviewNote: note, ref }, context) {
+    await context.db.read((ledger) => {
+      const isId = (word: string): boolean => isShortId(word) || Boolean(categoryOfKey(word) || ledger.groupOf(word));
+      const words = note?.trim().split(/[\s,]+/) ?? [];
+      if (words.length === 0 || !words.every(isId)) return;
+      const verb = VERBS[state];
+      const mend = verb ? `For several, use: ${context.command(verb, recurrenceKey, ...words)}` : "Run it for each.";
+      throw new VentError("usage", `"review set" takes one group and a note, and this note is only ids. ${mend}`);
+    });
+    const changes = await setState([recurrenceKey], { state, note, ref }, context);
+    return { reviewEvent: changes.reviewEvents[0] as ReviewEvent, ...changes };
+  },
 });
 
 export const undoReview = defineAction({
@@ -43,7 +82,8 @@ export const undoReview = defineAction({
   }),
   run: ({ recurrenceKey, event }, { db, source }) =>
     db.write(async (ledger, writer) => {
-      const { key } = findGroup(ledger, recurrenceKey);
+      const group = findGroup(ledger, recurrenceKey);
+      const { key } = group;
       const [last, before] = ledger.decisions.reviews(key).reverse();
       if (!last) throw new VentError("refused", `${key} has no change of state to take back.`);
       if (event && event !== last.id)
@@ -51,7 +91,39 @@ export const undoReview = defineAction({
       const body = { recurrenceKey: key, state: before?.state ?? "new", undoes: last.id };
       const reviewEvent = newEvent("review_state", body, source);
       await writer.append(db.store.logs.reviewEvents, [reviewEvent]);
-      return { reviewEvent };
+      return { reviewEvent, reviewEvents: [reviewEvent], groups: [nameOf(group)] };
     }),
-  view: reviewEventView,
+  view: stateChangesView,
 });
+
+type Change = Pick<ReviewEvent, "state" | "note" | "ref">;
+
+/** Changes every group or none. */
+async function setState(ids: readonly string[], change: Change, context: Context): Promise<StateChanges> {
+  const { db, source } = context;
+  const keys = await withFindingsPromoted(ids, context);
+  return db.write(async (ledger, writer) => {
+    const groups = unique(await mapYielding(keys, (key) => findGroup(ledger, key)));
+    const reviewEvents = groups.map((group) => newEvent("review_state", { ...change, ...asSeen(group) }, source));
+    await writer.append(db.store.logs.reviewEvents, reviewEvents);
+    return { reviewEvents, groups: groups.map(nameOf) };
+  });
+}
+
+/** The group as the decision's author could see it, which is all that the decision covers. */
+function asSeen({ key, count, maxSeverity, vents, fixes }: Group): Partial<ReviewEvent> & { recurrenceKey: string } {
+  const now = Date.now();
+  const projects = unique(vents.map(({ project }) => project)).filter(Boolean);
+  return {
+    recurrenceKey: key,
+    recordCount: count,
+    maxSeverity,
+    projects: projects.length > 0 && projects.length <= MAX_PROJECTS ? projects : undefined,
+    postdatedVentIds: vents.filter(({ time }) => time > now).map(({ fields }) => fields.id),
+    regressions: regressionsOf(fixes),
+  };
+}
+
+function nameOf({ key, shortId, title }: Group): StateChanges["groups"][number] {
+  return { recurrenceKey: key, shortId, title };
+}

@@ -1,42 +1,55 @@
-import { Object as Params } from "sinclair-typebox";
-import type { Syntax } from "../../grammar/syntax.ts";
-import { usageError } from "../../grammar/validate.ts";
+import { Optional, Object as Params } from "sinclair-typebox";
+import { list, readingOf } from "../../grammar/field.ts";
+import { fieldNamed, type Syntax, schemaOf } from "../../grammar/syntax.ts";
+import { echo, usageError } from "../../grammar/validate.ts";
 import { isInUse } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { completeKey, findVent } from "../../ledger/lookup.ts";
+import { completeKey, findVent, hasDerivedKey, keyForSummary, keyWithShortId } from "../../ledger/lookup.ts";
+import { isShortId } from "../../ledger/titles.ts";
 import type { Vent } from "../../ledger/vent.ts";
 import { judge } from "../../membrane/quality.ts";
-import { newEvent } from "../../model/events.ts";
-import { categoryOfKey, keyFromHint, readKey } from "../../model/keys.ts";
+import { clean } from "../../membrane/text.ts";
+import { type CurationEvent, newEvent } from "../../model/events.ts";
+import { categoryOfKey, keyFromHint } from "../../model/keys.ts";
+import { CLEARABLE, TEXT_LIMITS } from "../../model/vent-record.ts";
+import type { Category } from "../../model/vocabulary.ts";
 import { VentError } from "../../support/errors.ts";
 import { amendView, retractView } from "../../views/replies.ts";
 import { type Context, defineAction } from "../action.ts";
-import { note, ventId } from "../params.ts";
+import { commaList, note, readGroupId, ventId } from "../params.ts";
 import { isByAgentIn } from "./caps.ts";
 import { type VentFields, ventParams, withOurFieldNames } from "./fields.ts";
 import { groupStatus } from "./record.ts";
 
 const amendSyntax = {
   usage: "amend <id>",
-  params: Params({ id: ventId, ...ventParams.properties }),
+  params: Params({
+    id: ventId,
+    ...ventParams.properties,
+    clear: Optional(list("clear", { expects: "the names of fields", read: commaList })),
+  }),
 } satisfies Syntax;
 
 export const amend = defineAction({
   ...amendSyntax,
-  about: "Correct a vent, or move it to a group with key=",
+  about: "Correct a vent; key= moves it to a group, clear= empties fields",
   section: "Record",
   role: "reporter",
   isVerbatim: true,
-  run({ id, ...params }, context) {
+  run({ id, clear = [], ...params }, context) {
     const report = withOurFieldNames(params, new Set());
-    if (Object.keys(report).length === 0)
+    const cleared = clearedFields(clear, report);
+    if (Object.keys({ ...report, ...cleared }).length === 0)
       throw usageError(amendSyntax, "Nothing to change. Add a field, such as minutes=15.");
     const issues = report.summary ? judge(report.summary, { anchored: true, category: "" }).issues : [];
     if (issues.length > 0) throw new VentError("refused", `Not amended. ${issues.join(" ")}`);
 
     return context.db.write(async (before, writer) => {
       const vent = ownVent(id, before, context);
-      const changes = { ...report, ...movedTo(report, vent, before, context) };
+      const { recurrenceKey: hint, category = vent.category, summary } = report;
+      const { event, ...newKey } = summary && !hint ? rekeyed(vent, summary, before, context.source) : {};
+      const changes = { ...report, ...cleared, ...newKey, ...(hint && movedTo(hint, category, before, context)) };
+      if (event) await writer.append(context.db.store.logs.curationEvents, [event]);
       const amendEvent = newEvent(
         "vent_amendment",
         { action: "amend", ventId: vent.fields.id, changes },
@@ -71,16 +84,53 @@ function ownVent(id: string, ledger: Ledger, { role, session }: Context): Vent {
   return findVent(ledger, id.trim(), role === "person" ? undefined : isByAgentIn(session));
 }
 
-function movedTo(
-  { recurrenceKey: hint, category }: VentFields,
-  vent: Vent,
-  ledger: Ledger,
-  { role }: Context,
-): VentFields {
-  const given = readKey(hint)?.replace(/…$/, "");
+function clearedFields(names: readonly string[], report: VentFields): Record<string, null> {
+  const fields = names.map((name) => {
+    const field = fieldNamed(amendSyntax, name.trim());
+    if (field && CLEARABLE.includes(field) && !(field in report)) return field;
+    const choices = CLEARABLE.map((each) => readingOf(schemaOf(amendSyntax, each)).title).join(", ");
+    const problem = field && field in report ? "is both set and cleared" : `cannot be cleared. Use ${choices}`;
+    throw usageError(amendSyntax, `${echo(name)} ${problem}.`);
+  });
+  return Object.fromEntries(fields.map((field) => [field, null]));
+}
+
+/** A new key is as good as an old one here, so `key=` is no prefix unless it was pasted with its "…". */
+function movedTo(hint: string, category: Category, ledger: Ledger, { role }: Context): VentFields {
+  const given = readGroupId(hint);
   if (!given) return {};
   // Completing prefixes would show a reporter keys that it was never offered.
-  const known = isInUse(given, ledger) ? given : role === "reporter" ? undefined : completeKey(ledger, given);
-  const recurrenceKey = known ?? keyFromHint(given, category ?? vent.category);
-  return { recurrenceKey, category: categoryOfKey(recurrenceKey) ?? category ?? vent.category };
+  const lookUp = hint.trim().endsWith("…") && role !== "reporter" ? completeKey : keyWithShortId;
+  const known = isInUse(given, ledger) ? given : lookUp(ledger, given);
+  if (!known && isShortId(given)) throw new VentError("not_found", `No group has the id "${given}".`);
+  const recurrenceKey = known ?? keyFromHint(given, category);
+  return { recurrenceKey, category: categoryOfKey(recurrenceKey) ?? category };
+}
+
+/** A key made from the old summary would go on showing it. The vent gets a new key, and stays in its group. */
+function rekeyed(
+  vent: Vent,
+  summary: string,
+  ledger: Ledger,
+  source: string,
+): { recurrenceKey?: string; event?: CurationEvent } {
+  const { key, group } = vent;
+  if (!hasDerivedKey(vent)) return {};
+  const recurrenceKey = keyForSummary(ledger, categoryOfKey(key) ?? vent.category, clean(summary, TEXT_LIMITS.summary));
+  if (recurrenceKey === key || isInUse(recurrenceKey, ledger)) return { recurrenceKey };
+
+  const joined = ledger.curation.aliases.get(key);
+  const isShared = group?.vents.some((other) => other !== vent && other.key === key && hasDerivedKey(other));
+  const body =
+    joined || isShared
+      ? ({
+          action: "merge",
+          sourceRecurrenceKey: recurrenceKey,
+          targetRecurrenceKey: isShared ? key : joined?.target,
+        } as const)
+      : ({ action: "rename", sourceRecurrenceKey: key, targetRecurrenceKey: recurrenceKey } as const);
+  return {
+    recurrenceKey,
+    event: newEvent("recurrence_curation", { ...body, automatic: joined?.event.automatic }, source),
+  };
 }

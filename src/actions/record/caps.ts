@@ -1,6 +1,9 @@
 // Caps are counted from the store, under its lock, so they hold across parallel calls, processes and reloads.
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Vent } from "../../ledger/vent.ts";
+import type { VentRecord } from "../../model/vent-record.ts";
+import { SEVERITY_RANK } from "../../model/vocabulary.ts";
+import { countRefusal } from "../../store/refusals.ts";
 import { VentError } from "../../support/errors.ts";
 import { MINUTE } from "../../support/time.ts";
 import type { Caller } from "../action.ts";
@@ -13,21 +16,38 @@ export function isByAgentIn(session: string | undefined): (vent: Vent) => boolea
   return (vent) => vent.session === session && session !== undefined && vent.context.agent !== undefined;
 }
 
-export function assertUnderCaps(ledger: Ledger, session: string | undefined, { role, env }: Caller): void {
+/** Counts the refusal and throws, if a cap stops this vent. */
+export async function assertUnderCaps(ledger: Ledger, record: VentRecord, caller: Caller): Promise<void> {
+  const refusal = refusalOf(record, ledger, caller);
+  if (!refusal) return;
+  await countRefusal(ledger.store.paths.storeDir);
+  throw new VentError("limit", `Not recorded: ${refusal}`);
+}
+
+function refusalOf(record: VentRecord, ledger: Ledger, { role, env }: Caller): string | undefined {
+  const { session } = record.context;
+  if (role === "person" || session === undefined) return undefined;
+  const isFull = (counted: Vent[], cap: number): boolean => counted.length >= cap && !isGraver(record, counted, ledger);
+
   const perSession = capFrom(env, "PI_AGENT_VENT_MAX_PER_SESSION");
-  const perWindow = capFrom(env, "PI_AGENT_VENT_MAX_PER_10MIN");
-  if (role === "person" || session === undefined) return;
   const own = ledger.ventsOfSession(session).filter(isByAgentIn(session));
-  if (own.length >= perSession) {
-    const mend = "Amend one of them instead, or try again in a new session.";
-    throw new VentError("limit", `Not recorded: this session has reached its cap of ${perSession} vents. ${mend}`);
+  if (isFull(own, perSession)) {
+    return `this session has reached its cap of ${perSession} vents. Amend one of them instead, or try again in a new session.`;
   }
-  const recent = own.map(({ time }) => time).filter((time) => time > Date.now() - WINDOW_MS);
-  if (recent.length < perWindow) return;
-  const freeAt = (recent.sort((a, b) => a - b).at(-perWindow) as number) + WINDOW_MS;
+  const perWindow = capFrom(env, "PI_AGENT_VENT_MAX_PER_10MIN");
+  const recent = own.filter(({ time }) => time > Date.now() - WINDOW_MS).sort((a, b) => a.time - b.time);
+  if (!isFull(recent, perWindow)) return undefined;
+  const freeAt = (recent.at(-perWindow) as Vent).time + WINDOW_MS;
   const minutes = Math.min(Math.ceil((freeAt - Date.now()) / MINUTE), WINDOW_MS / MINUTE);
-  const mend = `Try again in ${minutes} minute${minutes === 1 ? "" : "s"}.`;
-  throw new VentError("limit", `Not recorded: the cap is ${perWindow} vents in ten minutes. ${mend}`);
+  return `the cap is ${perWindow} vents in ten minutes. Try again in ${minutes} minute${minutes === 1 ? "" : "s"}.`;
+}
+
+/** Graver than all that filled a cap. A critical vent is compared only with those about its own problem. */
+function isGraver({ severity, recurrenceKey }: VentRecord, counted: readonly Vent[], { curation }: Ledger): boolean {
+  const problem = curation.resolve(recurrenceKey);
+  return counted.every(
+    ({ rank, key }) => rank < SEVERITY_RANK[severity] || (severity === "critical" && curation.resolve(key) !== problem),
+  );
 }
 
 /** A setting that is no number must not cost a vent: the default applies, and `doctor` reports it. */

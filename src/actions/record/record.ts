@@ -7,9 +7,11 @@ import type { Syntax } from "../../grammar/syntax.ts";
 import { usageError } from "../../grammar/validate.ts";
 import type { GroupStatus } from "../../ledger/describe.ts";
 import { summarise } from "../../ledger/describe.ts";
+import { isClosed } from "../../ledger/flags.ts";
 import { joinEvent, place } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { checkoutOf, projectName, projectOfStamps } from "../../ledger/projects.ts";
+import { keyForSummary } from "../../ledger/lookup.ts";
+import { checkoutOf, covers, projectName, projectOfStamps } from "../../ledger/projects.ts";
 import { judge, type Quality } from "../../membrane/quality.ts";
 import { visible } from "../../membrane/text.ts";
 import { categoryOfKey, keyFromHint, readKey } from "../../model/keys.ts";
@@ -46,8 +48,9 @@ export const record = defineAction({
 
     const stored = await db.write(
       async (before, writer) => {
-        assertUnderCaps(before, vent.record.context.session, context);
-        const { record, join, similar } = await place(vent, before);
+        const keyed = withKeyIn(before, vent);
+        await assertUnderCaps(before, keyed.record, context);
+        const { record, join, similar } = await place(keyed, before);
         const ledger = await writer.append(vents, [record as StoredVent]);
         // The vent is safe by now. If the disk has no room for its join, it simply stands alone.
         const joined =
@@ -80,7 +83,7 @@ export const preview = defineAction({
     const { record, join, similar } =
       context.role === "reporter"
         ? { record: vent.record, join: undefined, similar: [] }
-        : await context.db.read((ledger) => place(vent, ledger));
+        : await context.db.read((ledger) => place(withKeyIn(ledger, vent), ledger));
     const { quality } = vent;
     return { recordPreview: record, wouldRecord: quality.recordable, quality, wouldJoin: join?.target, similar };
   },
@@ -127,6 +130,12 @@ function newVent(syntax: Syntax, params: VentParams, context: Context, channel?:
   };
 }
 
+function withKeyIn(ledger: Ledger, vent: NewVent): NewVent {
+  const { record, givenKey } = vent;
+  if (givenKey) return vent;
+  return { ...vent, record: { ...record, recurrenceKey: keyForSummary(ledger, record.category, record.summary) } };
+}
+
 function isAnchored(report: VentFields): boolean {
   return Object.entries(report).some(([name, value]) => !NO_ANCHORS.has(name) && String(value).trim() !== "");
 }
@@ -137,12 +146,15 @@ export function groupStatus({ id, recurrenceKey }: VentRecord, ledger: Ledger, r
   // Another process may have archived it this very instant.
   if (!vent?.group) return { recurrenceKey, count: 1, reviewState: "new" };
   const { group } = vent;
-  const essentials = withoutUndefined({
+  const isCovered = !group.review || !isClosed(group.state) || covers(group.review, vent.project);
+  const essentials = withoutUndefined<GroupStatus>({
     recurrenceKey: group.key,
     count: group.count,
-    reviewState: group.state,
-    flag: group.flag,
+    reviewState: isCovered ? group.state : "new",
+    flag: isCovered ? group.flag : undefined,
     approvedWorkaround: workaroundForVent(vent, ledger)?.text,
   });
-  return role === "reporter" ? essentials : { ...summarise(group), ...essentials };
+  return role === "reporter"
+    ? essentials
+    : { ...withoutUndefined({ ...summarise(group), flag: undefined }), ...essentials };
 }
