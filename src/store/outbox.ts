@@ -30,7 +30,9 @@ export interface Copy {
   until: number;
 }
 
-type CopyIdentity = Pick<Copy, "recordedAt" | "ventId" | "sink" | "configId">;
+/** The copies for one sink. */
+export type Queue = Pick<Copy, "sink" | "configId">;
+type CopyIdentity = Queue & Pick<Copy, "recordedAt" | "ventId">;
 
 export class Outbox {
   private readonly folder: string;
@@ -116,6 +118,18 @@ export class Outbox {
     return [...removed.values()];
   }
 
+  /** Asks the process that is sending to a sink for one more try, should the present one fail. */
+  askForRetry(queue: Queue): void {
+    fs.closeSync(openOwn(this.retryPathOf(queue), fs.constants.O_WRONLY | fs.constants.O_CREAT));
+  }
+
+  /** Whether anyone has asked since the last call of this. */
+  takeRetryRequest(queue: Queue): boolean {
+    const wasAsked = fs.existsSync(this.retryPathOf(queue));
+    if (wasAsked) fs.rmSync(this.retryPathOf(queue), { force: true });
+    return wasAsked;
+  }
+
   /** Remembers that a sink has a vent, by id and name only. It never throws: the sink has the vent either way. */
   noteSent(ventId: string, sink: string): void {
     const path = join(this.folder, SENT_LISTS[0]);
@@ -144,6 +158,10 @@ export class Outbox {
     return join(this.folder, file);
   }
 
+  private retryPathOf({ sink, configId }: Queue): string {
+    return join(this.folder, `${sink}.${configId}.retry`);
+  }
+
   private withFile<T>(copy: Pick<Copy, "file">, use: (fd: number) => T): T | undefined {
     const fd = unlessGone(() => openOwn(this.pathOf(copy), fs.constants.O_RDWR));
     if (fd === undefined) return undefined;
@@ -156,7 +174,7 @@ export class Outbox {
 }
 
 /** Whether two copies go to the same sink. */
-export function isSameQueue(one: Pick<Copy, "sink" | "configId">, other: Pick<Copy, "sink" | "configId">): boolean {
+export function isSameQueue(one: Queue, other: Queue): boolean {
   return one.sink === other.sink && one.configId === other.configId;
 }
 

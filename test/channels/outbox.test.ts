@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSyn
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { configIdOf } from "../../src/exchange/channels/config.ts";
-import { backlogs, outboxFaults, runSender, sendAll } from "../../src/exchange/channels/sender.ts";
+import { backlogs, outboxFaults, runSender, sendAll, startSender } from "../../src/exchange/channels/sender.ts";
 import { Outbox } from "../../src/store/outbox.ts";
 import { DAY, HOUR } from "../../src/support/time.ts";
 import { tempDir } from "../support/temp.ts";
@@ -53,6 +53,16 @@ test("a copy that always fails holds up no other, and stays", async () => {
   await runSender(storeDir, {});
   expect(messagesIn(requests).filter((message) => message !== "a")).toEqual(["b", "c"]);
   expect(await backlogs(storeDir, {})).toMatchObject([{ waiting: 1, refused: 0, error: "HTTP 500" }]);
+});
+
+test("a call that comes during a sender's last try earns another", async () => {
+  const { url, requests } = await receiver((response, all) => {
+    if (all.length === 2) startSender({ storeDir, env: {} });
+    if (all.length === 3) response.end();
+  });
+  const { storeDir, outbox } = await waiting(url, ["a"], { more: "timeout_ms = 1000" });
+  await runSender(storeDir, {});
+  expect([requests.length, outbox.list()]).toEqual([3, []]);
 });
 
 test("Retry-After pauses the whole sink, for later senders too, and for an hour at most", async () => {

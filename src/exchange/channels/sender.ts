@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Copy, isSameQueue, Outbox } from "../../store/outbox.ts";
+import { type Copy, isSameQueue, Outbox, type Queue } from "../../store/outbox.ts";
 import { errorText } from "../../support/errors.ts";
 import { DAY, HOUR, isoTime, MINUTE } from "../../support/time.ts";
 import { configIdOf, configPathOf, loadConfig } from "./config.ts";
@@ -91,8 +91,10 @@ export function startSender(host: SenderHost, restartMs = FIRST_RESTART_MS): voi
   clearTimeout(last.timer);
   try {
     const configId = configIdOf(host.storeDir, host.env);
-    const copies = new Outbox(host.storeDir).list().filter((copy) => copy.configId === configId);
+    const outbox = new Outbox(host.storeDir);
+    const copies = outbox.list().filter((copy) => copy.configId === configId);
     if (copies.every(({ state }) => state === "refused")) return;
+    for (const copy of copies) if (copy.state === "sending") outbox.askForRetry(copy);
     const nextMs = Math.min(2 * restartMs, LONGEST_RESTART_MS);
     last.timer = setTimeout(startSender, withJitter(restartMs), host, nextMs).unref();
     const isDue = queuesOf(copies).some((queue) => sendable(queue).length > 0);
@@ -172,6 +174,8 @@ async function sendQueue(sink: WebhookSink, { storeDir, env }: SenderHost, run: 
     if (!next) return;
     const copy = outbox.move(next, "sending", Date.now() + sink.timeoutMs + CLAIM_MARGIN_MS);
     if (!copy) continue;
+    // This try answers the requests made so far.
+    outbox.takeRetryRequest(queue);
     const event = outbox.read(copy)?.content;
     const onRetry = (error: string): void => outbox.noteFailure(copy, error);
     const failure: SendFailure | undefined = isEvent(event)
@@ -183,7 +187,7 @@ async function sendQueue(sink: WebhookSink, { storeDir, env }: SenderHost, run: 
     }
     failed.add(copy.ventId);
     run.failing.add(sink.name);
-    if (++failures === FAILURES_IN_A_ROW) return;
+    if (++failures >= FAILURES_IN_A_ROW && !outbox.takeRetryRequest(queue)) return;
     await sleep(withJitter(PAUSE_AFTER_FAILURE_MS));
   }
 }
@@ -250,7 +254,7 @@ function reasonsIn(outbox: Outbox, copies: Copy[]): Pick<Backlog, "error" | "ref
   return { error: waiting && outbox.read(waiting)?.error, refusal: refused && outbox.read(refused)?.error };
 }
 
-function copiesIn(outbox: Outbox, queue: Pick<Copy, "sink" | "configId">): Copy[] {
+function copiesIn(outbox: Outbox, queue: Queue): Copy[] {
   return outbox.list().filter((copy) => isSameQueue(copy, queue));
 }
 
