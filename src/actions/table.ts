@@ -1,6 +1,6 @@
 import type { Action } from "./action.ts";
 import { merge, regroup, removeAlias, rename } from "./decide/curate.ts";
-import { setReview, undoReview } from "./decide/state.ts";
+import { ack, dismiss, resolve, setReview, undoReview } from "./decide/state.ts";
 import { approveWorkaround, withdrawWorkaround } from "./decide/workaround.ts";
 import { compare, facets, outcomes, summary } from "./look/overviews.ts";
 import { review, reviewShow, reviewSimilar } from "./look/review.ts";
@@ -37,6 +37,9 @@ export const ACTIONS: readonly Action[] = [
   facets,
   scan,
   inbox,
+  ack,
+  dismiss,
+  resolve,
   setReview,
   undoReview,
   approveWorkaround,

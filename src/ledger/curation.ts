@@ -9,7 +9,7 @@ export interface Alias {
 /** The merges and renames in force, replayed from their events. */
 export class Curation {
   readonly aliases = new Map<string, Alias>();
-  /** Merges that were taken back, which are never proposed again. */
+  /** Merges that were removed as wrong, which are never proposed again. */
   readonly removed: Alias[] = [];
   /** Stored events that would have closed a cycle. */
   quarantined = 0;
@@ -30,7 +30,7 @@ export class Curation {
     this.mentioned.add(source);
     if (target === undefined) {
       this.aliases.delete(source);
-      if (earlier) this.removed.push(earlier);
+      if (earlier && !event.undoes) this.removed.push(earlier);
     } else {
       this.mentioned.add(target);
       this.aliases.set(source, { source, target, event });

@@ -1,7 +1,7 @@
 // What happened after a group was closed: whether a fix failed, and whether a dismissed problem grew.
 import type { Regression, ReviewEvent } from "../model/events.ts";
 import { type ReviewState, SEVERITY_RANK } from "../model/vocabulary.ts";
-import { isoTime, timeOf } from "../support/time.ts";
+import { isoTime, MINUTE, timeOf } from "../support/time.ts";
 import type { AmendedVent } from "./amended-vent.ts";
 import { covers } from "./projects.ts";
 
@@ -70,7 +70,8 @@ function firstFailure(review: ReviewEvent, { vents, lastLoggedFailure = 0 }: Evi
   for (const vent of vents) {
     if ((first === undefined || vent.time < first) && isLater(vent) && covers(review, vent.project)) first = vent.time;
   }
-  return first === undefined ? undefined : Math.min(first, Math.max(Date.now(), timeOf(review.createdAt) + 1));
+  // A vent dated in the future had arrived by now.
+  return first !== undefined && first > Date.now() + MINUTE ? Date.now() : first;
 }
 
 /** The original tool's events do not say how the group stood, so for them the earlier vents tell. */

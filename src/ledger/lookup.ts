@@ -32,8 +32,9 @@ export function completeKey(ledger: Ledger, given: string, extra: Iterable<strin
 /** A key that was merged or renamed keeps its short id, which then leads to its group. */
 export function keyWithShortId(ledger: Ledger, id: string, extra: readonly string[] = []): string | undefined {
   if (!isShortId(id)) return undefined;
-  const keys = [...ledger.groupsByKey.keys(), ...ledger.curation.aliases.keys(), ...extra];
-  const matches = unique(keys.filter((key) => shortIdOf(key) === id && (ledger.groupOf(key) || extra.includes(key))));
+  const hasId = (key: string): boolean => shortIdOf(key) === id;
+  const known = [...ledger.groupsByKey.keys(), ...ledger.curation.aliases.keys()].filter(hasId);
+  const matches = unique([...known.filter((key) => ledger.groupOf(key)), ...extra.filter(hasId)]);
   if (matches.length <= 1) return matches[0];
   throw new VentError("not_found", `"${id}" is the id of ${matches.join(" and ")}. Give the key instead.`);
 }
@@ -52,9 +53,9 @@ function isFormerKey({ decisions, curation, vents, groupsByKey }: Ledger, given:
 export function keyForSummary(ledger: Ledger, category: Category, summary: string): string {
   const [plain, hashed] = [plainKey(category, summary), hashedKey(category, summary)];
   if (ledger.groupOf(hashed)) return hashed;
-  // The first vent that owes the key to its summary says which summary the key stands for.
-  const owner = ledger.groupOf(plain)?.vents.find((vent) => vent.key === plain && hasDerivedKey(vent));
-  if (!owner) return deriveKey(category, summary);
+  // A key's first vent says which summary the key stands for.
+  const owner = ledger.groupOf(plain)?.vents.find((vent) => vent.key === plain);
+  if (!owner || !hasDerivedKey(owner)) return deriveKey(category, summary);
   return hashedKey(category, owner.redactedSummary) === hashed ? plain : hashed;
 }
 

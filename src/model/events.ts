@@ -2,6 +2,7 @@
 // New events pass through the same readers, so what is written is exactly what a later read gives.
 import { randomUUID } from "node:crypto";
 import { withoutUndefined } from "../support/collections.ts";
+import { memoize } from "../support/memoize.ts";
 import { isoTime, timeOf, timestamp } from "../support/time.ts";
 import { readKey } from "./keys.ts";
 import {
@@ -75,6 +76,8 @@ interface Bodies {
     sourceRecurrenceKey: string;
     targetRecurrenceKey?: string;
     automatic?: true;
+    /** On a removal, the id of the merge that it takes back. The two groups may then be joined again. */
+    undoes?: string;
   };
   retention_lifecycle: {
     action: "archive" | "restore";
@@ -107,8 +110,12 @@ const readRetentionAction = enumReader(["archive", "restore"] as const);
 const readAmendAction = enumReader(["amend", "retract"] as const);
 const count = (value: unknown): number | undefined => (Number.isInteger(value) ? (value as number) : undefined);
 
+/** Thousands of events name the same few projects. */
+const cleanProject = memoize((name) => optionalPath(name) ?? "");
+
 function projectList(value: unknown): string[] {
-  return (Array.isArray(value) ? value.flatMap((path) => optionalPath(path) ?? []) : []).slice(0, MAX_PROJECTS);
+  const names = Array.isArray(value) ? value.filter((name) => typeof name === "string") : [];
+  return names.slice(0, MAX_PROJECTS).map(cleanProject).filter(Boolean);
 }
 
 function regressionList(value: unknown): Regression[] | undefined {
@@ -162,7 +169,8 @@ const BODY_READERS: { [Type in EventType]: (fields: Fields, found: Set<string>) 
     const target = action === "remove" ? undefined : readKey(fields.targetRecurrenceKey);
     if (!action || !source || source === target || (!target && action !== "remove")) return undefined;
     const automatic = fields.automatic === true || undefined;
-    return { action, sourceRecurrenceKey: source, targetRecurrenceKey: target, automatic };
+    const undoes = optionalName(fields.undoes, ID_LIMIT);
+    return { action, sourceRecurrenceKey: source, targetRecurrenceKey: target, automatic, undoes };
   },
   retention_lifecycle(fields) {
     const action = readRetentionAction(fields.action);

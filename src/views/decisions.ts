@@ -1,3 +1,4 @@
+import { shortIdOf } from "../ledger/titles.ts";
 import type { CurationEvent, ReviewEvent } from "../model/events.ts";
 import { lines, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
@@ -29,15 +30,15 @@ export function curationView(
   { curationEvent, previousTarget }: { curationEvent: CurationEvent; previousTarget?: string },
   style: Style,
 ): string {
-  const { action, sourceRecurrenceKey: source, targetRecurrenceKey: target = "" } = curationEvent;
+  const { action, sourceRecurrenceKey: source, targetRecurrenceKey: target = "", undoes } = curationEvent;
   const key = (text: string): string => style.paint("accent", text);
   if (action === "remove") {
     return previousTarget
-      ? `Split ${key(source)} from ${key(previousTarget)}, locally. They will not be joined again.`
+      ? `Split ${key(source)} from ${key(previousTarget)}, locally.${undoes ? "" : " They will not be joined again."}`
       : `${key(source)} was not merged into anything, so nothing moved.`;
   }
   return lines(
     `${action === "merge" ? `Merged ${key(source)} into` : `Renamed ${key(source)} to`} ${key(target)}, locally.`,
-    nextSteps([["Undo", style.command("curate", "remove", source)]], style),
+    nextSteps([["Undo", style.command("curate", "remove", shortIdOf(source))]], style),
   );
 }

@@ -175,6 +175,14 @@ describe("regroup", () => {
     expect((await store.say("regroup apply")).merges).toEqual([]);
   });
 
+  test.each([true, false])("proposes a removed merge again only if it was undone (%s)", async (isUndo) => {
+    const store = alike();
+    const { curationEvent } = await store.say("curate merge bug:b bug:a");
+    await expect(store.say("curate remove bug:b event=another")).rejects.toThrow("nothing was undone");
+    await store.say(`curate remove bug:b ${isUndo ? `event=${curationEvent.id}` : ""}`);
+    expect((await store.say("regroup")).merges).toMatchObject(isUndo ? [pair] : []);
+  });
+
   test("leaves two resolved groups doubtful, as merging them could flag a regression", async () => {
     const store = alike();
     for (const key of ["bug:a", "bug:b"]) await store.say(`review set resolved ${key}`);

@@ -1,5 +1,5 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { oneOf } from "../../grammar/field.ts";
+import { oneOf, text } from "../../grammar/field.ts";
 import { writeJoins } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { findKey, keyWithShortId } from "../../ledger/lookup.ts";
@@ -13,7 +13,7 @@ import { type Context, defineAction } from "../action.ts";
 import { filters, keyParam, note, readSelection } from "../params.ts";
 import { withFindingsPromoted } from "./ids.ts";
 
-type CurationChange = Pick<CurationEvent, "action" | "sourceRecurrenceKey" | "targetRecurrenceKey">;
+type CurationChange = Pick<CurationEvent, "action" | "sourceRecurrenceKey" | "targetRecurrenceKey" | "undoes">;
 
 const pair = Params({
   sourceRecurrenceKey: keyParam("source"),
@@ -64,12 +64,20 @@ export const removeAlias = defineAction({
   usage: "curate remove <sourceRecurrenceKey> [curationNote…]",
   when: { curationAction: "remove" },
   about: "Undo a merge, rename or automatic join, for good",
-  params: Params({ sourceRecurrenceKey: keyParam("source"), curationNote: note }),
-  run: ({ sourceRecurrenceKey, curationNote }, context) =>
-    curate(context, curationNote, (ledger) => ({
-      action: "remove",
-      sourceRecurrenceKey: findKey(ledger, sourceRecurrenceKey, ledger.curation.aliases.keys()),
-    })),
+  params: Params({
+    sourceRecurrenceKey: keyParam("source"),
+    curationNote: note,
+    event: Optional(text("event", { expects: "the id of the merge to take back", isForPeople: true })),
+  }),
+  run: ({ sourceRecurrenceKey, curationNote, event }, context) =>
+    curate(context, curationNote, (ledger) => {
+      const { aliases } = ledger.curation;
+      const key = findKey(ledger, sourceRecurrenceKey, aliases.keys());
+      if (event && event !== aliases.get(key)?.event.id) {
+        throw new VentError("refused", `${key} has been merged or split since, so nothing was undone.`);
+      }
+      return { action: "remove", sourceRecurrenceKey: key, undoes: event };
+    }),
 });
 
 function curate(
