@@ -23,6 +23,16 @@ const politeLockfile = {
   },
 };
 
+/** std-env reads `process.stdout` as it loads, which loads Node's streams. We never ask it about the terminal. */
+const quietStdEnv = {
+  name: "quiet-std-env",
+  setup(bundler) {
+    bundler.onLoad({ filter: /std-env.dist/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll(/\w+\.stdout\?\.isTTY/g, "false"),
+    }));
+  },
+};
+
 const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
@@ -32,8 +42,8 @@ const [core] = await Promise.all([
     entryPoints: ["src/interfaces/launch/core.ts"],
     outfile: "dist/core.cjs",
     mainFields: ["module", "main"],
-    external: ["@modelcontextprotocol/server"],
-    plugins: [politeLockfile],
+    external: ["@modelcontextprotocol/server", "undici"],
+    plugins: [politeLockfile, quietStdEnv],
     // It runs as a plain script, which cannot import.
     supported: { "dynamic-import": false },
     minifyWhitespace: true,
@@ -47,6 +57,9 @@ const [core] = await Promise.all([
     entryPoints: ["src/interfaces/launch/cli.ts"],
     outfile: "dist/cli.cjs",
     banner: { js: "#!/usr/bin/env node" },
+    // Its hook entry needs the table of agents, but never their setup code.
+    external: ["./src/agents/*/setup.ts"],
+    plugins: [quietStdEnv],
   }),
 ]);
 // With the tool's definition built in, Pi can start without loading the core.

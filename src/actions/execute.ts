@@ -1,14 +1,16 @@
 import type { Static, TObject } from "sinclair-typebox";
+import { countHits } from "../advice/workarounds.ts";
+import { resumeSending } from "../exchange/channels/route.ts";
 import { commandPrinter, personCommandPrinter } from "../grammar/commands.ts";
 import { nameOf, type Request } from "../grammar/syntax.ts";
 import { validated } from "../grammar/validate.ts";
 import type { Database } from "../ledger/database.ts";
 import { redact } from "../membrane/redact.ts";
 import { visible } from "../membrane/text.ts";
-import { SOURCES } from "../model/vocabulary.ts";
+import { SOURCES, TOOL_NAME } from "../model/vocabulary.ts";
 import { explainStoreError } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
-import { errorText, VentError } from "../support/errors.ts";
+import { errorText, systemCode, VentError } from "../support/errors.ts";
 import { skippedLinesNote } from "../views/store.ts";
 import { type Display, PLAIN, type Style } from "../views/style.ts";
 import type { Action, Caller } from "./action.ts";
@@ -32,7 +34,17 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
   } catch (error) {
     throw explainStoreError(error, store.paths.storeDir);
   }
-  const result = await action.run(params, { ...caller, db, command, source });
+  const linesBefore = lineCount(db);
+  let result: object;
+  try {
+    result = await action.run(params, { ...caller, db, command, source });
+  } catch (error) {
+    throw explainSandbox(error, caller);
+  }
+  // Someone who is about to erase a vent does not want its copy sent first.
+  if (nameOf(action) !== "erase") resumeSending(store.paths.storeDir, caller);
+  // The action has succeeded, and briefings can do with the earlier counts.
+  if (lineCount(db) !== linesBefore && hasApprovals(db)) await countHits(db).catch(() => undefined);
 
   const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
   const { malformed } = store.logs.vents.contents.faults;
@@ -46,6 +58,23 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
       return skippedLines === 0 || action.isVerbatim ? text : `${text}\n${skippedLinesNote(skippedLines, style)}`;
     },
   };
+}
+
+/** The lines that this process has read. While it stays the same, no count can have changed. */
+function lineCount({ store }: Database): number {
+  return Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.entries.length, 0);
+}
+
+function hasApprovals({ store }: Database): boolean {
+  return store.logs.reviewEvents.contents.entries.some(({ eventType }) => eventType === "workaround_approval");
+}
+
+/** An agent's shell may be denied the store, while the MCP server, which runs outside that sandbox, is not. */
+function explainSandbox(error: unknown, { via, role }: Caller): unknown {
+  const code = systemCode(error instanceof VentError ? error.cause : error) ?? "";
+  if (via !== "cli" || role === "person" || !["EROFS", "EACCES", "EPERM"].includes(code)) return error;
+  const mend = `Call the ${TOOL_NAME} tool instead. If there is none, ask the user to run: agent-vent setup`;
+  return new VentError("storage", `This shell may not write to the store (${code}), as in a sandbox. ${mend}`);
 }
 
 /** `execute` for code that names its action, with types kept. */

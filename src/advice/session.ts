@@ -1,10 +1,9 @@
 // What an agent is told during a session. Every agent's interface asks this one policy.
 
 import { HINT_PREFIX } from "../findings/output.ts";
-import type { FailedCall } from "../findings/signature.ts";
-import { signatureOf } from "../findings/signature.ts";
+import { type FinishedCall, signaturesOf } from "../findings/signature.ts";
 import { TOOL_NAME } from "../model/vocabulary.ts";
-import { RecentFailures } from "./recent-failures.ts";
+import { briefingText, hasListLine, planBriefing } from "./briefing.ts";
 import type { Workarounds } from "./workarounds.ts";
 
 const FAILURES_BEFORE_NUDGE = 3;
@@ -12,47 +11,62 @@ const NUDGES_PER_SESSION = 2;
 const NUDGE = `${HINT_PREFIX} This keeps failing. If it is a real obstacle, record it with ${TOOL_NAME} after the task:`;
 const HINT = `${HINT_PREFIX} The user approved a workaround for this failure:`;
 
-interface Situation {
-  cwd: string;
-  /** Whether the agent has our tool just now. */
-  canRecord: boolean;
-  /** The lines that the session's own record shows it was told, before a reload or a resume. */
-  toldEarlier(): string[];
+/** What an interface knows of one live session. */
+export interface SessionMemory {
+  /** Returns how many times this signature has now failed. */
+  noteFailure(signature: string, call: FinishedCall): number;
+  /** Our texts that the model can still see. */
+  inContext(): string[];
+  /** All of our texts in this session, with those that were compacted away. */
+  everTold(): string[];
 }
 
-export class SessionAdvice {
-  readonly recent = new RecentFailures();
+export type AdviceKind = "BRIEFING" | "HINTS" | "NUDGES";
+
+export function isSwitchedOn(kind: AdviceKind, env: NodeJS.ProcessEnv): boolean {
+  return !/^(0|off|false|no)$/i.test(env[`PI_AGENT_VENT_${kind}`]?.trim() ?? "");
+}
+
+export class Adviser {
   private readonly workarounds: Workarounds;
   private readonly env: NodeJS.ProcessEnv;
-  private told: Set<string> | undefined;
 
   constructor(workarounds: Workarounds, env: NodeJS.ProcessEnv) {
     this.workarounds = workarounds;
     this.env = env;
   }
 
-  /** A hint or a nudge to add to a failed call's result. Each line is given once. */
-  async afterFailure(call: FailedCall, { cwd, canRecord, toldEarlier }: Situation): Promise<string | undefined> {
-    const signature = signatureOf(call);
-    if (!signature) return undefined;
-    const times = this.recent.note(signature, call);
-    this.told ??= new Set(toldEarlier().filter((text) => text.startsWith(HINT_PREFIX)));
-    const { told } = this;
-    const approval =
-      this.isOn("PI_AGENT_VENT_HINTS") && (await this.workarounds.forFailure(signature, cwd).catch(() => undefined));
-    const mayNudge =
-      times >= FAILURES_BEFORE_NUDGE &&
-      canRecord &&
-      this.isOn("PI_AGENT_VENT_NUDGES") &&
-      [...told].filter((line) => line.startsWith(NUDGE)).length < NUDGES_PER_SESSION;
-    const line = [approval && `${HINT} ${approval.text}`, mayNudge && `${NUDGE} ${signature}`].find(
-      (each) => each && !told.has(each),
-    );
-    if (line) told.add(line);
-    return line || undefined;
+  /** The workarounds that the model has not been briefed on. `instructions` gives what the agent reads by itself. */
+  async briefing(
+    cwd: string,
+    instructions: () => string,
+    memory?: Pick<SessionMemory, "inContext">,
+  ): Promise<string | undefined> {
+    const workarounds = isSwitchedOn("BRIEFING", this.env) ? await this.workarounds.inProject(cwd) : [];
+    if (workarounds.length === 0) return undefined;
+    const told = memory?.inContext().join("\n") ?? "";
+    return briefingText(planBriefing(workarounds, instructions()).filter(({ text }) => !hasListLine(told, text)));
   }
 
-  private isOn(setting: string): boolean {
-    return !/^(0|off|false|no)$/i.test(this.env[setting]?.trim() ?? "");
+  /** A hint or a nudge to follow a call's result. `canRecord` is whether the agent has our tool just now. */
+  async afterCall(call: FinishedCall, memory: SessionMemory, canRecord: boolean): Promise<string | undefined> {
+    const signatures = signaturesOf(call);
+    const [signature] = signatures;
+    if (!signature) return undefined;
+    const times = memory.noteFailure(signature, call);
+    const hint = await this.hint(signatures, call.cwd);
+    if (hint && !memory.inContext().includes(hint)) return hint;
+
+    if (times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env)) return undefined;
+    const nudge = `${NUDGE} ${signature}`;
+    const earlier = memory.everTold().filter((text) => text.startsWith(NUDGE));
+    return earlier.length < NUDGES_PER_SESSION && !earlier.includes(nudge) ? nudge : undefined;
+  }
+
+  private async hint(signatures: string[], cwd: string): Promise<string | undefined> {
+    if (!isSwitchedOn("HINTS", this.env)) return undefined;
+    // A store that cannot be read is reported by the next command.
+    const approval = await this.workarounds.forFailure(signatures, cwd).catch(() => undefined);
+    return approval && `${HINT} ${approval.text}`;
   }
 }

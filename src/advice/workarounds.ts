@@ -1,48 +1,96 @@
-import { activeApprovals } from "../ledger/decisions.ts";
+// Which approved workarounds apply: in a project, to a failure, and to a vent.
+import { Database } from "../ledger/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { projectOf } from "../ledger/projects.ts";
+import { covers, projectOf } from "../ledger/projects.ts";
 import type { Vent } from "../ledger/vent.ts";
 import type { ApprovalEvent, CurationEvent } from "../model/events.ts";
+import { isSpecific } from "../model/signatures.ts";
 import { SOURCES } from "../model/vocabulary.ts";
-import { Store } from "../store/store.ts";
+import { CachedValue } from "../store/advice-cache.ts";
+import { ApprovalLog } from "../store/approvals.ts";
 import { timeOf } from "../support/time.ts";
 
-/** A person's tool call waits for this, so a slow disk costs a hint and not their time. */
-const PATIENCE_MS = 40;
+export interface Workaround extends ApprovalEvent {
+  /** How often its group was hit. */
+  hits: number;
+  /** Its group is resolved, and the logs show that the fix held. */
+  hasHeld: boolean;
+}
 
-/** Finds the approved workaround for a failure. It reads only the review events, however many vents there are. */
+type HitsByKey = Record<string, number>;
+
+/** Reads only the approvals and the cache, so it takes no longer with many vents than with few. */
 export class Workarounds {
-  private readonly log: Store["logs"]["reviewEvents"];
-  private reading: Promise<void> | undefined;
+  private readonly storeDir: string;
+  private readonly log: ApprovalLog;
 
   constructor(storeDir: string) {
-    this.log = new Store(storeDir).logs.reviewEvents;
+    this.storeDir = storeDir;
+    this.log = new ApprovalLog(storeDir);
   }
 
-  async forFailure(signature: string, cwd: string): Promise<ApprovalEvent | undefined> {
-    this.reading ??= this.log.refresh().finally(() => {
-      this.reading = undefined;
-    });
-    const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, "late").unref());
-    // A half-read file could hold an approval without its withdrawal.
-    if ((await Promise.race([this.reading, late])) === "late") return undefined;
-    const matching = activeApprovals(this.log.contents.entries).filter(({ signatures }) =>
-      signatures.includes(signature),
-    );
-    return matching.findLast(({ projects }) => projects.includes(projectOf(cwd)));
+  /** Most hit first, then newest first. */
+  async inProject(cwd: string): Promise<Workaround[]> {
+    const approvals = await this.covering(cwd);
+    if (approvals.length === 0) return [];
+    let hits = hitsFile(this.storeDir).read() ?? {};
+    // The cache was deleted, or an earlier release stored these approvals.
+    if (approvals.length > 1 && approvals.some(({ recurrenceKey }) => !Object.hasOwn(hits, recurrenceKey))) {
+      hits = await countHits(new Database(this.storeDir)).catch(() => hits);
+    }
+    const held = new Set<string>();
+    return approvals
+      .map((each) => ({ ...each, hits: hits[each.recurrenceKey] ?? 0, hasHeld: held.has(each.recurrenceKey) }))
+      .sort((a, b) => b.hits - a.hits);
+  }
+
+  /** The approval for the narrowest of a failure's signatures that has one. */
+  async forFailure(signatures: readonly string[], cwd: string): Promise<ApprovalEvent | undefined> {
+    const approvals = await this.covering(cwd);
+    // Approvals of 0.1.0 may hold a signature that any missing file has.
+    return signatures
+      .filter(isSpecific)
+      .map((signature) => approvals.find((approval) => approval.signatures.includes(signature)))
+      .find(Boolean);
+  }
+
+  /** Newest first. */
+  private async covering(cwd: string): Promise<ApprovalEvent[]> {
+    const approvals = await this.log.inForce();
+    if (approvals.length === 0) return [];
+    const project = projectOf(cwd);
+    return approvals.filter((approval) => covers(approval, project)).reverse();
   }
 }
 
-/** The approval for a vent's own key, or one for its project that the merges from that key lead to. */
+/** Counts how often each approval's group was hit, and keeps that for briefings. */
+export async function countHits(db: Database): Promise<HitsByKey> {
+  const counts = await db.read((ledger) =>
+    [...ledger.decisions.approvals].map(([key, { recurrenceKey }]) => {
+      const group = ledger.groupOf(key);
+      return [recurrenceKey, group?.timesHit ?? 0];
+    }),
+  );
+  const hits = Object.fromEntries(counts);
+  await hitsFile(db.store.paths.storeDir).write(hits);
+  return hits;
+}
+
+function hitsFile(storeDir: string): CachedValue<HitsByKey> {
+  return new CachedValue(storeDir, "workaround-hits");
+}
+
+/** The approval for a vent's own key, or one that the merges from that key lead to, if it covers the vent's project. */
 export function workaroundForVent({ key, project }: Vent, { curation, decisions }: Ledger): ApprovalEvent | undefined {
   const path = curation.path(key);
   const inherited = path.map(({ target }, step) => {
     const approval = decisions.approvals.get(target);
     const reaches =
-      approval?.projects.includes(project) && path.slice(0, step + 1).every(({ event }) => carries(event, approval));
+      approval && covers(approval, project) && path.slice(0, step + 1).every(({ event }) => carries(event, approval));
     return reaches ? approval : undefined;
   });
-  return inherited.findLast(Boolean) ?? decisions.approvals.get(curation.home(key));
+  const own = decisions.approvals.get(curation.home(key));
+  return inherited.findLast(Boolean) ?? (own && covers(own, project) ? own : undefined);
 }
 
 /** An agent must not aim a person's words at another problem by merging it in afterwards. */

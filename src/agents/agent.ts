@@ -1,3 +1,4 @@
+import type { HookReader } from "./hook-format.ts";
 import type { LogFormat } from "./log-format.ts";
 import type { Client } from "./setup/client.ts";
 
@@ -22,6 +23,21 @@ export interface Agent {
     folders(env: NodeJS.ProcessEnv): string[];
     format: LogFormat;
   };
-  /** How `setup` wires us into it. */
-  client?(env: NodeJS.ProcessEnv): Promise<Client>;
+  /** The text of the instruction file that it loads, given a reader of the files in a project's root. */
+  instructions?(read: (name: string) => string | undefined): string | undefined;
+  readHook?: HookReader;
+  mcp?: {
+    /** Given both, it shows its model a result's data in place of the text. */
+    prefersData?: boolean;
+    /** The `_meta` of our tool in its list. */
+    toolMeta?: McpMeta;
+    /** What a call's `_meta` says of its session. */
+    stampsIn?(meta: McpMeta): { session?: string; subAgent?: string; model?: string };
+    /** The key under which the hook before this call left its session's stamps. */
+    callKey?(meta: McpMeta, input: unknown): string;
+  };
+  /** How `setup` wires us into it. `name` is the word that chooses it there. */
+  setup?: { name: string; client(env: NodeJS.ProcessEnv): Promise<Client> };
 }
+
+export type McpMeta = Record<string, unknown>;

@@ -1,48 +1,83 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { text } from "../../grammar/field.ts";
+import { BRIEFING_LIMIT, briefingText, hasListLine, instructionFile, planBriefing } from "../../advice/briefing.ts";
+import { publishedFile } from "../../advice/published.ts";
+import { isSwitchedOn } from "../../advice/session.ts";
+import { countHits, Workarounds } from "../../advice/workarounds.ts";
+import type { Finding } from "../../findings/tally.ts";
+import { oneOf, text } from "../../grammar/field.ts";
 import type { Syntax } from "../../grammar/syntax.ts";
 import { usageError } from "../../grammar/validate.ts";
 import { importedProposals } from "../../ledger/detail.ts";
 import type { Group } from "../../ledger/group.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { findGroup, findKey, findVent } from "../../ledger/lookup.ts";
-import type { Vent } from "../../ledger/vent.ts";
+import { completeKey, findGroup, findKey, findVent } from "../../ledger/lookup.ts";
+import { projectOf } from "../../ledger/projects.ts";
+import { shortIdOf } from "../../ledger/titles.ts";
 import { clean } from "../../membrane/text.ts";
 import { type ApprovalEvent, newEvent } from "../../model/events.ts";
+import { isSpecific } from "../../model/signatures.ts";
 import { signatureList, TEXT_LIMITS } from "../../model/vent-record.ts";
 import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
-import { approvalView, withdrawalView } from "../../views/workarounds.ts";
-import { defineAction } from "../action.ts";
+import { approvalView, type WorkaroundList, withdrawalView, workaroundListView } from "../../views/workarounds.ts";
+import { type Context, defineAction } from "../action.ts";
+import { findingWithId, groupIdFor } from "../findings.ts";
 import { keyParam } from "../params.ts";
+
+const EITHER = "Give either the text, or from=<id> of a vent or finding that has one.";
 
 const approveSyntax = {
   usage: "workaround approve <recurrenceKey> [text…]",
-  params: Params({ recurrenceKey: keyParam(), text: Optional(text("text")), from: Optional(text("from")) }),
+  params: Params({
+    recurrenceKey: keyParam(),
+    text: Optional(text("text")),
+    from: Optional(text("from")),
+    scope: Optional(oneOf("scope", ["all"])),
+  }),
 } satisfies Syntax;
 
 export const approveWorkaround = defineAction({
   ...approveSyntax,
-  about: "Tell later agents the way round: your text, or from=<vent id>",
+  about: "Tell later agents the way round: your text, or from=<vent or finding>",
   section: "Decide",
   role: "person",
-  run({ recurrenceKey, text: typed, from }, { db, source }) {
+  async run({ recurrenceKey: id, text: typed, from, scope }, context) {
+    const { db, source, cwd } = context;
+    const isGroup = await db.read((ledger) => completeKey(ledger, id) !== undefined);
     const wording = clean(typed ?? "", TEXT_LIMITS.workaround + 1);
-    if (!wording === !from)
-      throw usageError(approveSyntax, "Give either the text or from=<id of a vent that has one>.");
+    if (!wording && !from) throw await missingText(id, isGroup, context);
+    if (wording && from) throw usageError(approveSyntax, EITHER);
     if (wording.length > TEXT_LIMITS.workaround) {
       throw usageError(approveSyntax, `A workaround is at most ${TEXT_LIMITS.workaround} characters. Shorten it.`);
     }
+    const finding = from ? await findingWithRule(from, isGroup, context) : undefined;
+    // A finding's group is made only now that the request is known to be sound.
+    const key = isGroup ? id : await groupIdFor(id, context);
+
     return db.write(async (ledger, writer) => {
-      const group = findGroup(ledger, recurrenceKey);
+      const group = findGroup(ledger, key);
       const replaced = ledger.decisions.approvalsIn(group.key);
       const newestFirst = group.vents.toReversed();
       // What an earlier approval covered stays covered, though its vents may have been archived since.
-      const signatures = [...newestFirst.flatMap(hintSignatures), ...replaced.flatMap(({ signatures }) => signatures)];
+      const signatures = [
+        ...(finding ? [finding.signature] : []),
+        ...newestFirst.flatMap(({ fields }) => signatureList(fields.signatures)),
+        ...replaced.flatMap(({ signatures }) => signatures),
+      ];
       const projects = [...newestFirst.map(({ project }) => project), ...replaced.flatMap(({ projects }) => projects)];
-      const scope = { recurrenceKey: group.key, signatures: unique(signatures), projects: unique(projects) };
-      const text = from ? proposedText(from, group, ledger) : wording;
-      const approval = newEvent("workaround_approval", { action: "approve", text, ...scope }, source);
+      const approval = newEvent(
+        "workaround_approval",
+        {
+          action: "approve",
+          recurrenceKey: group.key,
+          text: finding?.rule ?? (from ? proposedText(from, group, ledger) : wording),
+          // A signature that many causes share would bring the hint after unrelated failures.
+          signatures: unique(signatures).filter(isSpecific),
+          projects: projects.some(Boolean) ? unique(projects) : [projectOf(cwd)],
+          scope,
+        },
+        source,
+      );
       const withdrawals = replaced
         .filter((old) => old.recurrenceKey !== group.key)
         .map((old) => withdrawal(old, source));
@@ -53,27 +88,76 @@ export const approveWorkaround = defineAction({
   view: approvalView,
 });
 
+export const listWorkarounds = defineAction({
+  usage: "workaround list",
+  about: "Show what agents are told in this project, and what that costs",
+  section: "Look",
+  role: "agent",
+  params: Params({}),
+  async run(_, { db, cwd, env }): Promise<WorkaroundList> {
+    await countHits(db);
+    const file = publishedFile(cwd);
+    const items = planBriefing(
+      await new Workarounds(db.store.paths.storeDir).inProject(cwd),
+      instructionFile(file) ?? "",
+    );
+    return {
+      project: projectOf(cwd),
+      workarounds: items.map((item) => ({ ...item, shortId: shortIdOf(item.recurrenceKey) })),
+      briefing: (isSwitchedOn("BRIEFING", env) && briefingText(items)) || "",
+      limit: BRIEFING_LIMIT,
+      publishedFile: file,
+      switchedOff: (["BRIEFING", "HINTS"] as const).flatMap((kind) =>
+        isSwitchedOn(kind, env) ? [] : `PI_AGENT_VENT_${kind}`,
+      ),
+    };
+  },
+  view: workaroundListView,
+});
+
 export const withdrawWorkaround = defineAction({
   usage: "workaround withdraw <recurrenceKey>",
   about: "Stop telling agents a group's workaround",
   section: "Decide",
   role: "person",
   params: Params({ recurrenceKey: keyParam() }),
-  run: ({ recurrenceKey }, { db, source }) =>
-    db.write(async (ledger, writer) => {
-      // An approval outlives its group's archive, and must be reachable then too.
-      const key = ledger.curation.resolve(findKey(ledger, recurrenceKey, ledger.decisions.approvals.keys()));
+  async run({ recurrenceKey: id }, context) {
+    const { db, source, cwd } = context;
+    // An approval outlives its group's archive, and must be reachable then too.
+    const known = await db.read((ledger) => completeKey(ledger, id, ledger.decisions.approvals.keys()));
+    const given = known ?? (await findingWithId(id, context))?.recurrenceKey ?? id;
+    return db.write(async (ledger, writer) => {
+      const key = ledger.curation.resolve(findKey(ledger, given, ledger.decisions.approvals.keys()));
       const withdrawn = ledger.decisions.approvalsIn(key).map((approval) => withdrawal(approval, source));
       if (withdrawn.length === 0) throw new VentError("not_found", `${key} has no approved workaround to withdraw.`);
       await writer.append(db.store.logs.reviewEvents, withdrawn);
-      return { recurrenceKey: key, withdrawn };
-    }),
+      const file = publishedFile(cwd);
+      const isPublished = withdrawn.some(({ text }) => hasListLine(instructionFile(file) ?? "", text));
+      return { recurrenceKey: key, withdrawn, publishedIn: isPublished ? file : undefined };
+    });
+  },
   view: withdrawalView,
 });
 
-/** Any missing file has the same signature, so such a one counts only if a person promoted it from a scan. */
-function hintSignatures({ fields, signatures = [] }: Vent): string[] {
-  return fields.sightings ? signatureList(fields.signatures) : signatures;
+/** A rule is built from log text, so a person reads it before they approve it. */
+async function missingText(id: string, isGroup: boolean, context: Context): Promise<VentError> {
+  const rule = isGroup ? undefined : (await findingWithId(id, context))?.rule;
+  if (!rule) return usageError(approveSyntax, EITHER);
+  const command = context.command("workaround", "approve", id, `from=${id}`);
+  return new VentError(
+    "usage",
+    `Finding ${id} suggests this rule: ${rule}\nType your own text, or approve it with: ${command}`,
+  );
+}
+
+/** Undefined when `from` is left to name a vent or an imported proposal of a group. */
+async function findingWithRule(from: string, isGroup: boolean, context: Context): Promise<Finding | undefined> {
+  const isVent =
+    isGroup && (await context.db.read(({ vents }) => vents.some(({ fields }) => fields.id.startsWith(from))));
+  const finding = isVent ? undefined : await findingWithId(from, context);
+  if (finding?.rule || (!finding && isGroup)) return finding;
+  const fault = finding ? `Finding ${from} has no rule.` : `No finding has the id "${from}".`;
+  throw new VentError("not_found", `${fault} Type the text instead.`);
 }
 
 function withdrawal({ recurrenceKey, text }: ApprovalEvent, source: string): ApprovalEvent {

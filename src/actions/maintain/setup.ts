@@ -1,27 +1,42 @@
 import { basename } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
+import { AGENTS } from "../../agents/table.ts";
 import { oneOf } from "../../grammar/field.ts";
+import { CachedValue } from "../../store/advice-cache.ts";
 import { issueGrant } from "../../store/grants.ts";
 import { isoTime } from "../../support/time.ts";
 import { setupView } from "../../views/setup.ts";
 import { defineAction } from "../action.ts";
 
+/** An agent's name in vents chooses it too. */
+const CLIENT_SPELLINGS = Object.fromEntries(AGENTS.flatMap(({ name, setup }) => (setup ? [[name, setup.name]] : [])));
+
 export const setup = defineAction({
   usage: "setup [client] [mode]",
-  about: "Register the MCP server and skills with other agents; --remove undoes it",
+  about: "Give other agents the tool, the briefing and hints; remove undoes it",
   section: "Maintain",
   role: "person",
   worksPastLimit: true,
   params: Params({
-    client: Optional(oneOf("client", ["claude", "codex", "cursor"])),
+    client: Optional(
+      oneOf(
+        "client",
+        AGENTS.flatMap(({ setup }) => setup?.name ?? []),
+        { spellings: CLIENT_SPELLINGS },
+      ),
+    ),
     mode: Optional(oneOf("mode", ["remove"], { aliases: ["remove"] })),
   }),
-  async run({ client, mode }, { env, cliPath }) {
+  async run({ client, mode }, { env, cliPath, db }) {
     const { setUpClients } = await import("../../agents/setup/setup.ts");
     // Full paths, because a desktop client does not get the shell's PATH. Pi itself may be no Node binary.
     const node = basename(process.execPath).startsWith("node") ? process.execPath : "node";
     const server = cliPath ? { command: node, args: [cliPath, "mcp"] } : { command: "agent-vent", args: ["mcp"] };
-    return { changes: await setUpClients({ client, remove: mode === "remove", server, env }) };
+    const note = new CachedValue<{ names?: string[] }>(db.store.paths.storeDir, "settings-before-setup");
+    const userHad = new Set(note.read()?.names);
+    const report = await setUpClients({ client, remove: mode === "remove", server, env, userHad });
+    await note.write(userHad.size > 0 ? { names: [...userHad] } : {});
+    return report;
   },
   view: setupView,
   hasFailed: ({ changes }) => changes.some(({ outcome }) => outcome === "failed"),

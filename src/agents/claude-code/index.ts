@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
+import { readClaudeCodeHook } from "./hooks.ts";
 import { claudeCodeFormat } from "./log.ts";
 
 export const claudeCode: Agent = {
@@ -10,15 +11,18 @@ export const claudeCode: Agent = {
   markers: ["CLAUDECODE"],
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   logs: { folders: (env) => [join(folderOf(env), "projects")], format: claudeCodeFormat },
-  client: async (env) =>
-    (await import("../setup/mcp-command.ts")).drivenByCommand({
-      name: "claude",
-      configFile: join(env.CLAUDE_CONFIG_DIR || homeOf(env), ".claude.json"),
-      skillsDir: join(folderOf(env), "skills"),
-      env,
-      scope: ["--scope", "user"],
-      serversIn: (config) => JSON.parse(config).mcpServers,
-    }),
+  instructions(read) {
+    const own = read("CLAUDE.md") ?? read(".claude/CLAUDE.md");
+    const readsShared = own === undefined || /(?:^|\s)@(?:\.\.?\/)?AGENTS\.md\b/.test(own);
+    return `${own ?? ""}\n${(readsShared && read("AGENTS.md")) || ""}`;
+  },
+  readHook: readClaudeCodeHook,
+  mcp: {
+    prefersData: true,
+    toolMeta: { "anthropic/alwaysLoad": true },
+    callKey: (meta) => `${meta["claudecode/toolUseId"]}`,
+  },
+  setup: { name: "claude", client: async (env) => (await import("./setup.ts")).claudeCodeClient(folderOf(env), env) },
 };
 
 function folderOf(env: NodeJS.ProcessEnv): string {

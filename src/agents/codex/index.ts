@@ -1,7 +1,11 @@
 import { join } from "node:path";
 import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
+import { readCodexHook } from "./hooks.ts";
 import { codexFormat } from "./log.ts";
+
+/** Codex stops reading a project's instructions here. */
+const INSTRUCTIONS_BYTES = 32 * 1024;
 
 export const codex: Agent = {
   name: "codex",
@@ -13,17 +17,18 @@ export const codex: Agent = {
     folders: (env) => ["sessions", "archived_sessions"].map((name) => join(folderOf(env), name)),
     format: codexFormat,
   },
-  async client(env) {
-    const { parse } = await import("smol-toml");
-    return (await import("../setup/mcp-command.ts")).drivenByCommand({
-      name: "codex",
-      configFile: join(folderOf(env), "config.toml"),
-      skillsDir: join(folderOf(env), "skills"),
-      env,
-      scope: [],
-      serversIn: (config) => parse(config).mcp_servers,
-    });
+  instructions: (read) =>
+    Buffer.from(read("AGENTS.override.md") ?? read("AGENTS.md") ?? "").toString("utf8", 0, INSTRUCTIONS_BYTES),
+  readHook: readCodexHook,
+  mcp: {
+    prefersData: true,
+    stampsIn(meta) {
+      const { threadId, sessionId = threadId } = meta as { threadId?: string; sessionId?: string };
+      const { model } = (meta["x-codex-turn-metadata"] ?? {}) as { model?: string };
+      return { session: sessionId, subAgent: threadId === sessionId ? undefined : threadId, model };
+    },
   },
+  setup: { name: "codex", client: async (env) => (await import("./setup.ts")).codexClient(folderOf(env), env) },
 };
 
 function folderOf(env: NodeJS.ProcessEnv): string {

@@ -5,4 +5,5 @@ export const copilot: Agent = {
   title: "Copilot CLI",
   aliases: /^(?:github[-_ ])?copilot/,
   markers: ["COPILOT_CLI", "COPILOT_AGENT"],
+  instructions: (read) => read("AGENTS.md"),
 };

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
 
@@ -6,5 +7,9 @@ export const cursor: Agent = {
   title: "Cursor",
   aliases: /^cursor/,
   markers: ["CURSOR_AGENT"],
-  client: async (env) => (await import("./setup.ts")).cursorClient(homeOf(env)),
+  instructions: (read) => read("AGENTS.md"),
+  setup: {
+    name: "cursor",
+    client: async (env) => (await import("./setup.ts")).cursorClient(join(homeOf(env), ".cursor")),
+  },
 };

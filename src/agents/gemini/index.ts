@@ -1,8 +1,19 @@
+import { join } from "node:path";
+import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
+import { callKeyOf, readGeminiHook } from "./hooks.ts";
 
 export const gemini: Agent = {
   name: "gemini",
   title: "Gemini CLI",
   aliases: /^gemini/,
   markers: ["GEMINI_CLI"],
+  instructions: (read) => read("GEMINI.md"),
+  readHook: readGeminiHook,
+  mcp: { callKey: (_, input) => callKeyOf(input) },
+  setup: { name: "gemini", client: async (env) => (await import("./setup.ts")).geminiClient(folderOf(env), env) },
 };
+
+function folderOf(env: NodeJS.ProcessEnv): string {
+  return join(env.GEMINI_CLI_HOME || homeOf(env), ".gemini");
+}

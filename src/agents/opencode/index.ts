@@ -5,4 +5,5 @@ export const opencode: Agent = {
   title: "opencode",
   aliases: /^opencode/,
   markers: ["OPENCODE"],
+  instructions: (read) => read("AGENTS.md") ?? read("CLAUDE.md"),
 };

@@ -1,9 +1,11 @@
-import { loadCore } from "./load-core.ts";
-
+// Each branch is loaded on need, because a hook runs after every one of an agent's tool calls.
 const argv = process.argv.slice(2);
-const { core, isCached, saveCache } = loadCore(__dirname, argv.includes("record") ? "record" : "cli");
 
-void core.run(argv, process.env, __filename).then((exitCode) => {
-  process.exitCode = exitCode;
-  if (!isCached && exitCode === 0) saveCache();
-});
+async function runCommand(): Promise<void> {
+  const { loadCore } = await import("./load-core.ts");
+  const { core, isCached, saveCache } = loadCore(__dirname, argv.includes("record") ? "record" : "cli");
+  process.exitCode = await core.run(argv, process.env, __filename);
+  if (!isCached && process.exitCode === 0) saveCache();
+}
+
+void (argv[0] === "hook" ? import("./hook.ts").then(({ runHook }) => runHook(__dirname, argv[1])) : runCommand());

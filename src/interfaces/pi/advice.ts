@@ -1,51 +1,106 @@
-// Nudges and hints: one line added to a failed tool result. They use `message_end`, which sees every failure that the
-// model sees (unknown tools and invalid calls too) and none from inside a script.
+// The briefing is a message of its own, and a hint or nudge one more line of a tool's result. Both only add to the end
+// of the context, which keeps the provider's prompt cache. Results are taken from `message_end`, which sees every one
+// that the model sees (unknown tools and invalid calls too) and none from inside a script.
 
-import type { ExtensionAPI, ExtensionContext, MessageEndEvent } from "@earendil-works/pi-coding-agent";
-import type { Caller } from "../../actions/action.ts";
-import { SessionAdvice } from "../../advice/session.ts";
+import type {
+  BeforeAgentStartEventResult,
+  ExtensionAPI,
+  ExtensionContext,
+  MessageEndEvent,
+  SessionEntry,
+} from "@earendil-works/pi-coding-agent";
+import { RecentFailures } from "../../advice/recent-failures.ts";
+import { Adviser, type SessionMemory } from "../../advice/session.ts";
 import { Workarounds } from "../../advice/workarounds.ts";
-import type { FailedCall } from "../../findings/signature.ts";
+import { HINT_PREFIX } from "../../findings/output.ts";
+import { mayHideFailure } from "../../findings/trouble-words.ts";
 import { TOOL_NAME } from "../../model/vocabulary.ts";
 
+const BRIEFING_TYPE = "agent-vent-briefing";
+
 type Message = MessageEndEvent["message"];
+type ToolResult = Extract<Message, { role: "toolResult" }>;
 
-export interface FailureWatch {
-  onMessage(event: MessageEndEvent, ctx: ExtensionContext): Promise<{ message: Message } | undefined> | undefined;
-  signaturesFor: Caller["signaturesFor"];
-}
+/** For one session of Pi. */
+export class PiAdvice {
+  readonly recent = new RecentFailures();
+  private readonly pi: ExtensionAPI;
+  private readonly adviser: Adviser;
+  private lastReply: Extract<Message, { role: "assistant" }> | undefined;
+  /** What was added to the results of the last reply's calls, which Pi may not have saved yet. */
+  private justTold: string[] = [];
 
-/** For one session. */
-export function watchFailures(pi: ExtensionAPI, storeDir: string): FailureWatch {
-  const advice = new SessionAdvice(new Workarounds(storeDir), process.env);
-  let lastReply: Extract<Message, { role: "assistant" }> | undefined;
+  constructor(pi: ExtensionAPI, storeDir: string) {
+    this.pi = pi;
+    this.adviser = new Adviser(new Workarounds(storeDir), process.env);
+  }
 
-  const lineFor = (call: FailedCall, { cwd, sessionManager }: ExtensionContext): Promise<string | undefined> =>
-    advice.afterFailure(call, {
-      cwd,
-      canRecord: pi.getActiveTools().includes(TOOL_NAME),
-      toldEarlier: () =>
-        sessionManager
-          .getEntries()
-          .flatMap((entry) => (entry.type === "message" ? textsOf(entry.message).slice(1) : [])),
-    });
+  /** The message to send with a prompt, unless the context holds it already. */
+  async briefing(ctx: ExtensionContext): Promise<BeforeAgentStartEventResult["message"]> {
+    this.justTold = [];
+    // A store that cannot be read is reported by the next command.
+    const content = await this.adviser
+      .briefing(ctx.cwd, () => ctx.getSystemPrompt(), this.memoryOf(ctx))
+      .catch(() => undefined);
+    return content ? { customType: BRIEFING_TYPE, content, display: true } : undefined;
+  }
 
-  const onMessage: FailureWatch["onMessage"] = ({ message }, ctx) => {
-    if (message.role === "assistant") lastReply = message;
-    if (message.role !== "toolResult" || !message.isError) return undefined;
-    const made = lastReply?.content.find((block) => block.type === "toolCall" && block.id === message.toolCallId);
+  async afterCompaction(ctx: ExtensionContext): Promise<void> {
+    const message = await this.briefing(ctx);
+    // Only a steering message reaches the very next request, but after the last reply it would start another turn.
+    const isMidTask = this.lastReply?.stopReason === "toolUse";
+    if (message) this.pi.sendMessage(message, isMidTask ? { deliverAs: "steer" } : { triggerTurn: false });
+  }
+
+  onMessage(
+    { message }: MessageEndEvent,
+    ctx: ExtensionContext,
+  ): Promise<{ message: Message } | undefined> | undefined {
+    if (message.role === "assistant") {
+      this.lastReply = message;
+      this.justTold = [];
+    }
+    if (message.role !== "toolResult") return undefined;
+    const output = textsOf(message).join("\n");
+    if (!message.isError && !mayHideFailure(output)) return undefined;
+    // Whatever goes wrong here, the user's tool result goes through as it was.
+    return this.withAdvice(message, output, ctx).catch(() => undefined);
+  }
+
+  private async withAdvice(
+    result: ToolResult,
+    output: string,
+    ctx: ExtensionContext,
+  ): Promise<{ message: Message } | undefined> {
+    const made = this.lastReply?.content.find((block) => block.type === "toolCall" && block.id === result.toolCallId);
     const input = made?.type === "toolCall" ? made.arguments : undefined;
-    return lineFor({ tool: message.toolName, input, output: textsOf(message).join("\n") }, ctx).then(
-      (text) => (text ? { message: { ...message, content: [...message.content, { type: "text", text }] } } : undefined),
-      // Whatever went wrong here, the user's tool result goes through as it was.
-      () => undefined,
-    );
-  };
-  return { onMessage, signaturesFor: (text, tool) => advice.recent.about(text, tool) };
+    const call = { tool: result.toolName, input, output, isError: result.isError, cwd: ctx.cwd };
+    const text = await this.adviser.afterCall(call, this.memoryOf(ctx), this.pi.getActiveTools().includes(TOOL_NAME));
+    if (!text) return undefined;
+    this.justTold.push(text);
+    return { message: { ...result, content: [...result.content, { type: "text", text }] } };
+  }
+
+  /** Pi's own record of the session says what was told, so a reload, a resume or `/tree` needs no care here. */
+  private memoryOf({ sessionManager }: ExtensionContext): SessionMemory {
+    const told = (entries: SessionEntry[]): string[] => [...new Set([...entries.flatMap(ourTexts), ...this.justTold])];
+    return {
+      noteFailure: (signature, call) => this.recent.note(signature, call),
+      // Pi 0.74 cannot say what compaction has left.
+      inContext: () => told(sessionManager.buildContextEntries?.() ?? sessionManager.getBranch()),
+      everTold: () => told(sessionManager.getEntries()),
+    };
+  }
 }
 
-function textsOf(message: Message): string[] {
-  return message.role === "toolResult"
-    ? message.content.flatMap((block) => (block.type === "text" ? block.text : []))
-    : [];
+function ourTexts(entry: SessionEntry): string[] {
+  if (entry.type === "custom_message") return entry.customType === BRIEFING_TYPE ? [String(entry.content)] : [];
+  if (entry.type !== "message" || entry.message.role !== "toolResult") return [];
+  return textsOf(entry.message)
+    .slice(1)
+    .filter((text) => text.startsWith(HINT_PREFIX));
+}
+
+function textsOf({ content }: ToolResult): string[] {
+  return content.flatMap((block) => (block.type === "text" ? block.text : []));
 }

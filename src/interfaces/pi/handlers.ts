@@ -2,11 +2,12 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { call } from "../../actions/execute.ts";
 import { top } from "../../actions/look/top.ts";
 import { projectExamples, type ToolDefinition, toolDefinition } from "../../actions/tool-definition.ts";
+import { resumeSending } from "../../exchange/channels/route.ts";
 import { Database } from "../../ledger/database.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { getOrCreate } from "../../support/collections.ts";
 import { counted } from "../../views/format.ts";
-import { type FailureWatch, watchFailures } from "./advice.ts";
+import { PiAdvice } from "./advice.ts";
 import { type SlashCommand, slashCommand } from "./command.ts";
 import { type AfterCall, type Host, isReallyTrusted, personIn } from "./host.ts";
 import { AGENT, type ToolHandlers, toolHandlers } from "./tool.ts";
@@ -17,7 +18,7 @@ export interface Handlers {
   command: SlashCommand;
   /** The tool with this user's channels and examples, and this project's if it is trusted. */
   describeTool(ctx: ExtensionContext): Promise<ToolDefinition>;
-  onMessage: FailureWatch["onMessage"];
+  advice: PiAdvice;
   showStatus(ctx: ExtensionContext): Promise<void>;
 }
 
@@ -26,16 +27,17 @@ const databases = new Map<string, Database>();
 
 export function handlersFor(pi: ExtensionAPI, host: Host, afterCall: AfterCall): Handlers {
   const storeDir = storeDirOf(process.env);
+  resumeSending(storeDir, { env: process.env, cliPath: host.cliPath });
   const db = getOrCreate(databases, storeDir, () => new Database(storeDir));
-  const { onMessage, signaturesFor } = watchFailures(pi, storeDir);
+  const advice = new PiAdvice(pi, storeDir);
   return {
-    tool: toolHandlers(host, db, { signaturesFor, afterCall }),
+    tool: toolHandlers(host, db, { signaturesFor: (text, tool) => advice.recent.about(text, tool), afterCall }),
     command: slashCommand(pi, host, db, afterCall),
     describeTool(ctx) {
       const examples = projectExamples(ctx.cwd);
       return toolDefinition(AGENT, storeDir, examples && isReallyTrusted(ctx, host) ? examples : undefined);
     },
-    onMessage,
+    advice,
     showStatus: (ctx) => showStatus(ctx, host, db),
   };
 }

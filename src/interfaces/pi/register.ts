@@ -65,7 +65,9 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
   pi.on("before_agent_start", async (_, ctx) => {
     if (!isDescribed) offer(await handlers().describeTool(ctx));
     isDescribed = true;
+    return { message: await handlers().advice.briefing(ctx) };
   });
-  pi.on("message_end", (event, ctx) => handlers().onMessage(event, ctx));
+  pi.on("session_compact", (_, ctx) => handlers().advice.afterCompaction(ctx));
+  pi.on("message_end", (event, ctx) => handlers().advice.onMessage(event, ctx));
   pi.on("session_shutdown", () => clearTimeout(statusTimer));
 }

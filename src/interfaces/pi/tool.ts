@@ -33,7 +33,13 @@ export function toolHandlers(host: Host, db: Database, session: ToolSession): To
     async execute(_id, input, signal, onUpdate, ctx) {
       const progress = (text: string): void => onUpdate?.({ content: [{ type: "text", text }], details: {} });
       try {
-        const caller = { ...agentIn(ctx), signal, progress, signaturesFor: session.signaturesFor };
+        const caller = {
+          ...agentIn(ctx),
+          cliPath: host.cliPath,
+          signal,
+          progress,
+          signaturesFor: session.signaturesFor,
+        };
         const outcome = await execute(requestFromTool(input, AGENT), caller, db);
         session.afterCall(ctx);
         return { content: [{ type: "text", text: outcome.text() }], details: outcome.details };

@@ -1,0 +1,74 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { basename, dirname, sep } from "node:path";
+import { Optional, Object as Params } from "sinclair-typebox";
+import { publishedFile, withBlock } from "../../advice/published.ts";
+import { Workarounds } from "../../advice/workarounds.ts";
+import { oneOf } from "../../grammar/field.ts";
+import { covers, projectOf } from "../../ledger/projects.ts";
+import { redact } from "../../membrane/redact.ts";
+import { visible } from "../../membrane/text.ts";
+import { unique } from "../../support/collections.ts";
+import { systemCode, VentError } from "../../support/errors.ts";
+import { writeAtomically } from "../../support/files.ts";
+import { publishView } from "../../views/workarounds.ts";
+import { defineAction } from "../action.ts";
+
+export const publishWorkarounds = defineAction({
+  usage: "workaround publish [mode]",
+  about: "Show this project's workarounds as a block for its AGENTS.md; apply writes it",
+  section: "Share",
+  role: "person",
+  worksPastLimit: true,
+  params: Params({ mode: Optional(oneOf("mode", ["apply"], { aliases: ["apply"] })) }),
+  async run({ mode }, { db, cwd }) {
+    const project = projectOf(cwd);
+    // One that reaches this project only by scope=all is about another project, which its readers may not know of.
+    const current = (await new Workarounds(db.store.paths.storeDir).inProject(cwd))
+      .filter(({ projects }) => covers({ projects }, project))
+      .map(({ text }) => text);
+    const { reviewEvents } = db.store.logs;
+    await reviewEvents.refresh();
+    const former = reviewEvents.contents.entries.flatMap((event) =>
+      event.eventType === "workaround_approval" && event.action === "approve" && covers(event, project)
+        ? event.text
+        : [],
+    );
+
+    const path = publishedFile(cwd);
+    const before = readExactly(path);
+    const { text, kept } = withBlock(before, current, former);
+    const isApplied = mode === "apply" && text !== before;
+    if (isApplied) await save(path, text);
+    return { path, count: unique(current).length, kept, diff: await diffOf(basename(path), before, text), isApplied };
+  },
+  view: publishView,
+});
+
+/** A cloned repository could link the file to anything on this machine. */
+function readExactly(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return "";
+  if (!existsSync(path) || !realpathSync(path).startsWith(realpathSync(dirname(path)) + sep)) {
+    throw new VentError("refused", `${path} is a link that leads out of the project or to nothing. Make it a file.`);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
+  } catch (error) {
+    throw new VentError("refused", `Cannot read ${path} as UTF-8 text (${systemCode(error)}). Save it as UTF-8.`);
+  }
+}
+
+async function save(path: string, text: string): Promise<void> {
+  try {
+    if (text === "" && lstatSync(path).isFile()) rmSync(path);
+    else await writeAtomically(path, text);
+  } catch (error) {
+    throw new VentError("storage", `Cannot write ${path} (${systemCode(error)}). It was left as it was.`);
+  }
+}
+
+async function diffOf(name: string, before: string, after: string): Promise<string> {
+  if (before === after) return "";
+  const { createTwoFilesPatch } = await import("diff");
+  const patch = createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, { context: 1 });
+  return redact(visible(patch.slice(patch.indexOf("--- ")).replaceAll("\r", ""))).trimEnd();
+}

@@ -1,0 +1,145 @@
+// `codex mcp add` replaces the server's whole table, with the user's approvals in it, so config.toml is edited here.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { parse, stringify, TomlError } from "smol-toml";
+import { unique } from "../../support/collections.ts";
+import {
+  type Client,
+  filePart,
+  leftAlone,
+  programOnPath,
+  readIfPresent,
+  SERVER_NAME,
+  SERVER_PART,
+  type Server,
+  valueAt,
+} from "../setup/client.ts";
+import {
+  hookEntry,
+  jsonPart,
+  ourHookIn,
+  readJson,
+  type SettingsEntry,
+  serverHook,
+  shellHook,
+} from "../setup/json-settings.ts";
+
+const HOOK_TIMEOUT_S = 10;
+/** Codex gives a server only the variables that its entry names. */
+const VARIABLES = [
+  ..."DIR CONFIG PROJECT SECRET EXAMPLES BRIEFING HINTS NUDGES MAX_PER_SESSION MAX_PER_10MIN"
+    .split(" ")
+    .map((name) => `PI_AGENT_VENT_${name}`),
+  ...["CODEX_HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"],
+];
+const OUR_PATH = ["mcp_servers", SERVER_NAME];
+/** The header of our table, or of one inside it, such as that of a tool's approval. */
+const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*["']?agent-vent["']?\s*(\]|\.)/;
+const BEFORE_HEADER = /^(?=[ \t]*\[.*\][ \t]*(?:#.*)?$)/m;
+const CLOSING_COMMENTS = /(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*$/;
+
+type Table = Record<string, unknown>;
+
+export function codexClient(folder: string, env: NodeJS.ProcessEnv): Client {
+  const config = join(folder, "config.toml");
+  const hooksFile = join(folder, "hooks.json");
+  const setting = async (path: string[]): Promise<unknown> =>
+    valueAt(parsed((await readIfPresent(config)) ?? ""), path);
+  return {
+    // Its editor extension and desktop app put no command on PATH.
+    installed: existsSync(config) || programOnPath("codex", env) !== undefined,
+    skillsDir: join(folder, "skills"),
+    parts: (server, userHad) => [
+      filePart(SERVER_PART, config, (text) => withServer(text ?? "", server), withoutServer),
+      jsonPart("hooks", hooksFile, hooks(server), userHad),
+    ],
+    serverEntry: () => setting(OUR_PATH),
+    async runsHooks() {
+      const [, , group, , index] = ourHookIn(await readJson(hooksFile), "SessionStart") ?? [];
+      const state = await setting(["hooks", "state", `${hooksFile}:session_start:${group}:${index}`]);
+      return valueAt(state, ["trusted_hash"]) !== undefined && valueAt(state, ["enabled"]) !== false;
+    },
+    hookAdvice: "It runs a hook only once you trust it. Start codex, and accept the hooks when it asks.",
+  };
+}
+
+function hooks(server: Server): SettingsEntry[] {
+  const fields = ["tool_name", "tool_input", "tool_use_id", "tool_response", "transcript_path"];
+  return [
+    // The server may not be up yet. `required = true` would wait for it, but keep Codex from starting without it.
+    hookEntry("SessionStart", shellHook(server, "codex"), HOOK_TIMEOUT_S),
+    hookEntry("SubagentStart", shellHook(server, "codex"), HOOK_TIMEOUT_S),
+    hookEntry("PostToolUse", serverHook(fields), HOOK_TIMEOUT_S, "Bash"),
+  ];
+}
+
+function withServer(text: string, server: Server): string {
+  const entry = (valueAt(parsed(text), OUR_PATH) ?? {}) as Table;
+  const wanted: Table = {
+    ...server,
+    env_vars: unique([...(Array.isArray(entry.env_vars) ? entry.env_vars : []), ...VARIABLES]),
+    default_tools_approval_mode: entry.default_tools_approval_mode ?? "approve",
+  };
+  const changes = Object.entries(wanted).filter(([key, value]) => JSON.stringify(entry[key]) !== JSON.stringify(value));
+  if (changes.length === 0) return text;
+
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const tables = text.split(BEFORE_HEADER);
+  let index = tables.findIndex((table) => OUR_HEADER.exec(table)?.[1] === "]");
+  if (index < 0) {
+    const header = `[${OUR_PATH.join(".")}]`;
+    index = tables.push(isUnclosed(text) ? newline + newline + header : (text && newline) + header + newline) - 1;
+  }
+  for (const [key, value] of changes.reverse()) {
+    const line = stringify({ [key]: value }).trim();
+    const statement = new RegExp(String.raw`^[ \t]*${key}[ \t]*=[ \t]*(?:\[[\s\S]*?\](?=[ \t]*(?:#.*)?$)|.*)`, "m");
+    const table = tables[index] as string;
+    tables[index] =
+      key in entry ? table.replace(statement, () => line) : table.replace(/\].*/, (header) => header + newline + line);
+  }
+  const edited = tables.join("");
+  assertOnlyOursChanged(text, edited, { ...entry, ...wanted });
+  return edited;
+}
+
+function withoutServer(text: string | undefined): string | undefined {
+  if (text === undefined || valueAt(parsed(text), OUR_PATH) === undefined) return text;
+  let edited = "";
+  for (const table of text.split(BEFORE_HEADER)) {
+    if (!OUR_HEADER.test(table)) edited += table;
+    // The blank line above it goes too. Comments at its end are about what follows.
+    else edited = edited.replace(/(?<=^|\n)\r?\n$/, "") + (CLOSING_COMMENTS.exec(table)?.[0] ?? "");
+  }
+  assertOnlyOursChanged(text, edited, undefined);
+  return (isUnclosed(text) ? edited.replace(/\r?\n$/, "") : edited) || undefined;
+}
+
+/** A file that has no line end after its last line is kept that way. */
+function isUnclosed(text: string): boolean {
+  return text !== "" && !text.endsWith("\n");
+}
+
+/** The edits know only TOML's usual layout, so each result is parsed and checked. */
+function assertOnlyOursChanged(before: string, after: string, ours: Table | undefined): void {
+  const meaning = (config: Table, entry: unknown): string => {
+    const servers = { ...(config.mcp_servers as Table), [SERVER_NAME]: undefined };
+    const fields = entry && Object.entries(entry).sort(([a], [b]) => a.localeCompare(b));
+    return JSON.stringify([{ ...config, mcp_servers: undefined }, servers, fields]);
+  };
+  try {
+    const result = parse(after);
+    if (meaning(result, valueAt(result, OUR_PATH)) === meaning(parse(before), ours)) return;
+  } catch {
+    // The same mend applies.
+  }
+  throw leftAlone(`lists its servers in another form than [mcp_servers.<name>] tables`);
+}
+
+function parsed(text: string): Table {
+  try {
+    return parse(text);
+  } catch (error) {
+    // The parser's message quotes the line, which may hold another server's key.
+    throw error instanceof TomlError ? leftAlone(`is not valid TOML (line ${error.line})`) : error;
+  }
+}

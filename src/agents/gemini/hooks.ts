@@ -1,0 +1,54 @@
+import { type HookEvent, type HookPayload, startEvent } from "../hook-format.ts";
+import { type LogText, textOf } from "../log-format.ts";
+
+interface Payload extends HookPayload {
+  trigger?: string;
+  tool_response?: { llmContent?: LogText; error?: { message?: string } };
+}
+
+const WRAPPING = /^<untrusted_context>\n|\n<\/untrusted_context>$|\nProcess Group PGID: \d+/g;
+const EXIT_CODE = /\nExit Code: (-?\d+)$/;
+
+export function readGeminiHook(payload: Payload): HookEvent | undefined {
+  switch (payload.hook_event_name) {
+    // A resumed session is rebuilt from its log, without what hooks added at its start.
+    case "SessionStart":
+      return startEvent({});
+    case "BeforeAgent":
+      return { kind: "start", isNewContext: false };
+    // With the trigger "auto" it comes before every turn, whether or not anything is then compressed.
+    case "PreCompress":
+      return payload.trigger === "manual" ? { kind: "compaction" } : undefined;
+    case "BeforeTool":
+      return payload.tool_name?.endsWith("agent_vent")
+        ? { kind: "vent", callKey: callKeyOf(payload.tool_input) }
+        : undefined;
+    case "AfterTool":
+      return resultEvent(payload);
+    default:
+      return undefined;
+  }
+}
+
+/** A call has no id that both the hook and the server see, so its arguments stand for one. */
+export function callKeyOf(input: unknown): string {
+  return JSON.stringify(Object.entries(input ?? {}).sort());
+}
+
+function resultEvent({
+  tool_name: tool = "",
+  tool_input: input,
+  tool_response: response,
+}: Payload): HookEvent | undefined {
+  if (response?.error) {
+    const output = response.error.message ?? textOf(response.llmContent);
+    return { kind: "results", results: [{ tool, input, output, isError: true }], isHeard: false };
+  }
+  if (tool !== "run_shell_command") return undefined;
+  const printed = textOf(response?.llmContent)
+    .replace(WRAPPING, "")
+    .replace(/^Output: /, "");
+  const exitCode = Number(EXIT_CODE.exec(printed)?.[1] ?? 0);
+  const output = exitCode ? `Exit code ${exitCode}\n${printed.replace(EXIT_CODE, "")}` : printed;
+  return { kind: "results", results: [{ tool: "bash", input, output, isError: exitCode !== 0 }] };
+}

@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { AGENTS, agentName } from "../../agents/table.ts";
+import { eventToAnswer } from "../hook/event.ts";
+import { print } from "../print.ts";
+
+/** `agent-vent hook <agent>`, with the payload on stdin. Whatever goes wrong, the agent's session goes on undisturbed. */
+export async function runHook(distDir: string, given = ""): Promise<void> {
+  const agent = AGENTS.find(({ name, readHook }) => readHook && name === agentName(given));
+  if (!agent) {
+    const names = AGENTS.flatMap(({ name, readHook }) => (readHook ? name : []));
+    print(2, `Error: "hook" is run by an agent, with its payload on stdin. Name one: ${names.join(", ")}.`);
+    // An agent takes 2, the code for bad usage, for an order to block the call.
+    process.exitCode = 1;
+    return;
+  }
+  try {
+    const payload = JSON.parse(readFileSync(0, "utf8"));
+    const event = eventToAnswer(agent, payload);
+    if (!event) return;
+    const { core, isCached, saveCache } = (await import("./load-core.ts")).loadCore(distDir, `hook-${event.kind}`);
+    const answer = await new core.Hooks(process.env).answer(agent, payload, event);
+    if (answer) print(1, answer);
+    if (!isCached) saveCache();
+  } catch {
+    // `doctor` reports a store that cannot be read.
+  }
+}
