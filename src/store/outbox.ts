@@ -31,8 +31,8 @@ export interface Copy {
 }
 
 /** The copies for one sink. */
-export type Queue = Pick<Copy, "sink" | "configId">;
-type CopyIdentity = Queue & Pick<Copy, "recordedAt" | "ventId">;
+export type SinkQueue = Pick<Copy, "sink" | "configId">;
+type CopyIdentity = SinkQueue & Pick<Copy, "recordedAt" | "ventId">;
 
 export class Outbox {
   private readonly folder: string;
@@ -119,12 +119,12 @@ export class Outbox {
   }
 
   /** Asks the process that is sending to a sink for one more try, should the present one fail. */
-  askForRetry(queue: Queue): void {
+  askForRetry(queue: SinkQueue): void {
     fs.closeSync(openOwn(this.retryPathOf(queue), fs.constants.O_WRONLY | fs.constants.O_CREAT));
   }
 
   /** Whether anyone has asked since the last call of this. */
-  takeRetryRequest(queue: Queue): boolean {
+  takeRetryRequest(queue: SinkQueue): boolean {
     const wasAsked = fs.existsSync(this.retryPathOf(queue));
     if (wasAsked) fs.rmSync(this.retryPathOf(queue), { force: true });
     return wasAsked;
@@ -158,7 +158,7 @@ export class Outbox {
     return join(this.folder, file);
   }
 
-  private retryPathOf({ sink, configId }: Queue): string {
+  private retryPathOf({ sink, configId }: SinkQueue): string {
     return join(this.folder, `${sink}.${configId}.retry`);
   }
 
@@ -174,7 +174,7 @@ export class Outbox {
 }
 
 /** Whether two copies go to the same sink. */
-export function isSameQueue(one: Queue, other: Queue): boolean {
+export function isSameQueue(one: SinkQueue, other: SinkQueue): boolean {
   return one.sink === other.sink && one.configId === other.configId;
 }
 

@@ -5,6 +5,8 @@ import { configIdOf } from "../../src/exchange/channels/config.ts";
 import { backlogs, outboxFaults, runSender, sendAll, startSender } from "../../src/exchange/channels/sender.ts";
 import { Outbox } from "../../src/store/outbox.ts";
 import { DAY, HOUR } from "../../src/support/time.ts";
+import { deliveryWarnings } from "../../src/views/channels.ts";
+import { PLAIN } from "../../src/views/style.ts";
 import { tempDir } from "../support/temp.ts";
 import { destination, EVENT, receiver, webhook } from "./support.ts";
 
@@ -195,4 +197,18 @@ test("a sender that outlives its store does not make it again", () => {
   const storeDir = join(tempDir(), "gone");
   new Outbox(storeDir).noteSent("v", "log");
   expect(existsSync(storeDir)).toBe(false);
+});
+
+test("a reply warns of a copy only when something has gone wrong", () => {
+  const hook = { sink: "team", type: "webhook", ok: false };
+  const deliveries = [
+    { ...hook, ok: true },
+    { ...hook, isWaiting: true },
+    { ...hook, isWaiting: true, error: "HTTP 503" },
+    { ...hook, error: "HTTP 404" },
+  ];
+  expect(deliveryWarnings(deliveries, PLAIN)).toEqual([
+    "Stored, but not sent to team yet: HTTP 503",
+    "Stored, but not sent to team: HTTP 404",
+  ]);
 });

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Copy, isSameQueue, Outbox, type Queue } from "../../store/outbox.ts";
+import { type Copy, isSameQueue, Outbox, type SinkQueue } from "../../store/outbox.ts";
 import { errorText } from "../../support/errors.ts";
 import { DAY, HOUR, isoTime, MINUTE } from "../../support/time.ts";
 import { configIdOf, configPathOf, loadConfig } from "./config.ts";
@@ -254,7 +254,7 @@ function reasonsIn(outbox: Outbox, copies: Copy[]): Pick<Backlog, "error" | "ref
   return { error: waiting && outbox.read(waiting)?.error, refusal: refused && outbox.read(refused)?.error };
 }
 
-function copiesIn(outbox: Outbox, queue: Queue): Copy[] {
+function copiesIn(outbox: Outbox, queue: SinkQueue): Copy[] {
   return outbox.list().filter((copy) => isSameQueue(copy, queue));
 }
 
