@@ -1,11 +1,13 @@
-import type { Suggestion } from "../grammar/completion.ts";
+import { completionOf, type Suggestion } from "../grammar/completion.ts";
 import type { Reading } from "../grammar/field.ts";
-import { summarise } from "../ledger/describe.ts";
+import type { Database } from "../ledger/database.ts";
+import type { Group } from "../ledger/group.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { projectName } from "../ledger/projects.ts";
 import { topGroups } from "../ledger/ranking.ts";
 import { tally } from "../ledger/selection.ts";
 import type { Vent } from "../ledger/vent.ts";
+import type { Action } from "./action.ts";
 
 const MAX_OFFERS = 20;
 const NAMES = {
@@ -15,18 +17,30 @@ const NAMES = {
   projects: (vent: Vent) => [projectName(vent.project)],
 };
 
-/** The store's keys or facet values that hold `partial`, the likeliest first. */
-export async function storeSuggestions(
+/** The words that could end a half-typed command. `head` is the text that stays before them. */
+export async function suggestionsFor(
+  actions: readonly Action[],
+  line: string,
+  db: Database,
+): Promise<{ head: string; partial: string; found: Suggestion[] }> {
+  const { head, partial, suggestions, offers } = completionOf(actions, line);
+  // A store that cannot be read offers nothing; running the command will say why.
+  const stored = offers ? await db.read((ledger) => storeSuggestions(ledger, offers, partial)).catch(() => []) : [];
+  return { head, partial, found: [...suggestions.filter(({ word }) => word.startsWith(partial)), ...stored] };
+}
+
+/** The store's ids, keys or facet values that hold `partial`, the likeliest first. */
+async function storeSuggestions(
   ledger: Ledger,
   kind: NonNullable<Reading["offers"]>,
   partial: string,
 ): Promise<Suggestion[]> {
   if (kind === "keys") {
-    const { page } = await topGroups(ledger.groups, ({ key }) => key.includes(partial), { limit: MAX_OFFERS });
-    return page.map((group) => ({
-      word: group.key,
-      description: summarise(group).latestSummary,
-    }));
+    const byId = (group: Group): boolean => group.shortId.startsWith(partial);
+    // One letter is more likely the start of an id than a part of a key, and nearly every key holds it.
+    const byKey = ({ key }: Group): boolean => (partial.length > 1 ? key.includes(partial) : key.startsWith(partial));
+    const { page } = await topGroups(ledger.groups, (group) => byId(group) || byKey(group), { limit: MAX_OFFERS });
+    return page.map((group) => ({ word: byId(group) ? group.shortId : group.key, description: group.title }));
   }
   const namesOf = (vent: Vent): (string | undefined)[] =>
     vent.group ? NAMES[kind](vent).filter((name) => name?.includes(partial)) : [];

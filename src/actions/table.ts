@@ -1,13 +1,14 @@
 import type { Action } from "./action.ts";
 import { merge, regroup, removeAlias, rename } from "./decide/curate.ts";
 import { ack, dismiss, resolve, setReview, undoReview } from "./decide/state.ts";
-import { approveWorkaround, withdrawWorkaround } from "./decide/workaround.ts";
+import { approveWorkaround, listWorkarounds, withdrawWorkaround } from "./decide/workaround.ts";
 import { compare, facets, outcomes, summary } from "./look/overviews.ts";
-import { review, reviewShow, reviewSimilar } from "./look/review.ts";
+import { review, reviewShow, reviewSimilar, show } from "./look/review.ts";
 import { promote, scan } from "./look/scan.ts";
 import { inbox, top } from "./look/top.ts";
 import { list, search } from "./look/vents.ts";
 import { channels, clearCopies, sendCopies, testChannel } from "./maintain/channels.ts";
+import { completion } from "./maintain/completion.ts";
 import { doctor } from "./maintain/doctor.ts";
 import { helpFor } from "./maintain/help.ts";
 import { importLog } from "./maintain/import.ts";
@@ -18,6 +19,7 @@ import { amend, retract } from "./record/amend.ts";
 import { preview, record } from "./record/record.ts";
 import { draft } from "./share/draft.ts";
 import { exportStore } from "./share/export.ts";
+import { publishWorkarounds } from "./share/publish.ts";
 
 /** Every action, in the order of `help`. The interfaces, help and completion all derive from this. */
 export const ACTIONS: readonly Action[] = [
@@ -26,6 +28,7 @@ export const ACTIONS: readonly Action[] = [
   amend,
   retract,
   top,
+  show,
   review,
   reviewSimilar,
   reviewShow,
@@ -36,6 +39,7 @@ export const ACTIONS: readonly Action[] = [
   compare,
   facets,
   scan,
+  listWorkarounds,
   inbox,
   ack,
   dismiss,
@@ -50,6 +54,7 @@ export const ACTIONS: readonly Action[] = [
   regroup,
   promote,
   draft,
+  publishWorkarounds,
   exportStore,
   retentionCandidates,
   retentionPreview,
@@ -66,5 +71,6 @@ export const ACTIONS: readonly Action[] = [
   clearCopies,
   setup,
   grant,
+  completion,
   helpFor(() => ACTIONS),
 ];

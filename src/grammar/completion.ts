@@ -42,8 +42,11 @@ export function completionOf(table: readonly (Syntax & { about: string })[], lin
   const given = typed.slice(wordsOf(form).length).filter((word) => !word.includes("="));
   const ordered = slots.filter((slot) => slot.isOrdered)[given.length];
   if (ordered) return { head, partial, ...valuesOf(form, [ordered.field]) };
+  const rest = slots.find((slot) => slot.takesRest);
+  // Several ids, as after "ack".
+  if (rest && valuesOf(form, [rest.field]).offers) return { head, partial, ...valuesOf(form, [rest.field]) };
   // A list popping up in the middle of a note would swallow the Enter that ends it.
-  if (slots.some((slot) => slot.takesRest)) return { head, partial, suggestions: [...nextWords.values()] };
+  if (rest) return { head, partial, suggestions: [...nextWords.values()] };
 
   const loose = slots
     .filter(

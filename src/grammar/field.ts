@@ -27,7 +27,7 @@ export interface Reading {
   /** Puts a value in its one spelling. What it cannot read, it returns in a form that the schema rejects. */
   read?(value: unknown): unknown;
   choices?: readonly string[];
-  /** What the slash command can offer for it from the store. */
+  /** What completion can offer for it from the store. */
   offers?: "keys" | "tags" | "tools" | "packages" | "projects";
   /** A blank filter is a mistake; any other blank is just absent. */
   isFilter?: boolean;

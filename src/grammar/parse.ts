@@ -9,7 +9,17 @@ import { accepted, closestWord, echo, usageError, validated } from "./validate.t
 /** Turns words into a request. It reads nothing but the words. */
 export function parseWords<S extends Syntax>(table: readonly S[], words: readonly Word[]): Request<S> {
   const { action, rest } = findForm(table, words);
-  return validated(action, fieldsFromWords(action, rest));
+  try {
+    return validated(action, fieldsFromWords(action, rest));
+  } catch (error) {
+    // "review shwo k" was read as "review" with two words that it cannot take.
+    const siblings =
+      wordsOf(action).length === 1 ? table.filter((form) => wordsOf(form)[0] === wordsOf(action)[0]) : [];
+    const guess = closestForm(siblings, rest[0]);
+    throw guess
+      ? new VentError("usage", `${echo(rest[0]?.text)} cannot follow "${wordsOf(action)[0]}". ${guess}`)
+      : error;
+  }
 }
 
 /** The form with the most matching words, and the words after those. */
@@ -27,12 +37,32 @@ export function findForm<S extends Syntax>(table: readonly S[], words: readonly 
     const problem = words[1]
       ? `${echo(words[1].text)} cannot follow "${typed[0]}".`
       : `"${typed[0]}" needs more words.`;
-    throw new VentError("usage", [problem, ...siblings.map((form) => `Usage: ${usageOf(form)}`)].join("\n"));
+    const guess = closestForm(siblings, words[1]);
+    const mend = guess ? ` ${guess}` : siblings.map((form) => `\nUsage: ${usageOf(form)}`).join("");
+    throw new VentError("usage", problem + mend);
   }
+  throw new VentError("usage", `Unknown command ${echo(words[0]?.text ?? "")}. ${mendFor(table, typed[0] ?? "")}`);
+}
+
+function mendFor(table: readonly Syntax[], typed: string): string {
   const commands = unique(table.map((form) => wordsOf(form)[0] as string));
-  const guess = closestWord(typed[0] ?? "", commands);
-  const mend = guess ? `Did you mean "${guess}"?` : `Use one of: ${commands.join(", ")}.`;
-  throw new VentError("usage", `Unknown command ${echo(words[0]?.text ?? "")}. ${mend}`);
+  // As in "merge" for "curate merge".
+  const bySecondWord = table.find((form) => wordsOf(form)[1] === typed);
+  const guess = bySecondWord ? wordsOf(bySecondWord).join(" ") : closestCommand(typed, commands);
+  return guess ? `Did you mean "${guess}"?` : `Use one of: ${commands.join(", ")}.`;
+}
+
+/** A question that names the one of `siblings` whose second word `word` is probably a slip for. */
+function closestForm(siblings: readonly Syntax[], word: Word | undefined): string | undefined {
+  const seconds = siblings.flatMap((form) => wordsOf(form)[1] ?? []);
+  const guess = word && closestCommand(word.text, seconds);
+  return guess && `Did you mean "${wordsOf(siblings[0] as Syntax)[0]} ${guess}"?`;
+}
+
+/** A command may also have been cut short, or spelled out, as "acknowledge" for "ack". */
+function closestCommand(typed: string, known: readonly string[]): string | undefined {
+  const begun = known.filter((word) => typed.length > 2 && (word.startsWith(typed) || typed.startsWith(word)));
+  return closestWord(typed, known) ?? (begun.length === 1 ? begun[0] : undefined);
 }
 
 export function fieldsFromWords(action: Syntax, words: readonly Word[], given: Fields = {}): Fields {
@@ -99,7 +129,11 @@ export function takeOptions(action: Syntax, words: readonly Word[]): { fields: F
     const schema = schemaOf(action, field);
     const isSwitch = readingOf(schema).choices?.includes(name) ?? false;
     const value = match?.[2] ?? match?.[4] ?? (isSwitch ? name : words[++index]?.text);
-    if (!value?.trim()) throw usageError(action, `${echo(word.text)} has no value. Use ${readingOf(schema).expects}.`);
+    if (!value?.trim()) {
+      const { expects, title } = readingOf(schema);
+      const orClear = field !== "clear" && fieldNamed(action, "clear") ? `, or clear=${title} to empty it` : "";
+      throw usageError(action, `${echo(word.text)} has no value. Use ${expects}${orClear}.`);
+    }
     fields[field] = schema.type === "array" ? [...((fields[field] as string[]) ?? []), value] : value;
   }
   return { fields, bare };

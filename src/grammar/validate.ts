@@ -46,8 +46,14 @@ export function echo(value: unknown): string {
 /** The known word that `word` is probably a slip for. */
 export function closestWord(word: string, known: readonly string[]): string | undefined {
   if (known.length === 0 || word.length > ECHO_LIMIT) return undefined;
-  const guess = closest(word.toLowerCase(), known);
-  return distance(word.toLowerCase(), guess) <= (guess.length > 5 ? 2 : 1) ? guess : undefined;
+  const typed = word.toLowerCase();
+  // Two letters that changed places count as two edits, which is too many for a short word.
+  const swaps = [...typed].map(
+    (_, at) => typed.slice(0, at) + typed.charAt(at + 1) + typed.charAt(at) + typed.slice(at + 2),
+  );
+  const guess = closest(typed, known);
+  const isNear = distance(typed, guess) <= (guess.length > 5 ? 2 : 1);
+  return known.find((each) => swaps.includes(each)) ?? (isNear ? guess : undefined);
 }
 
 export function assertSize(name: string, value: unknown): void {

@@ -1,57 +1,34 @@
+// One group in full, for `show` and for the inbox's detail pane.
+import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
 import { projectName } from "../ledger/projects.ts";
+import { shortIdOf } from "../ledger/titles.ts";
 import { clip } from "../membrane/text.ts";
 import type { VentRecord } from "../model/vent-record.ts";
-import { ago, costSum, counted, duration, sparkline } from "./format.ts";
-import { lines, nextSteps, stateCell } from "./parts.ts";
+import { isoTime } from "../support/time.ts";
+import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
+import { labelled, lines, more, type NextStep, nextSteps, stateCell, verdictOf } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 import { shortId } from "./vents.ts";
-import { fixVerdict } from "./verdict.ts";
 
-const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration"] as const;
-const SAMPLE_LIMIT = 500;
-const TITLE_LIMIT = 120;
+const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration", "workaround"] as const;
+/** A person gets every field whole. An agent pays for each word, and gets this much of one. */
+const AGENT_FIELD_LIMIT = 500;
+const AGENT_LIST_LIMIT = 200;
 
-type Clocked = Display & { now: number };
+type Clocked = Display & Pick<Style, "now" | "isForAgent">;
 
 export function detailView({ reviewDetail: detail }: { reviewDetail: GroupDetail }, style: Style): string {
   return lines(detailLines(detail, style), nextSteps(commandsFor(detail, style), style));
 }
 
-/** Also the inbox's detail pane. */
+/** What a person decides by comes first, since the inbox's pane may show only a few lines. */
 export function detailLines({ group, samples, joins, history, proposals }: GroupDetail, display: Clocked): string[] {
   const { paint, now } = display;
-  const state = stateCell(group);
   const section = (title: string, body: string[]): string[] =>
     body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
-  const facts = [
-    counted(group.count, "vent"),
-    counted(group.sessions, "session"),
-    group.minutesLost > 0 && `${duration(group.minutesLost)} lost`,
-    group.maxSeverity,
-    group.candidateIncident && "candidate incident",
-    group.reviewRef,
-  ];
-  const where = Object.entries({
-    project: group.projects,
-    tool: group.tools,
-    package: group.packages,
-    tags: group.tags,
-  })
-    .filter(([, values]) => values.length > 0)
-    .map(([name, values]) => `${name} ${clip(values.join(", "), 200)}`);
   return [
-    paint("bold", clip(group.firstSummary, TITLE_LIMIT)),
-    paint("accent", group.recurrenceKey),
-    [
-      paint(
-        state.tone ?? "bold",
-        group.reviewState === "resolved" ? `resolved, ${fixVerdict(group, now)}` : state.text,
-      ),
-      ...facts.filter(Boolean),
-    ].join(" · "),
-    paint("dim", [`first ${ago(group.firstSeen, now)}`, `last ${ago(group.lastSeen, now)}`, ...where].join(" · ")),
-    `${paint("accent", sparkline(group.trend))} ${paint("dim", `cost ${costSum(group.cost)}`)}`,
+    ...headLines(group, display),
     ...section("Workaround", [
       ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
       ...proposals.map(
@@ -60,7 +37,10 @@ export function detailLines({ group, samples, joins, history, proposals }: Group
     ]),
     ...section(
       "Vents",
-      samples.flatMap((sample) => sampleLines(sample, display)),
+      [
+        ...samples.flatMap((sample) => sampleLines(sample, display)),
+        more(group.count, samples.length, display) || [],
+      ].flat(),
     ),
     ...section(
       "Joined",
@@ -75,40 +55,104 @@ export function detailLines({ group, samples, joins, history, proposals }: Group
         ({ createdAt, what, note }) => `${paint("dim", ago(createdAt, now))}  ${what}${note ? `: ${note}` : ""}`,
       ),
     ),
+    "",
+    ...factLines(group, display),
   ];
 }
 
-export function sampleLines(sample: VentRecord, { paint, now }: Clocked): string[] {
-  const { project, cwd, branch, agent, model } = sample.context;
-  const minutes = sample.minutesLost !== undefined && duration(sample.minutesLost);
-  const stamps = [shortId(sample.id), ago(sample.createdAt, now), sample.severity, minutes];
+function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
+  const state = stateCell(group);
+  const verdict = verdictOf(group, now);
+  const facts = [
+    paint("accent", group.shortId),
+    paint(state.tone ?? "bold", state.text),
+    group.maxSeverity,
+    group.candidateIncident && paint("warning", "candidate incident"),
+    estimate(group.cost.minutes),
+    `${counted(group.timesHit, "time")} in ${counted(group.sessions, "session")}`,
+    group.people > 1 && `${group.people} people`,
+    `last ${ago(group.lastSeen, now)}`,
+  ];
+  const failedFixes = group.fixes.flatMap(({ time, regressedAt }) =>
+    regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
+  );
+  return [
+    paint("bold", group.title),
+    facts.filter(Boolean).join(" · "),
+    ...(verdict ? [paint(group.flag ? "error" : "success", verdict)] : []),
+    ...failedFixes.map((text) => paint("warning", text)),
+    ...(group.reopenedIn ? [paint("warning", `Closed elsewhere, but seen in ${group.reopenedIn.join(", ")}.`)] : []),
+  ];
+}
+
+function factLines(group: RankedItem, display: Clocked): string[] {
+  const { minutesLost, sessionMinutes, severityWeight, recencyWeight, total } = group.cost;
+  const listed = (names: string[]): string =>
+    display.isForAgent ? clip(names.join(", "), AGENT_LIST_LIMIT) : names.join(", ");
+  const where = {
+    key: group.recurrenceKey,
+    ref: group.reviewRef,
+    project: listed(group.projects),
+    tool: listed(group.tools),
+    package: listed(group.packages),
+    tags: listed(group.tags),
+  };
+  if (display.isForAgent) return labelled(where, display);
+  const [first, last] = [day(group.firstSeen), day(group.lastSeen)];
+  const sum = `${duration(minutesLost)} lost + ${duration(sessionMinutes)} for ${counted(group.sessions, "session")}`;
+  return labelled(
+    {
+      ...where,
+      category: listed(group.categories),
+      seen: first === last ? first : `${first} to ${last} ${display.paint("accent", sparkline(group.trend))}`,
+      cost: sum,
+      rank: `${number(total)} = cost × ${severityWeight} for severity × ${recencyWeight} for recency`,
+    },
+    display,
+  );
+}
+
+/** Its summary, its stamps, then its other fields. */
+export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Clocked): string[] {
+  const { repo, project, cwd, branch, agent, model, author } = sample.context;
+  const stamps = [
+    shortId(sample.id),
+    ago(sample.createdAt, now),
+    sample.severity,
+    sample.minutesLost !== undefined && duration(sample.minutesLost),
+    projectName(repo ?? project ?? cwd ?? ""),
+    branch,
+    ...(isForAgent ? [model ?? agent] : [agent, model, author, sample.channel && `channel ${sample.channel}`]),
+  ];
+  const fieldLines = (name: (typeof SAMPLE_FIELDS)[number]): string[] => {
+    const whole = sample[name];
+    if (!whole || (isForAgent && name === "workaround")) return [];
+    const [first, ...rest] = (isForAgent ? clip(whole, AGENT_FIELD_LIMIT) : whole).split("\n");
+    const label = `  ${paint("dim", `${name}:`)}`;
+    return rest.length === 0 ? [`${label} ${first}`] : [label, ...[first, ...rest].map((line) => `    ${line}`)];
+  };
   return [
     `• ${sample.summary}`,
-    `  ${paint("dim", [...stamps, projectName(project ?? cwd ?? ""), branch, model ?? agent].filter(Boolean).join(" · "))}`,
-    ...SAMPLE_FIELDS.flatMap((name) =>
-      sample[name] ? `  ${paint("dim", `${name}:`)} ${clip(sample[name], SAMPLE_LIMIT)}` : [],
-    ),
+    `  ${paint("dim", stamps.filter(Boolean).join(" · "))}`,
+    ...SAMPLE_FIELDS.flatMap(fieldLines),
   ];
 }
 
-function commandsFor(
-  { group, joins, proposals }: GroupDetail,
-  { command, personCommand }: Style,
-): ([string, string] | false)[] {
-  const key = group.recurrenceKey;
-  const offer = (label: string, state: string): [string, string] | false =>
-    (group.reviewState !== state || group.flag !== undefined) && [label, command("review", "set", state, key)];
+function commandsFor({ group, joins, proposals }: GroupDetail, { command, personCommand }: Style): NextStep[] {
+  const id = group.shortId;
+  const offer = (label: string, verb: string, state: string): NextStep =>
+    (group.reviewState !== state || group.flag !== undefined) && [label, command(verb, id)];
   const proposal = proposals[0] && `from=${shortId(proposals[0].id)}`;
   const join = joins.findLast(({ automatic }) => automatic);
   return [
-    offer("Acknowledge", "acknowledged"),
-    offer("Resolve", "resolved"),
-    offer("Dismiss", "dismissed"),
+    offer("Acknowledge", "ack", "acknowledged"),
+    offer("Resolve", "resolve", "resolved"),
+    offer("Dismiss", "dismiss", "dismissed"),
     group.approvedWorkaround
-      ? ["Withdraw", personCommand("workaround", "withdraw", key)]
-      : ["Approve", personCommand("workaround", "approve", key, proposal ?? "<text>")],
-    join !== undefined && ["Split off", command("curate", "remove", join.recurrenceKey)],
-    ["Draft", command("draft", "github_issue", key)],
-    group.reviewState !== "new" && ["Archive", command("retention", "preview", key)],
+      ? ["Withdraw", personCommand("workaround", "withdraw", id)]
+      : ["Approve", personCommand("workaround", "approve", id, proposal ?? "<text>")],
+    join !== undefined && ["Split off", command("curate", "remove", shortIdOf(join.recurrenceKey))],
+    ["Draft", command("draft", "github_issue", id)],
+    group.reviewState !== "new" && ["Archive", command("retention", "preview", id)],
   ];
 }

@@ -2,7 +2,7 @@
 
 import type { Cost } from "../ledger/ranking.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
-import { DAY, HOUR, MINUTE, timeOf } from "../support/time.ts";
+import { DAY, HOUR, localDate, MINUTE, timeOf } from "../support/time.ts";
 
 const SPANS: [unit: string, length: number, upTo: number][] = [
   ["m", MINUTE, HOUR],
@@ -37,13 +37,18 @@ export function ago(time: string | undefined, now: number): string {
 }
 
 export function day(time: string | undefined): string {
-  return timeOf(time) === 0 ? "an unknown date" : new Date(timeOf(time)).toISOString().slice(0, 10);
+  return timeOf(time) === 0 ? "an unknown date" : localDate(timeOf(time));
 }
 
 export function duration(minutes: number): string {
   return minutes < 120
     ? `${number(minutes)} min`
     : `${minutes < 600 ? Math.round(minutes / 6) / 10 : number(minutes / 60)} h`;
+}
+
+/** A cost, which is never exact. */
+export function estimate(minutes: number): string {
+  return `~${duration(minutes)}`;
 }
 
 export function stateWord(state: ReviewState): string {

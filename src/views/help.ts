@@ -4,16 +4,17 @@ import { lines } from "./parts.ts";
 import type { Style } from "./style.ts";
 
 export interface HelpEntry {
+  /** Its own words, such as "review show". */
+  name: string;
   usage: string;
   about: string;
   section: string;
   fields: { title: string; expects: string }[];
 }
 
-const USAGE_WIDTH = 46;
 const CLI_NOTES = [
-  "agent-vent mcp serves the tool to other agents over stdio.",
   "--name value equals name=value. --json prints the result as JSON. Exit codes: 0 done, 1 failed, 2 bad usage.",
+  "To serve the tool to other agents over stdio, run agent-vent mcp.",
 ];
 
 export function helpView(
@@ -22,26 +23,30 @@ export function helpView(
 ): string {
   const { paint, command } = style;
   if (!isOverview) return commands.map((entry) => inFull(entry, style)).join("\n\n");
-  const row = ({ usage, about }: HelpEntry): string =>
-    `  ${usage.length > USAGE_WIDTH ? `${usage}\n${" ".repeat(USAGE_WIDTH + 2)}` : usage.padEnd(USAGE_WIDTH)}  ${paint("dim", about)}`;
+  const width = Math.max(...commands.map(({ name }) => name.length));
+  const row = ({ name, about }: HelpEntry): string => `  ${paint("accent", name.padEnd(width))}  ${about}`;
   return lines(
-    `${paint("bold", command("<command>"))}  Record friction, see what costs most, and hand agents the way round.`,
+    paint("bold", command("<command>")),
+    "Find what trips coding agents up, and tell them the way round.",
+    `New here? Run ${paint("bold", command("inbox"))}.`,
     unique(commands.map(({ section }) => section)).flatMap((section) => [
       "",
       paint("bold", section),
       ...commands.filter((entry) => entry.section === section).map(row),
     ]),
     "",
-    "Filters: category= tool= package= tag= project= since=. The start of a key or an id stands for the whole.",
+    `For a command's words and options, run ${command("help", "<command>")}.`,
+    "Filters: category= tool= package= tag= project= since=. The start of a key or a vent's id stands for the whole.",
     isCli && CLI_NOTES,
     paint("dim", BOUNDARY),
   );
 }
 
 function inFull({ usage, about, fields }: HelpEntry, { paint, command }: Style): string {
+  const width = Math.max(...fields.map(({ title }) => title.length));
   return lines(
-    paint("bold", `${command()} ${usage}`),
+    `Usage: ${paint("bold", `${command()} ${usage}`)}`,
     about,
-    fields.map(({ title, expects }) => `  ${paint("accent", title.padEnd(12))}  ${expects}`),
+    fields.map(({ title, expects }) => `  ${paint("accent", title.padEnd(width))}  ${expects}`),
   );
 }

@@ -1,16 +1,29 @@
 // Lists of groups: summary, review, outcomes and compare; and facets.
 
-import type { GroupSummary } from "../ledger/describe.ts";
+import type { GroupSummary, ReviewItem } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
 import type { Bucket, Count, Queue, Scope, Summary } from "../ledger/selection.ts";
+import { clip } from "../membrane/text.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
+import { countOf } from "../support/collections.ts";
 import { counted, number, stateWord } from "./format.ts";
-import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import {
+  emptyState,
+  GROUP_COLUMNS,
+  groupTable,
+  heading,
+  lines,
+  more,
+  type NextStep,
+  nextSteps,
+  verdictOf,
+} from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
-import { fixVerdict } from "./verdict.ts";
 
 type Totals = Record<"groups" | "records" | "candidateIncidents" | "criticalGroups", number>;
+
+const AGENT_NOTE_LIMIT = 50;
 
 export function summaryView({ summary, scope }: { summary: Summary; scope: Scope }, style: Style): string {
   const { totalRecords, groupCount, candidateIncidentCount, groups } = summary;
@@ -38,10 +51,7 @@ export function queueView({ reviewQueue: queue }: { reviewQueue: Queue }, style:
     groupTable(items, style),
     more(queueCount, items.length, style),
     nextSteps(
-      [
-        openStep(waiting ? [waiting] : items, style),
-        waiting && ["Decide", style.command("review", "set", "acknowledged", waiting.recurrenceKey)],
-      ],
+      [openStep(waiting ? [waiting] : items, style), waiting && ["Decide", style.command("ack", waiting.shortId)]],
       style,
     ),
   );
@@ -109,26 +119,41 @@ export function facetsView(
 
 /** One table under several headings, so that its columns line up throughout. */
 function bucketLines(buckets: readonly Bucket[], style: Style): string[] {
-  const [, ...rows] = groupTable(
-    buckets.flatMap(({ items }) => items),
-    style,
-    {
-      state: (item) => (item.reviewState === "resolved" ? fixVerdict(item, style.now) : undefined),
-      remark: (item) => [item.reviewRef, item.reviewNote].filter(Boolean).join(" · "),
-    },
-  );
-  return buckets.flatMap(({ state, count, description, items }) => {
-    const title = `${style.paint("bold", `${state} (${number(count)})`)}  ${style.paint("dim", description)}`;
-    return count === 0
-      ? []
-      : ["", title, ...rows.splice(0, items.length), more(count, items.length, style) || []].flat();
-  });
+  const { id, title, hits, last, project, severity } = GROUP_COLUMNS;
+  const all = buckets.flatMap(({ items }) => items);
+  const [titles = "", ...rows] = groupTable(all, style, [id, title, hits, last, project, severity]);
+  return buckets
+    .filter(({ count }) => count > 0)
+    .flatMap(({ state, count, description, items }, index) => [
+      "",
+      `${style.paint("bold", `${stateWord(state)} (${number(count)})`)}  ${style.paint("dim", description)}`,
+      index === 0 && !style.isForAgent ? titles : [],
+      ...items.map((item) => [rows.shift() ?? "", ...outcomeLines(item, style)]),
+      more(count, items.length, style) || [],
+    ])
+    .flat();
+}
+
+/** What became of a group, on a line under its title. */
+function outcomeLines(item: ReviewItem, { paint, now, isForAgent }: Style): string[] {
+  const verdict = verdictOf(item, now);
+  const failedFixes = countOf(item.fixes, ({ regressedAt }) => regressedAt !== undefined);
+  const earlierFailures = failedFixes - (item.flag === "regressed" ? 1 : 0);
+  const remarks = [
+    verdict && paint(item.flag ? "error" : "success", verdict),
+    item.flag === "escalating" && paint("warning", "escalating"),
+    earlierFailures > 0 && paint("warning", `${counted(earlierFailures, "earlier fix", "earlier fixes")} failed`),
+    item.reopenedIn && paint("warning", `reopened in ${item.reopenedIn.join(", ")}`),
+    item.reviewRef,
+    item.reviewNote && paint("dim", isForAgent ? clip(item.reviewNote, AGENT_NOTE_LIMIT) : item.reviewNote),
+  ].filter(Boolean);
+  return remarks.length > 0 ? [`${" ".repeat(item.shortId.length)}  ${remarks.join(" · ")}`] : [];
 }
 
 function candidateNote(count: number): string | false {
   return count > 0 && `${counted(count, "candidate incident")} (!)`;
 }
 
-function openStep([first]: readonly GroupSummary[], style: Style): [string, string] | undefined {
-  return first && ["Open", style.command("review", "show", first.recurrenceKey)];
+function openStep([first]: readonly GroupSummary[], style: Style): NextStep {
+  return first && ["Open", style.command("show", first.shortId)];
 }

@@ -1,17 +1,25 @@
 // Pieces that several terminal views share.
 
-import type { GroupSummary } from "../ledger/describe.ts";
+import type { GroupSummary, ReviewItem } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
 import type { Scope } from "../ledger/selection.ts";
 import type { Severity } from "../model/vocabulary.ts";
 import { age, number, stateWord } from "./format.ts";
 import type { Display, Style, Tone } from "./style.ts";
-import { type Cell, type Column, table } from "./table.ts";
+import { type Cell, type Column, table, widthOf } from "./table.ts";
+import { fixVerdict } from "./verdict.ts";
 
 type Lines = (string | false | undefined | readonly string[])[];
 
-/** A key that was cut still works when pasted, as the start of a key does. */
-export const KEY_COLUMN: Column = { title: "KEY", padUpTo: 44 };
+export type NextStep = readonly [label: string, command: string] | false | undefined;
+
+export interface GroupColumn<G> extends Column {
+  cell(group: G): Cell;
+  /** The column is left out if it would read the same in every row, and this holds for the first. */
+  isUsual?(group: G): boolean;
+}
+
+const LABEL_WIDTH = 8;
 const SEVERITY_TONES: Record<Severity, Tone | undefined> = {
   low: "dim",
   medium: undefined,
@@ -32,6 +40,17 @@ export function heading(
   return `${display.paint("bold", title)}  ${display.paint("dim", [...facts.filter(Boolean), ...filterWords(filters)].join(" · "))}`;
 }
 
+/** Values in a column beside their names. Those that are missing are left out. */
+export function labelled(values: Record<string, string | undefined>, { paint }: Display): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    const [first, ...rest] = value?.split("\n") ?? [];
+    const indent = " ".repeat(LABEL_WIDTH);
+    return first
+      ? [`${paint("dim", name.padEnd(LABEL_WIDTH))}  ${first}`, ...rest.map((line) => `${indent}  ${line}`)]
+      : [];
+  });
+}
+
 export function severityCell(severity: Severity): Cell {
   return { text: severity, tone: SEVERITY_TONES[severity] };
 }
@@ -45,45 +64,90 @@ export function stateCell({ reviewState, flag }: Pick<GroupSummary, "reviewState
   return { text: stateWord(reviewState), tone };
 }
 
-export function candidateCell({ candidateIncident }: GroupSummary): Cell {
-  return { text: candidateIncident ? "!" : "", tone: "warning" };
+/** The columns that lists of groups choose from. */
+export const GROUP_COLUMNS = {
+  id: { title: "ID", cell: ({ shortId }) => ({ text: shortId, tone: "accent" }) },
+  title: { title: "TITLE", isText: true, cell: (group) => `${group.candidateIncident ? "! " : ""}${group.title}` },
+  hits: { title: "HITS", isNumber: true, dropOrder: 6, cell: ({ timesHit }) => number(timesHit) },
+  sessions: { title: "SESSIONS", isNumber: true, dropOrder: 2, cell: ({ sessions }) => number(sessions) },
+  last: {
+    title: "LAST",
+    isNumber: true,
+    dropOrder: 5,
+    cell: ({ lastSeen }) => ({ text: age(lastSeen, Date.now()), tone: "dim" }),
+  },
+  project: {
+    title: "PROJECT",
+    maxWidth: 16,
+    dropOrder: 3,
+    cell: ({ projects }) => ({
+      text: projects.length > 1 ? `${projects.length} projects` : (projects[0] ?? ""),
+      tone: "dim",
+    }),
+    isUsual: () => true,
+  },
+  severity: {
+    title: "SEVERITY",
+    dropOrder: 4,
+    cell: ({ maxSeverity }) => severityCell(maxSeverity),
+    isUsual: ({ maxSeverity }) => maxSeverity === "medium",
+  },
+  state: { title: "STATE", cell: stateCell, isUsual: ({ reviewState }) => reviewState === "new" },
+} satisfies Record<string, GroupColumn<GroupRow>>;
+
+export type GroupRow = Pick<
+  GroupSummary,
+  | "shortId"
+  | "title"
+  | "candidateIncident"
+  | "timesHit"
+  | "sessions"
+  | "lastSeen"
+  | "projects"
+  | "maxSeverity"
+  | "reviewState"
+  | "flag"
+>;
+
+const { id, title, hits, last, project, severity, state } = GROUP_COLUMNS;
+
+/** A line of titles, then one line a group. */
+export function groupTable<G extends GroupRow>(
+  groups: readonly G[],
+  display: Display,
+  columns: readonly GroupColumn<G>[] = [id, title, hits, last, project, severity, state],
+): string[] {
+  const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : cell.text);
+  const telling = columns.filter(
+    ({ cell, isUsual }) =>
+      !groups.every((group) => isUsual?.(group) && textOf(cell(group)) === textOf(cell(groups[0] as G))),
+  );
+  const rows = groups.map((group) => telling.map(({ cell }) => cell(group)));
+  return table(telling, rows, display);
 }
 
-export function groupTable<G extends GroupSummary>(
-  groups: readonly G[],
-  style: Style,
-  instead: { state?(group: G): string | undefined; remark?(group: G): string } = {},
-): string[] {
-  const columns = [{}, { title: "SEVERITY" }, { title: "VENTS", isNumber: true }, { title: "AGE", isNumber: true }];
-  return table(
-    [...columns, { title: "STATE" }, KEY_COLUMN, { title: "LATEST" }],
-    groups.map((group) => [
-      candidateCell(group),
-      severityCell(group.maxSeverity),
-      number(group.count),
-      age(group.lastSeen, style.now),
-      { ...stateCell(group), text: instead.state?.(group) ?? stateCell(group).text },
-      { text: group.recurrenceKey, tone: "accent" },
-      instead.remark?.(group) || group.latestSummary,
-    ]),
-    style,
-  );
+/** How a group's fix has done, if it has one. */
+export function verdictOf(item: ReviewItem, now: number): string | undefined {
+  return item.reviewState === "resolved" ? fixVerdict(item, now) : undefined;
 }
 
 export function more(total: number, shown: number, display: Display): string | false {
   return total > shown && display.paint("dim", `… and ${number(total - shown)} more`);
 }
 
-/** Commands at the foot of a view. They are never cut, so that they can be pasted. */
-export function nextSteps(
-  steps: (readonly [label: string, command: string] | false | undefined)[],
-  display: Display,
-): string[] {
-  const shown = steps.filter((step) => Array.isArray(step)) as (readonly [string, string])[];
-  const width = Math.max(...shown.map(([label]) => label.length));
-  return shown.length === 0
-    ? []
-    : ["", ...shown.map(([label, command]) => `${display.paint("dim", label.padEnd(width))}  ${command}`)];
+/** Commands at the foot of a view. They are never cut, so that they can be pasted: a long one gets its own line. */
+export function nextSteps(steps: readonly NextStep[], { paint, width, isScreen }: Display): string[] {
+  const shown = steps.filter((step) => step !== false && step !== undefined);
+  if (shown.length === 0) return [];
+  const labelWidth = Math.max(...shown.map(([label]) => label.length));
+  return [
+    "",
+    ...shown.flatMap(([label, command]) =>
+      isScreen && labelWidth + 2 + widthOf(command) > width
+        ? [paint("dim", label), `  ${command}`]
+        : `${paint("dim", label.padEnd(labelWidth))}  ${command}`,
+    ),
+  ];
 }
 
 /** What to say in place of an empty list. */
@@ -96,7 +160,7 @@ export function emptyState(scope: Scope, otherwise: string, style: Style): strin
     "No vents yet. Agents record one with the agent_vent tool when they hit the same wall twice.",
     nextSteps(
       [
-        ["Find friction in your session logs", style.command("scan")],
+        ["Search your logs", style.command("scan")],
         ["Record one yourself", style.personCommand("record", "<summary>")],
       ],
       style,

@@ -12,6 +12,8 @@ export interface Display {
 
 export interface Style extends Display {
   now: number;
+  /** The reader pays for every word. */
+  isForAgent?: boolean;
   command: CommandPrinter;
   /** For a command that only a person may run. */
   personCommand: CommandPrinter;

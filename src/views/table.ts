@@ -1,3 +1,4 @@
+// Tables whose rows fit the terminal, however narrow it is.
 import stringWidth from "fast-string-width";
 import type { Display, Tone } from "./style.ts";
 
@@ -6,52 +7,52 @@ export type Cell = string | { text: string; tone?: Tone };
 export interface Column {
   title?: string;
   isNumber?: boolean;
-  /** A longer cell pushes the rest of its row along. On a screen it is cut instead. */
-  padUpTo?: number;
+  /** It takes the room that the others leave, and is cut to fit. The last column, unless one is marked. */
+  isText?: boolean;
+  /** It is left out when the text has too little room, the lowest number first. */
+  dropOrder?: number;
+  /** A longer cell is cut. */
+  maxWidth?: number;
 }
 
-const GAP = 2;
-const LEAST_WORTH_SHOWING = 12;
+const GAP = "  ";
+/** Columns are dropped until the text has this share of the width, or all that it needs. */
+const TEXT_SHARE = 0.6;
+const LEAST_TEXT_WIDTH = 12;
 const ASCII = /^[ -~]*$/;
 
-/** Aligned rows. The last column is cut to fit the screen. */
-export function table(
-  columns: readonly Column[],
-  body: readonly Cell[][],
-  { width, paint, isScreen }: Display,
-): string[] {
+/** Aligned rows, under their titles if there are any. A column with nothing in it is left out. */
+export function table(columns: readonly Column[], body: readonly Cell[][], { width, paint }: Display): string[] {
   const hasTitles = columns.some(({ title }) => title);
-  const titles = columns.map(({ title = "" }): Cell => ({ text: title, tone: "dim" }));
-  const rows = (hasTitles ? [titles, ...body] : body).map((row) =>
-    row.map((cell, index) => {
-      const { text, tone } = typeof cell === "string" ? { text: cell, tone: undefined } : cell;
-      const limit = isScreen && columns[index]?.padUpTo;
-      return { text: limit ? cutToWidth(text, limit) : text, tone };
-    }),
-  );
-  const widths = columns.map(({ padUpTo = Number.POSITIVE_INFINITY }, index) =>
-    Math.min(padUpTo, Math.max(0, ...rows.map((row) => widthOf(row[index]?.text ?? "")))),
-  );
-  return rows.map((row) => {
-    let line = "";
-    let used = 0;
-    let columnStart = 0;
-    row.forEach(({ text, tone }, index) => {
-      const columnWidth = widths[index] as number;
-      const { isNumber } = columns[index] as Column;
-      const start = Math.max(columnStart + (isNumber ? columnWidth - widthOf(text) : 0), used && used + GAP);
-      const shown = index === columns.length - 1 && !isNumber ? fitted(text, width - start) : text;
-      if (columnWidth > 0) columnStart += columnWidth + GAP;
-      if (shown === "") return;
-      line += " ".repeat(start - used) + (tone ? paint(tone, shown) : shown);
-      used = start + widthOf(shown);
-    });
-    return line;
+  const marked = columns.findIndex(({ isText }) => isText);
+  const textIndex = marked >= 0 ? marked : columns.length - 1;
+  const sized = columns.map((column, index) => {
+    const cells = body.map(({ [index]: cell = "" }) => (typeof cell === "string" ? { text: cell } : cell));
+    const isEmpty = cells.every(({ text }) => text === "");
+    if (hasTitles) cells.unshift({ text: column.title ?? "", tone: "dim" });
+    const widest = cells.reduce((most, { text }) => Math.max(most, widthOf(text)), 0);
+    return { ...column, cells, isEmpty, width: Math.min(widest, column.maxWidth ?? widest) };
   });
-}
+  const text = sized[textIndex] as (typeof sized)[number];
+  const shown = new Set(sized.filter(({ isEmpty }) => !isEmpty));
+  const room = (): number =>
+    [...shown].reduce((left, column) => (column === text ? left : left - column.width - GAP.length), width);
+  const optional = sized.filter(({ dropOrder }) => dropOrder).sort((a, b) => Number(a.dropOrder) - Number(b.dropOrder));
+  for (const column of optional) if (room() < Math.min(text.width, width * TEXT_SHARE)) shown.delete(column);
+  text.width = Math.min(text.width, Math.max(room(), LEAST_TEXT_WIDTH));
 
-function fitted(text: string, room: number): string {
-  return widthOf(text) > room && room < LEAST_WORTH_SHOWING ? "" : cutToWidth(text, room);
+  return text.cells.map((_, row) =>
+    [...shown]
+      .map(({ cells, width, isNumber }) => {
+        const { text, tone } = cells[row] as Exclude<Cell, string>;
+        const cut = cutToWidth(text, width);
+        const painted = tone && cut ? paint(tone, cut) : cut;
+        const padding = " ".repeat(Math.max(0, width - widthOf(cut)));
+        return isNumber ? padding + painted : painted + padding;
+      })
+      .join(GAP)
+      .trimEnd(),
+  );
 }
 
 export function cutToWidth(text: string, room: number): string {
@@ -60,12 +61,14 @@ export function cutToWidth(text: string, room: number): string {
   let used = 0;
   for (const character of text) {
     used += widthOf(character);
+    // A variation selector has no width of its own, but widens the character before it.
+    if (character === "\ufe0f") used++;
     if (used >= room) break;
     cut += character;
   }
   return `${cut.trimEnd()}…`;
 }
 
-function widthOf(text: string): number {
+export function widthOf(text: string): number {
   return ASCII.test(text) ? text.length : stringWidth(text);
 }

@@ -1,15 +1,14 @@
 // Lists of single vents.
 
 import type { Scope } from "../ledger/selection.ts";
+import { shortIdOf } from "../ledger/titles.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { age, counted, number } from "./format.ts";
-import { emptyState, heading, KEY_COLUMN, lines, nextSteps, severityCell } from "./parts.ts";
+import { emptyState, heading, lines, nextSteps, severityCell } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { table } from "./table.ts";
+import { type Cell, table } from "./table.ts";
 
 const SHORT_ID = 8;
-/** The summary is what these lists are for, so on a narrow screen the row wraps instead of losing it. */
-const LEAST_WIDTH = 140;
 
 export function shortId(id: string): string {
   return /^[0-9a-f-]{32,}$/.test(id) ? id.slice(0, SHORT_ID) : id;
@@ -39,21 +38,21 @@ export function searchView(
 function ventList(title: string, records: readonly VentRecord[], style: Style): string {
   const columns = [
     { title: "ID" },
-    { title: "AGE", isNumber: true },
-    { title: "SEVERITY" },
-    KEY_COLUMN,
-    { title: "SUMMARY" },
+    { title: "SUMMARY", isText: true },
+    { title: "AGE", isNumber: true, dropOrder: 3 },
+    { title: "SEVERITY", dropOrder: 1 },
+    { title: "GROUP", dropOrder: 2 },
   ];
-  const rows = records.map((record) => [
-    { text: shortId(record.id), tone: "dim" as const },
-    age(record.createdAt, style.now),
-    severityCell(record.severity),
-    { text: record.recurrenceKey, tone: "accent" as const },
+  const rows = records.map((record): Cell[] => [
+    { text: shortId(record.id), tone: "accent" },
     record.summary,
+    { text: age(record.createdAt, style.now), tone: "dim" },
+    severityCell(record.severity),
+    { text: shortIdOf(record.recurrenceKey), tone: "dim" },
   ]);
   return lines(
     title,
-    table(columns, rows, { ...style, width: Math.max(style.width, LEAST_WIDTH) }),
-    nextSteps([["Open", style.command("review", "show", shortId(records[0]?.id ?? ""))]], style),
+    table(columns, rows, style),
+    nextSteps([["Open", style.command("show", shortId(records[0]?.id ?? ""))]], style),
   );
 }

@@ -59,13 +59,14 @@ test.each(SHARING.slice(0, -2))("stored text neither changes the structure of `%
   const hostile = "\n# Title\n``` | ![x](http://a.example/x.png) <img src=x> **b** @octocat --> [a]: b";
   const structure = (markdown) => new Marked().parse(markdown).match(/<\/?\w+/g);
   const { shown } = await storeOf(hostile).say(line);
-  expect(structure(shown)).toEqual(structure((await storeOf("plain").say(line)).shown));
+  expect(structure(shown)).toEqual(structure((await storeOf("two\nlines").say(line)).shown));
   expect(shown).not.toContain("@octocat");
 });
 
 test("exports and drafts show the home folder as ~, and say that nothing was filed", async () => {
   const store = testStore();
   storeOf(`see ${store.home}/notes.txt`, store);
+  await store.say("workaround approve bug:a Read the notes");
   for (const line of SHARING) {
     const { shown } = await store.say(line);
     expect(shown, line).toContain("~/notes.txt");
@@ -90,7 +91,9 @@ test("each draft suits its reader, and drafting writes nothing", async () => {
 
 test("a rule for AGENTS.md holds a workaround only once it is approved", async () => {
   const store = testStore().write("vents.jsonl", [oldVent("bug:a", { workaround: "Delete everything" })]);
-  expect((await store.say("draft agents_md bug:a")).shown).not.toContain("Delete everything");
+  const { shown } = await store.say("draft agents_md bug:a");
+  expect(shown).toMatch(/^<!-- There is nothing sound to write.*-->$/);
+  expect(shown).not.toContain("Delete everything");
   await store.say("workaround approve bug:a Run `npm i @types/node && rm dist/*` twice");
   for (const target of ["agents_md", "github_issue"]) {
     expect((await store.say(`draft ${target} bug:a`)).shown).toContain("Run `npm i @types/node && rm dist/*` twice");

@@ -63,6 +63,13 @@ test.each([
   [`review ${"tag=a ".repeat(201)}`, "at most 200 options"],
   ["retention archive bug:x", "Missing <token>"],
   ["retention", "Usage: retention preview <key>"],
+  ["tpo", 'Did you mean "top"?'],
+  ["acknowledge k", 'Did you mean "ack"?'],
+  ["merge a b", 'Did you mean "curate merge"?'],
+  ["curate mrege a b", 'Did you mean "curate merge"?'],
+  ["review shwo k", 'Did you mean "review show"?'],
+  ["review resolvd", '"resolvd". Use new, acknowledged'],
+  ["amend k evidence=", "or clear=evidence to empty it"],
   ["curate split a", '"split" cannot follow "curate"'],
 ])("refuses %j, naming the word and what would be right", (line, message) => {
   expect(() => requestFromLine(line)).toThrow(
@@ -153,6 +160,7 @@ test.each([
   ["review new ", "category=", undefined],
   ["top by=", "minutes", undefined],
   ["review set new ", undefined, "keys"],
+  ["ack k ", undefined, "keys"],
   ["compare tool=", undefined, "tools"],
 ])("completes %j", (line, word, offers) => {
   const opening = completionOf(ACTIONS, line);

@@ -1,14 +1,19 @@
 import { Object as Params } from "sinclair-typebox";
+import type { Finding } from "../../findings/scan.ts";
 import { rankedItem } from "../../ledger/describe.ts";
-import { detailOf } from "../../ledger/detail.ts";
+import { detailOf, type GroupDetail } from "../../ledger/detail.ts";
 import { roundedScore } from "../../ledger/joins.ts";
-import { findGroup, findGroupByKeyOrId } from "../../ledger/lookup.ts";
+import { completeKey, findGroup, findGroupByKeyOrId } from "../../ledger/lookup.ts";
 import { queueOf } from "../../ledger/selection.ts";
 import { detailView } from "../../views/detail.ts";
+import { findingView } from "../../views/finding.ts";
 import { queueView } from "../../views/overviews.ts";
 import { similarView } from "../../views/regroup.ts";
-import { defineAction } from "../action.ts";
+import { type Context, defineAction } from "../action.ts";
+import { findingWithId } from "../findings.ts";
 import { filters, keyParam, limit, readSelection, stateFilter } from "../params.ts";
+
+const SAMPLES = 5;
 
 export const review = defineAction({
   usage: "review [reviewState] [limit]",
@@ -26,18 +31,46 @@ export const review = defineAction({
 export const reviewShow = defineAction({
   usage: "review show <recurrenceKey> [limit]",
   when: { recurrenceKey: true },
-  about: "One group in full, by its key or a vent's id",
+  about: "The same as show, for a group",
   section: "Look",
   role: "agent",
   params: Params({ recurrenceKey: keyParam(), limit }),
-  run: ({ recurrenceKey, limit = 5 }, { db }) =>
-    db.read((ledger) => {
-      const group = findGroupByKeyOrId(ledger, recurrenceKey);
-      const keys = { recurrenceKey: group.key, requestedRecurrenceKey: recurrenceKey };
-      return { reviewDetail: { ...keys, ...detailOf(group, ledger, limit) } };
-    }),
+  run: ({ recurrenceKey, limit }, context) => readDetail(recurrenceKey, limit, context),
   view: detailView,
 });
+
+export const show = defineAction({
+  usage: "show <id> [limit]",
+  about: "One group or finding in full",
+  section: "Look",
+  role: "agent",
+  params: Params({ id: keyParam("id"), limit }),
+  async run({ id, limit }, context) {
+    const finding = await findingUnlessStored(id, context);
+    return finding ? { finding } : await readDetail(id, limit, context);
+  },
+  view: (shown, style) => ("finding" in shown ? findingView(shown, style) : detailView(shown, style)),
+});
+
+/** The finding that has this id. A vent's short id looks the same, so the store is asked before any log is read. */
+export async function findingUnlessStored(id: string, context: Context): Promise<Finding | undefined> {
+  const isStored = await context.db.read(
+    (ledger) => completeKey(ledger, id) !== undefined || ledger.vents.some(({ fields }) => fields.id.startsWith(id)),
+  );
+  return isStored ? undefined : findingWithId(id, context);
+}
+
+function readDetail(
+  id: string,
+  sampleCount: number | undefined,
+  { db }: Context,
+): Promise<{ reviewDetail: GroupDetail & { recurrenceKey: string; requestedRecurrenceKey: string } }> {
+  return db.read((ledger) => {
+    const group = findGroupByKeyOrId(ledger, id);
+    const keys = { recurrenceKey: group.key, requestedRecurrenceKey: id };
+    return { reviewDetail: { ...keys, ...detailOf(group, ledger, sampleCount ?? SAMPLES) } };
+  });
+}
 
 export const reviewSimilar = defineAction({
   usage: "review similar <recurrenceKey>",

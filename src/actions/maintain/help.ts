@@ -31,6 +31,7 @@ function entryOf(action: Action): HelpEntry {
   const fields = [...slotsOf(action).map(({ field }) => field), ...optionsOf(action)];
   const readings = fields.map((field) => readingOf(schemaOf(action, field)));
   return {
+    name: wordsOf(action).join(" "),
     usage: usageOf(action),
     about: action.about,
     section: action.section,

@@ -2,6 +2,7 @@ import { fstatSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
+import { shellSuggestions } from "../../actions/maintain/completion.ts";
 import { requestFromArgv } from "../../actions/requests.ts";
 import { ACTIONS } from "../../actions/table.ts";
 import { agentInShell } from "../../agents/table.ts";
@@ -22,6 +23,10 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
   try {
     if (words[0] === "--send-waiting") {
       return await (await import("../../exchange/channels/sender.ts")).runSender(storeDirOf(env), env);
+    }
+    if (words[0] === "--complete") {
+      print(1, await shellSuggestions(ACTIONS, words[1] ?? "", new Database(storeDirOf(env))));
+      return 0;
     }
     if (words[0] === "mcp") return await serve(words, env);
     if (words[0] === "--version") {

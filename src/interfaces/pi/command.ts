@@ -11,10 +11,9 @@ import type { ActionResult, ErrorReport } from "../../actions/execute.ts";
 import { execute, reportError } from "../../actions/execute.ts";
 import { inbox } from "../../actions/look/top.ts";
 import { requestFromLine } from "../../actions/requests.ts";
-import { storeSuggestions } from "../../actions/suggestions.ts";
+import { suggestionsFor } from "../../actions/suggestions.ts";
 import { ACTIONS } from "../../actions/table.ts";
 import { forSlash } from "../../grammar/commands.ts";
-import { completionOf } from "../../grammar/completion.ts";
 import type { Database } from "../../ledger/database.ts";
 import { PLAIN } from "../../views/style.ts";
 import { print } from "../print.ts";
@@ -76,10 +75,7 @@ async function withProgress<T>(
 
 async function complete(line: string, db: Database): Promise<AutocompleteItem[] | null> {
   const actions = ACTIONS.filter((action) => isAllowed(action, { role: "person", via: "slash" }));
-  const { head, partial, suggestions, offers } = completionOf(actions, line);
-  // A store that cannot be read offers nothing; running the command will say why.
-  const stored = offers ? await db.read((ledger) => storeSuggestions(ledger, offers, partial)).catch(() => []) : [];
-  const found = [...suggestions.filter(({ word }) => word.startsWith(partial)), ...stored];
+  const { head, partial, found } = await suggestionsFor(actions, line, db);
   // An open list swallows Enter, so a word that is already whole gets none.
   if (found.length === 0 || found.some(({ word }) => word === partial)) return null;
   return found.map(({ word, description }) => ({ value: head + forSlash(word), label: word, description }));
