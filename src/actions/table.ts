@@ -1,6 +1,6 @@
 import type { Action } from "./action.ts";
 import { merge, regroup, removeAlias, rename } from "./decide/curate.ts";
-import { ack, dismiss, resolve, setReview, undoReview } from "./decide/state.ts";
+import { ack, dismiss, resolve, setReview, setTitle, undoReview } from "./decide/state.ts";
 import { approveWorkaround, listWorkarounds, withdrawWorkaround } from "./decide/workaround.ts";
 import { compare, facets, outcomes, summary } from "./look/overviews.ts";
 import { review, reviewShow, reviewSimilar, show } from "./look/review.ts";
@@ -44,6 +44,7 @@ export const ACTIONS: readonly Action[] = [
   ack,
   dismiss,
   resolve,
+  setTitle,
   setReview,
   undoReview,
   approveWorkaround,

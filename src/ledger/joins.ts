@@ -8,6 +8,7 @@ import { forEachYielding } from "../support/event-loop.ts";
 import type { Database } from "./database.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
+import { projectOfStamps } from "./projects.ts";
 
 export interface Similar {
   recurrenceKey: string;
@@ -84,7 +85,7 @@ export async function place(
   const record = givenKey && isInUse(givenKey, ledger) ? { ...drafted, recurrenceKey: givenKey } : drafted;
   const key = record.recurrenceKey;
   const own: Group | undefined = ledger.groupOf(key);
-  const matcher = await ledger.indexes.matcher(record.context.project ?? "");
+  const matcher = await ledger.indexes.matcher(projectOfStamps(record.context));
   const matches = matcher.match({ ...record, signatures: record.signatures?.filter(isSpecific) }, own);
   const join = givenKey || isInUse(key, ledger) ? undefined : confidentJoin(key, matches);
   const similar = matches

@@ -1,6 +1,7 @@
 import type { ReviewState } from "../model/vocabulary.ts";
 import { BOUNDARY } from "../model/vocabulary.ts";
 import type { Log } from "../store/log.ts";
+import { type Refusals, refusalsIn } from "../store/refusals.ts";
 import type { StorePaths } from "../store/store.ts";
 import { countOf } from "../support/collections.ts";
 import type { StateFilter } from "./filters.ts";
@@ -27,6 +28,8 @@ export interface Lifecycle {
     candidateIncidents: number;
     reviewStates: { [State in ReviewState]?: number };
   };
+  /** Vents that the caps refused, in the whole store. */
+  refusals: Refusals;
   summary: Summary;
   reviewQueue: Queue;
   nextActions: string[];
@@ -76,6 +79,7 @@ export async function lifecycleOf(
       candidateIncidents: candidateCount(groups),
       reviewStates: perState(groups, (members) => members.length),
     },
+    refusals: await refusalsIn(paths.storeDir),
     summary: await summaryOf(groups, limit),
     reviewQueue: await queueOf(selection, state, limit),
     nextActions: [

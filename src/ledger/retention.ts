@@ -1,8 +1,9 @@
-import type { RetentionEvent } from "../model/events.ts";
+import type { Regression, RetentionEvent } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
 import { readOwn } from "../store/files.ts";
 import { sha256, sha256OfParts } from "../support/hash.ts";
+import { regressionsOf } from "./flags.ts";
 import type { Ledger } from "./ledger.ts";
 import { findKey } from "./lookup.ts";
 
@@ -35,7 +36,7 @@ export async function planArchive(
   ledger: Ledger,
   requestedRecurrenceKey: string,
   ventsHash?: string,
-): Promise<{ plan: ArchivePlan; positions: number[] }> {
+): Promise<{ plan: ArchivePlan; positions: number[]; regressions: Regression[] }> {
   const { storePath, reviewPath, curationPath } = ledger.store.paths;
   const hashOf = async (path: string): Promise<string> => sha256OfParts([await readOwn(path)]);
   const allRetracted = ledger.vents.filter(({ isRetracted }) => isRetracted);
@@ -47,8 +48,9 @@ export async function planArchive(
     ),
   );
   const retracted = allRetracted.filter((vent) => ledger.curation.resolve(vent.key) === key);
-  const vents = ledger.groupOf(key)?.vents ?? [];
-  const reviewState = ledger.decisions.review(key)?.state ?? "new";
+  const group = ledger.groupOf(key);
+  const vents = group?.vents ?? [];
+  const reviewState = group?.state ?? ledger.decisions.review(key)?.state ?? "new";
   const hashes = [ventsHash ?? (await hashOf(storePath)), await hashOf(reviewPath), await hashOf(curationPath)];
   const archivedRecordIds = vents.map(({ fields }) => fields.id);
   const plan = {
@@ -62,5 +64,9 @@ export async function planArchive(
     confirmationToken: `archive:${sha256([key, ...hashes, reviewState, ...archivedRecordIds].join("\n")).slice(0, 16)}`,
     records: vents.slice(0, RECORDS_IN_PLAN).map((vent) => vent.record()),
   };
-  return { plan, positions: [...vents, ...retracted].map(({ position }) => position) };
+  return {
+    plan,
+    positions: [...vents, ...retracted].map(({ position }) => position),
+    regressions: regressionsOf(group?.fixes),
+  };
 }

@@ -43,10 +43,11 @@ export interface Fault {
 }
 
 // Faults that show in the store's directory entries.
-const OURS = /^(?:vents\.jsonl|(?:review|curation|retention|amend)-events\.jsonl|backups|grants|config\.toml)$/;
+const OURS =
+  /^(?:vents\.jsonl|(?:review|curation|retention|amend)-events\.jsonl|backups|grants|config\.toml|refusals\.json)$/;
 /** A rewrite's file, or one that write-file-atomic had not yet renamed. */
 const TEMPORARY =
-  /^\.vents\.jsonl\..+\.tmp$|(?:^\.receipt\..+\.json|\.agent-vent-backup\.json|^last-scan\.cache)\.\d+$/;
+  /^\.vents\.jsonl\..+\.tmp$|(?:^\.receipt\..+\.json|\.agent-vent-backup\.json|^last-scan\.cache|^refusals\.json)\.\d+$/;
 const BY_FIX = 'Run "doctor fix".';
 
 export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fault[] {

@@ -5,7 +5,7 @@ import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import { readOwn } from "./files.ts";
 
-export const REFUSALS_FILE = "refusals.json";
+const REFUSALS_FILE = "refusals.json";
 
 export interface Refusals {
   count: number;

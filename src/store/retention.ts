@@ -1,6 +1,6 @@
 // Moves vents between vents.jsonl and a backup. Call both functions with the lock held.
 
-import { newEvent, type RetentionEvent } from "../model/events.ts";
+import { newEvent, type Regression, type RetentionEvent } from "../model/events.ts";
 import type { StoredVent } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
@@ -27,6 +27,8 @@ export interface ArchiveSelection {
   requestedRecurrenceKey: string;
   /** Indexes into the vents log. */
   positions: number[];
+  /** The group's failed fixes, which the receipt keeps once the vents that showed them are gone. */
+  regressions?: Regression[];
 }
 
 /** `select` is given the hash of the very bytes that will be rewritten, and throws to call the archive off. */
@@ -39,7 +41,7 @@ export function archiveVents(
   return rewrite(vents, async (replace) => {
     const file = await readOwn(vents.path);
     const beforeHash = await sha256OfParts([file]);
-    const { positions, ...keys } = await select(beforeHash);
+    const { positions, regressions, ...keys } = await select(beforeHash);
     if (file.length !== vents.stats?.size) throw new VentError("refused", "The store has just changed. Try again.");
 
     const ids = positions.map((position) => vents.contents.entries[position]?.id as string);
@@ -50,7 +52,7 @@ export function archiveVents(
     const idSet = new Set(ids);
     const amendments = amendEvents.contents.entries.filter(({ ventId }) => idSet.has(ventId));
 
-    const receipt = receiptFor("archive", { ...archived, backupPath, note }, ids, source);
+    const receipt = receiptFor("archive", { ...archived, backupPath, note, regressions }, ids, source);
     await withReceipt(store, receipt, async () => {
       await writeBackup(backupPath, { ...archived, lines: taken, amendments }, ids);
       await replace(rest);
@@ -100,7 +102,10 @@ function isStored(store: Store, { id, summary }: StoredVent, { bytes }: Numbered
 
 function receiptFor(
   action: Receipt["action"],
-  facts: Pick<Receipt, "recurrenceKey" | "requestedRecurrenceKey" | "backupPath" | "beforeHash" | "afterHash" | "note">,
+  facts: Pick<
+    Receipt,
+    "recurrenceKey" | "requestedRecurrenceKey" | "backupPath" | "beforeHash" | "afterHash" | "note" | "regressions"
+  >,
   ids: string[],
   source: string,
 ): Receipt {

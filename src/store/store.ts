@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent } from "../model/events.ts";
+import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent, TitleEvent } from "../model/events.ts";
 import type { StoredVent } from "../model/vent-record.ts";
 import { VentError } from "../support/errors.ts";
 import { homeOf } from "../support/paths.ts";
@@ -12,7 +12,7 @@ const MAX_STORE_MIB = 256;
 
 export interface Logs {
   vents: Log<StoredVent>;
-  reviewEvents: Log<ReviewEvent | ApprovalEvent>;
+  reviewEvents: Log<ReviewEvent | ApprovalEvent | TitleEvent>;
   curationEvents: Log<CurationEvent>;
   retentionEvents: Log<EventOf<"retention_lifecycle" | "retention_ids">>;
   amendEvents: Log<AmendEvent>;
@@ -28,7 +28,7 @@ export class Store {
     this.paths = paths;
     this.logs = {
       vents: new Log(paths.storePath, ventFormat),
-      reviewEvents: new Log(paths.reviewPath, eventFormat("review_state", "workaround_approval")),
+      reviewEvents: new Log(paths.reviewPath, eventFormat("review_state", "workaround_approval", "group_title")),
       curationEvents: new Log(paths.curationPath, eventFormat("recurrence_curation")),
       retentionEvents: new Log(paths.retentionPath, eventFormat("retention_lifecycle", "retention_ids")),
       amendEvents: new Log(paths.amendPath, eventFormat("vent_amendment")),

@@ -28,7 +28,7 @@ export function pathView(paths: StorePaths, { paint }: Style): string {
 }
 
 export function statsView({ lifecycle }: { lifecycle: Lifecycle }, style: Style): string {
-  const { counts, files, malformedLines, oversizedLines, invalidEntries, scope } = lifecycle;
+  const { counts, files, malformedLines, oversizedLines, invalidEntries, refusals, scope } = lifecycle;
   const facts = [
     counted(counts.vents, "vent"),
     counted(counts.recurrenceGroups, "group"),
@@ -51,6 +51,7 @@ export function statsView({ lifecycle }: { lifecycle: Lifecycle }, style: Style)
     heading("Stats", facts, scope, style),
     `Groups: ${listed(counts.reviewStates)}`,
     `Events: ${listed({ review, curation, retention })}`,
+    refusals.count > 0 && `Refused by the caps: ${counted(refusals.count, "vent")}`,
     quarantined > 0 && `Quarantined: ${counted(quarantined, "curation event")} that would make a cycle`,
     "",
     table([{ title: "FILE" }, ...columns], rows, style),

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { plainKey } from "../../src/model/keys.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
 import { oldVent, testStore } from "../support/store.ts";
 
@@ -27,7 +28,7 @@ test.each([
   [{ summary: "构建缓存在切换分支后失效", category: "bug" }, "bug:构建缓存在切换分支后失效"],
   [{ summary: "Cafe\u0301 बिल्ड टूट गया" }, "other:café-बिल्ड-टूट-गया"],
   [{ summary: "Task queue drops messages under load" }, "other:task-queue-drops-messages-under-load"],
-  [{ summary: "𠮷".repeat(100) }, `other:${"𠮷".repeat(80)}`],
+  [{ summary: "𠮷".repeat(100) }, expect.stringMatching(/^other:𠮷{72}-[a-z]{7}$/u)],
   [{ summary: "🔥🔥🔥 ??? !!! 🔥🔥🔥" }, expect.stringMatching(/^other:[0-9a-f]{8}$/)],
 ])("derives a key from %j", async (input, key) => {
   const { record } = await testStore().tool(input);
@@ -35,7 +36,7 @@ test.each([
   expect(record.category).toBe(record.recurrenceKey.split(":")[0]);
 });
 
-test.each(["done", "task complete!", "too short"])("refuses %j and stores nothing", async (summary) => {
+test.each(["done", "task complete!", "hmm"])("refuses %j and stores nothing", async (summary) => {
   const store = testStore();
   await expect(store.tool({ summary })).rejects.toThrow(/Not recorded.*Say what got in your way/);
   expect(existsSync(store.dir)).toBe(false);
@@ -185,6 +186,19 @@ describe("caps", () => {
     expect((await store.tool({ summary: PNPM[0] }, { session: "s2" })).recurrenceGroup.count).toBe(4);
   });
 
+  test("let through a graver vent and a critical one about something else, and count what they refuse", async () => {
+    const store = testStore();
+    for (let count = 0; count < 5; count++) await store.tool({ summary: PNPM[0], severity: "low" });
+    await expect(store.tool({ summary: PNPM[0], severity: "low" })).rejects.toThrow("the cap is 5");
+    await store.tool({ summary: "The linter crashes on every file", severity: "high" });
+    await store.tool({ summary: "The migration dropped the users table", severity: "critical" });
+    const critical = { summary: "The deploy script printed a private key", severity: "critical" };
+    await store.tool(critical);
+    await expect(store.tool(critical)).rejects.toThrow("the cap is 5");
+    expect(store.lines()).toHaveLength(8);
+    expect((await store.say("stats")).shown).toContain("Refused by the caps: 2 vents");
+  });
+
   test("the ten-minute cap says when it lifts", async () => {
     const store = testStore();
     const minutesAgo = (minutes) =>
@@ -209,10 +223,76 @@ test("an amendment changes what is shown but not the stored line, and an agent m
     `amend ${record.id.slice(0, 6)} severity=critical summary="yarn is the one that is missing" minutes=30`,
   );
   expect(await store.group(record.id)).toMatchObject({
-    recurrenceKey: record.recurrenceKey,
+    recurrenceKey: "other:yarn-is-the-one-that-is-missing",
     maxSeverity: "critical",
     minutesLost: 30,
   });
   expect((await store.say("search yarn")).results).toHaveLength(1);
   expect(store.text()).toBe(before);
+});
+
+describe("keys", () => {
+  const LONG = "When the integration suite runs inside the sandbox on a freshly cloned checkout of the repository";
+  const keyOf = async (store, summary) => (await store.tool({ summary })).record.recurrenceKey;
+
+  test.each([
+    [`${LONG}, Docker has no network`, `${LONG}, the linter deletes fixtures`],
+    ["C++ compiler is missing", "C# compiler is missing"],
+    ["The filter a < b matches nothing", "The filter a > b matches nothing"],
+  ])("part %j from %j, but not from itself", async (one, other) => {
+    const store = testStore();
+    const keys = [await keyOf(store, one), await keyOf(store, other)];
+    expect(keys[0]).not.toBe(keys[1]);
+    expect([await keyOf(store, `${one.toUpperCase()}.`), await keyOf(store, other)]).toEqual(keys);
+  });
+
+  test("that were stored cut short are kept for their own summary", async () => {
+    const key = plainKey("other", LONG);
+    const store = testStore().write("vents.jsonl", [oldVent(key, { summary: LONG })]);
+    expect(await keyOf(store, LONG)).toBe(key);
+    expect(await keyOf(store, `${LONG} it hangs`)).not.toBe(key);
+  });
+});
+
+test("evidence and reproductions keep their lines", async () => {
+  const store = testStore();
+  await store.tool({
+    summary: "The reset\nfails",
+    evidence: "a\r\n  b",
+    reproduction: "cd db\n# start clean\nmake reset",
+  });
+  expect((await store.other().say("list")).records).toMatchObject([
+    { summary: "The reset fails", evidence: "a\n  b", reproduction: "cd db\n# start clean\nmake reset" },
+  ]);
+});
+
+describe("amend", () => {
+  test("key= is not the start of another key, and may be a short id", async () => {
+    const store = testStore().write("vents.jsonl", [oldVent("bug:docker-hub-rate-limit")]);
+    const { id } = (await store.tool({ summary: PNPM[0] })).record;
+    expect((await store.say(`amend ${id} key=bug:docker`)).record.recurrenceKey).toBe("bug:docker");
+    const { shortId } = await store.group("bug:docker-hub");
+    expect((await store.say(`amend ${id} key=${shortId}`)).recurrenceGroup.count).toBe(2);
+  });
+
+  test("clear= empties fields that a vent can do without", async () => {
+    const store = testStore();
+    const { id } = (await store.tool({ summary: PNPM[0], evidence: "x", minutesLost: 9, tags: ["ci"] })).record;
+    await store.say(`amend ${id} clear=evidence,minutes,tags`);
+    const [{ evidence, minutesLost, tags }] = (await store.other().say("list")).records;
+    expect([evidence, minutesLost, tags]).toEqual([undefined, undefined, []]);
+    await expect(store.say(`amend ${id} clear=summary`)).rejects.toThrow("cannot be cleared");
+  });
+
+  test.each([false, true])("hides the old summary and keeps the decisions (merged: %s)", async (isMerged) => {
+    const store = testStore().write("vents.jsonl", [oldVent("bug:login")]);
+    const { id, recurrenceKey } = (await store.tool({ summary: "Login fails with the password swordfish" })).record;
+    if (isMerged) await store.say(`curate merge ${recurrenceKey} bug:login`);
+    await store.say(`review set acknowledged ${recurrenceKey}`);
+    await store.say(`amend ${id} summary="Login fails with the test password"`);
+    for (const line of ["top", "list", "review all", "outcomes", `review show ${id}`]) {
+      expect(JSON.stringify(await store.say(line)), line).not.toContain("swordfish");
+    }
+    expect(await store.group(id)).toMatchObject({ reviewState: "acknowledged", count: isMerged ? 2 : 1 });
+  });
 });

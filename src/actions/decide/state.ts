@@ -1,16 +1,20 @@
 import { Optional, Object as Params } from "sinclair-typebox";
 import { list, oneOf, text } from "../../grammar/field.ts";
+import type { Syntax } from "../../grammar/syntax.ts";
+import { echo, usageError } from "../../grammar/validate.ts";
 import { regressionsOf } from "../../ledger/flags.ts";
 import type { Group } from "../../ledger/group.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { findGroup } from "../../ledger/lookup.ts";
 import { isShortId } from "../../ledger/titles.ts";
-import { MAX_PROJECTS, newEvent, type ReviewEvent } from "../../model/events.ts";
+import { clean } from "../../membrane/text.ts";
+import { MAX_PROJECTS, newEvent, type ReviewEvent, TITLE_LIMIT } from "../../model/events.ts";
 import { categoryOfKey } from "../../model/keys.ts";
 import { REVIEW_STATES, type ReviewState, STATE_ALIASES } from "../../model/vocabulary.ts";
 import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { mapYielding } from "../../support/event-loop.ts";
-import { type StateChanges, stateChangesView } from "../../views/decisions.ts";
+import { type StateChanges, stateChangesView, titleView } from "../../views/decisions.ts";
 import { type Action, type Context, defineAction } from "../action.ts";
 import { keyParam, note, readGroupId } from "../params.ts";
 import { withFindingsPromoted } from "./ids.ts";
@@ -38,7 +42,14 @@ function stateVerb(state: ReviewState, about: string): Action<typeof verbParams,
     usage: `${VERBS[state]} <ids…>`,
     about,
     params: verbParams,
-    run: ({ ids, ...remarks }, context) => setState(ids, { state, ...remarks }, context),
+    async run({ ids, ...remarks }, context) {
+      // In "dismiss k3f9xq flaky", the last word could start some other group's key.
+      const word = await context.db.read((ledger) =>
+        ids.slice(1).find((id) => !isId(id, ledger) && !/^[\da-f]{8}$/.test(id)),
+      );
+      if (word) throw new VentError("usage", `${echo(word)} is not a short id or a key. Give a note as note="…".`);
+      return setState(ids, { state, ...remarks }, context);
+    },
   });
 }
 
@@ -59,9 +70,8 @@ export const setReview = defineAction({
   }),
   async run({ reviewState: state, recurrenceKey, reviewNote: note, ref }, context) {
     await context.db.read((ledger) => {
-      const isId = (word: string): boolean => isShortId(word) || Boolean(categoryOfKey(word) || ledger.groupOf(word));
       const words = note?.trim().split(/[\s,]+/) ?? [];
-      if (words.length === 0 || !words.every(isId)) return;
+      if (words.length === 0 || !words.every((word) => isId(word, ledger))) return;
       const verb = VERBS[state];
       const mend = verb ? `For several, use: ${context.command(verb, recurrenceKey, ...words)}` : "Run it for each.";
       throw new VentError("usage", `"review set" takes one group and a note, and this note is only ids. ${mend}`);
@@ -95,6 +105,36 @@ export const undoReview = defineAction({
     }),
   view: stateChangesView,
 });
+
+const titleSyntax = {
+  usage: "title <id> <text…>",
+  params: Params({ id: keyParam("id"), text: text("text") }),
+} satisfies Syntax;
+
+export const setTitle = defineAction({
+  ...titleSyntax,
+  about: "Name a group",
+  section: "Decide",
+  role: "agent",
+  async run({ id, text }, context) {
+    const title = clean(text, TITLE_LIMIT + 1);
+    if (!title || title.length > TITLE_LIMIT) {
+      throw usageError(titleSyntax, `A title has 1 to ${TITLE_LIMIT} characters.`);
+    }
+    const [key = id] = await withFindingsPromoted([id], context);
+    return context.db.write(async (ledger, writer) => {
+      const { key: recurrenceKey, shortId } = findGroup(ledger, key);
+      const titleEvent = newEvent("group_title", { recurrenceKey, title }, context.source);
+      await writer.append(context.db.store.logs.reviewEvents, [titleEvent]);
+      return { titleEvent, recurrenceKey, shortId, title };
+    });
+  },
+  view: titleView,
+});
+
+function isId(word: string, ledger: Ledger): boolean {
+  return isShortId(word.toLowerCase()) || Boolean(categoryOfKey(word) || ledger.groupOf(word));
+}
 
 type Change = Pick<ReviewEvent, "state" | "note" | "ref">;
 

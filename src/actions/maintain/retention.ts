@@ -122,8 +122,8 @@ export const archive = defineAction({
       const retentionEvent = await archiveVents(db.store, { source, note }, async (ventsHash) => {
         const planned = await confirmedPlan(await writer.current(), ventsHash);
         plan = planned.plan;
-        const { positions } = planned;
-        return { recurrenceKey: plan.recurrenceKey, requestedRecurrenceKey: recurrenceKey, positions };
+        const { positions, regressions } = planned;
+        return { recurrenceKey: plan.recurrenceKey, requestedRecurrenceKey: recurrenceKey, positions, regressions };
       });
       const { backupPath, beforeHash, afterHash } = retentionEvent;
       const restoreConfirmationToken = restoreToken({ recurrenceKey: plan.recurrenceKey, beforeHash, afterHash });
