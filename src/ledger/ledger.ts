@@ -7,6 +7,7 @@ import { forEachYielding } from "../support/event-loop.ts";
 import { timeOf } from "../support/time.ts";
 import { Curation } from "./curation.ts";
 import { Decisions } from "./decisions.ts";
+import { eventsToApply, needsReplay } from "./event-order.ts";
 import { Group } from "./group.ts";
 import { TextIndexes } from "./text-indexes.ts";
 import { Vent } from "./vent.ts";
@@ -63,6 +64,9 @@ export class Ledger {
     const names = ["vents", "reviewEvents", "curationEvents", "retentionEvents", "amendEvents"] as const;
     return (
       names.every((name) => this.store.logs[name].contents === this.sources[name]) &&
+      !needsReplay(this.sources.curationEvents.entries, this.applied.curation) &&
+      !needsReplay(this.sources.amendEvents.entries, this.applied.amendments) &&
+      !needsReplay(this.sources.reviewEvents.entries, this.applied.decisions) &&
       !(this.hasMangledEvents && this.sources.vents.entries.slice(this.vents.length).some(couldBeMangled))
     );
   }
@@ -88,7 +92,7 @@ export class Ledger {
 
   private async applyCuration(displaced: Vent[]): Promise<void> {
     const { entries } = this.sources.curationEvents;
-    await forEachYielding(entries.slice(this.applied.curation), (event) => {
+    await forEachYielding(eventsToApply(entries, this.applied.curation), (event) => {
       const target = event.targetRecurrenceKey && this.spellings(event.targetRecurrenceKey, event.createdAt)[0];
       for (const source of this.spellings(event.sourceRecurrenceKey, event.createdAt)) {
         this.dissolve(this.groupOf(source), displaced);
@@ -100,7 +104,7 @@ export class Ledger {
 
   private async applyAmendments(displaced: Vent[]): Promise<void> {
     const { entries } = this.sources.amendEvents;
-    await forEachYielding(entries.slice(this.applied.amendments), (event) => {
+    await forEachYielding(eventsToApply(entries, this.applied.amendments), (event) => {
       getOrCreate(this.amendments, event.ventId, () => []).push(event);
       const vent = this.ventById(event.ventId);
       if (!vent) return;
@@ -121,7 +125,7 @@ export class Ledger {
       this.applied.renameVersion = this.curation.renameVersion;
     }
     const { entries } = this.sources.reviewEvents;
-    await forEachYielding(entries.slice(this.applied.decisions), (event) => {
+    await forEachYielding(eventsToApply(entries, this.applied.decisions), (event) => {
       for (const key of this.spellings(event.recurrenceKey, event.createdAt))
         touched.add(this.decisions.add(event, key));
     });

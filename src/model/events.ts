@@ -41,6 +41,8 @@ interface Envelope<Type extends string> {
   eventType: Type;
   id: string;
   createdAt: string;
+  /** On an event that a sync brought: its place among the events of all machines. */
+  order?: number;
   note?: string;
   context: { source?: string; author?: string };
   privacy: Privacy;
@@ -206,6 +208,7 @@ export function readEvent<Type extends EventType>(eventType: Type, fields: Field
     eventType,
     id: optionalName(fields.id, ID_LIMIT),
     createdAt: optionalName(fields.createdAt, ID_LIMIT) ?? "",
+    order: count(fields.order),
     ...body,
     note: optionalText(fields.note, NOTE_LIMIT, found),
     context: { source: optionalName(source, ID_LIMIT), ...(author ? { author: optionalName(author, ID_LIMIT) } : {}) },

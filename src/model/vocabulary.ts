@@ -28,6 +28,7 @@ export const SOURCES = {
   agentInShell: "agent_vent_agent_cli",
   mcp: "agent_vent_mcp",
   import: "agent_vent_import",
+  sync: "agent_vent_sync",
   preview: "agent_vent_preview",
 } as const;
 
