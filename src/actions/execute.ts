@@ -10,7 +10,7 @@ import { visible } from "../membrane/text.ts";
 import { SOURCES, TOOL_NAME } from "../model/vocabulary.ts";
 import { explainStoreError } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
-import { errorText, systemCode, VentError } from "../support/errors.ts";
+import { errorText, VentError } from "../support/errors.ts";
 import { skippedLinesNote } from "../views/store.ts";
 import { type Display, PLAIN, type Style } from "../views/style.ts";
 import type { Action, Caller } from "./action.ts";
@@ -71,8 +71,10 @@ function hasApprovals({ store }: Database): boolean {
 
 /** An agent's shell may be denied the store, while the MCP server, which runs outside that sandbox, is not. */
 function explainSandbox(error: unknown, { via, role }: Caller): unknown {
-  const code = systemCode(error instanceof VentError ? error.cause : error) ?? "";
-  if (via !== "cli" || role === "person" || !["EROFS", "EACCES", "EPERM"].includes(code)) return error;
+  const { code = "", syscall } = ((error instanceof VentError && error.cause) || {}) as NodeJS.ErrnoException;
+  // On a read-only disk, making a folder and its parents can fail with ENOENT.
+  const isDenied = ["EROFS", "EACCES", "EPERM"].includes(code) || (code === "ENOENT" && syscall === "mkdir");
+  if (via !== "cli" || role === "person" || !isDenied) return error;
   const mend = `Call the ${TOOL_NAME} tool instead. If there is none, ask the user to run: agent-vent setup`;
   return new VentError("storage", `This shell may not write to the store (${code}), as in a sandbox. ${mend}`);
 }

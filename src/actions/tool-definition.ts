@@ -15,7 +15,7 @@ import { isAllowed } from "./action.ts";
 import { ventFields } from "./record/fields.ts";
 import { ACTIONS } from "./table.ts";
 
-export const GUIDANCE =
+const GUIDANCE =
   "Log recurring friction locally for the user to review. Vent when the same failure hits twice, you repeat a " +
   "workaround, or you lose ten minutes; at most once a turn, after the task. Not for one-off slips, ordinary " +
   "failing tests or progress notes. Leave out secrets and raw logs. Only summary is needed.";

@@ -16,7 +16,7 @@ export function approvalView({ approval }: { approval: ApprovalEvent }, style: S
   const where = scope === "all" ? "every project" : unique(projects.map(projectName)).join(", ");
   const told = `Agents in ${where} are told this when a session starts`;
   return lines(
-    `Approved locally for ${style.paint("accent", recurrenceKey)}: ${text}`,
+    `Approved locally for ${style.paint("accent", shortIdOf(recurrenceKey))}: ${text}`,
     signatures.length > 0
       ? `${told}, when they vent about it, and when a call fails with:`
       : `${told}, and when they vent about it.`,
@@ -35,7 +35,7 @@ export function withdrawalView(
   { recurrenceKey, publishedIn }: { recurrenceKey: string; publishedIn?: string },
   style: Style,
 ): string {
-  const done = `Withdrew the workaround of ${style.paint("accent", recurrenceKey)}.`;
+  const done = `Withdrew the workaround of ${style.paint("accent", shortIdOf(recurrenceKey))}.`;
   if (!publishedIn) return `${done} Agents are no longer told it.`;
   return lines(
     `${done} Agents still read it in ${basename(publishedIn)}.`,

@@ -6,7 +6,7 @@ import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import type { Caller, Role } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
 import { requestFromTool } from "../../actions/requests.ts";
-import { GUIDANCE, projectExamples, toolDefinition } from "../../actions/tool-definition.ts";
+import { projectExamples, toolDefinition } from "../../actions/tool-definition.ts";
 import { instructionsOf } from "../../advice/briefing.ts";
 import type { Agent, McpMeta } from "../../agents/agent.ts";
 import { HOOK_TOOL, type HookPayload } from "../../agents/hook-format.ts";
@@ -25,8 +25,10 @@ import { eventToAnswer } from "../hook/event.ts";
 import { Hooks } from "../hook/hooks.ts";
 import { print } from "../print.ts";
 
-/** Clients hide a tool's description until the model asks for it, but always show this. */
-const INSTRUCTIONS = `${TOOL_NAME}: ${GUIDANCE}`;
+/** A client may hide the tool's description until the model asks for it, and show only the first 250 characters of this. */
+const INSTRUCTIONS =
+  `Log friction with ${TOOL_NAME}({summary}) when the same failure hits twice, you repeat a workaround, or you lose ` +
+  "ten minutes; at most once a turn, after the task. Not for one-off slips or ordinary failing tests. Leave out secrets.";
 const CWD_FIELD = { type: "string", description: "Absolute path of the project you are working in" };
 
 /** Serves over stdio until the client hangs up. */

@@ -30,9 +30,9 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
 
   function scheduleStatus(ctx: ExtensionContext, delay: number): void {
     clearTimeout(statusTimer);
-    if (modeOf(ctx) !== "tui") return;
     // A store that cannot be read is reported by the next command. The footer stays quiet.
-    const show = async (): Promise<void> => handlers().showStatus(ctx);
+    // Loading the handlers also sends the webhook copies that wait, so it is done in every mode.
+    const show = async (): Promise<void> => (modeOf(ctx) === "tui" ? handlers().showStatus(ctx) : void handlers());
     statusTimer = setTimeout(() => show().catch(() => {}), delay).unref();
   }
 
