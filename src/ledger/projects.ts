@@ -34,7 +34,12 @@ export function covers({ projects, scope }: { projects?: readonly string[]; scop
 }
 
 export function projectName(project: string): string {
-  return project.split(/[\\/]/).findLast(Boolean) ?? project;
+  return (
+    project
+      .split(/[\\/]/)
+      .findLast(Boolean)
+      ?.replace(/(?<=.)\.git$/, "") ?? project
+  );
 }
 
 /** A stored name is a repository, or a root whose repository is looked up. */

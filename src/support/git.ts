@@ -16,6 +16,7 @@ export interface Checkout {
 const REMOTES = ["upstream", "origin"];
 /** Local clones can name each other as remotes. */
 const MAX_CLONE_DEPTH = 4;
+const MAX_PATH = 4096;
 
 /** Where people and tools put worktrees, each with the project that such a folder belongs to. */
 const WORKTREE_LAYOUTS: [RegExp, string][] = [
@@ -33,8 +34,9 @@ const WORKTREE_LAYOUTS: [RegExp, string][] = [
 
 /** A folder that is not on this machine is placed by the usual worktree layouts, or by what is left above it. */
 export function checkoutOf(folder: string): Checkout {
+  if (folder.length > MAX_PATH) return { project: folder, worktree: folder };
   const real = isAbsolute(folder) ? attempt(() => realpathSync.native(folder)) : undefined;
-  if (real !== undefined) return checkoutAbove(real) ?? { project: real, worktree: real };
+  if (real !== undefined) return bareAt(real, 0) ?? checkoutAbove(real) ?? { project: real, worktree: real };
   const main = mainFolderOf(folder);
   if (main !== folder) return { ...checkoutOf(main), branch: undefined };
   return (isAbsolute(folder) && checkoutAbove(folder)) || { project: folder, worktree: folder };
@@ -84,10 +86,17 @@ function checkoutAt(worktree: string, depth: number): Checkout | undefined {
   return { project, worktree, branch: head === ".invalid" ? undefined : head, repo: repoOf(config, project, depth) };
 }
 
+function bareAt(gitDir: string, depth: number): Checkout | undefined {
+  if (!["HEAD", "objects", "refs"].every((name) => existsSync(join(gitDir, name)))) return undefined;
+  const config = readConfig(gitDir);
+  const project = mainWorktreeOf(gitDir, config);
+  return { project, worktree: project, repo: repoOf(config, project, depth) };
+}
+
 function mainWorktreeOf(gitDir: string, config: Map<string, string>): string {
   const submodule = config.get("core.worktree");
   if (submodule) return resolve(gitDir, submodule);
-  return basename(gitDir).startsWith(".") ? dirname(gitDir) : gitDir.replace(/\.git$/, "");
+  return basename(gitDir).startsWith(".") ? dirname(gitDir) : gitDir;
 }
 
 function repoOf(config: Map<string, string>, project: string, depth: number): string | undefined {
@@ -97,10 +106,8 @@ function repoOf(config: Map<string, string>, project: string, depth: number): st
   const path = attempt(() => resolve(project, url.startsWith("file:") ? fileURLToPath(url) : url));
   if (path === undefined) return undefined;
   const folder = (attempt(() => realpathSync.native(path)) ?? path).replace(/[\\/]\.git$/, "");
-  const source = attempt(() => checkoutAt(folder, depth + 1));
-  if (source) return source.repo ?? source.project;
-  const bareConfig = existsSync(join(folder, "HEAD")) ? readConfig(folder) : new Map<string, string>();
-  return repoOf(bareConfig, folder, depth + 1) ?? mainWorktreeOf(folder, bareConfig);
+  const source = attempt(() => checkoutAt(folder, depth + 1)) ?? bareAt(folder, depth + 1);
+  return source?.repo ?? source?.project ?? folder;
 }
 
 /** The first value of each setting, named as `git config` names it. */

@@ -67,7 +67,7 @@ describe("flags", () => {
     const store = withGroups("bug:a");
     await store.say("review set resolved bug:a it's fixed ref=abc123");
     expect(await store.keys("review")).toEqual([]);
-    expect((await store.say("outcomes")).shown).toMatch(/held for 0m +bug:a +abc123 · it's fixed/);
+    expect((await store.say("outcomes")).shown).toMatch(/no new vents for 0m · abc123 · it's fixed/);
     const { record: later } = await record(store, "bug:a");
     expect(await store.keys("review")).toEqual(["bug:a"]);
     expect((await store.say("outcomes resolved")).shown).toContain("regressed after 0m");

@@ -68,6 +68,15 @@ describe("a checkout", () => {
     expect(["shop", "shop/main"].map((name) => projectOf(join(home, name)))).toEqual(Array(2).fill(join(home, "shop")));
   });
 
+  test("of a bare repository is one project with the lines that name only that folder", () => {
+    const home = tempDir();
+    repository(home, "source");
+    git(home, "clone --bare source shop.git");
+    git(join(home, "shop.git"), "remote set-url origin git@example.com:acme/shop");
+    git(join(home, "shop.git"), "worktree add ../main main");
+    expect(covers({ projects: [join(home, "shop.git")] }, projectOf(join(home, "main")))).toBe(true);
+  });
+
   test("is not begun by an empty .git folder, and has no branch under reftable", () => {
     const root = repository(tempDir(), "shop");
     mkdirSync(join(root, "web/.git"), { recursive: true });
