@@ -1,20 +1,215 @@
-// How any action finds a finding by its id.
-import type { Finding } from "../findings/tally.ts";
-import { lastScanPaths } from "../store/last-scan.ts";
+// How actions get at findings: a scan, a finding by its id, and the group that a decision on a finding makes.
+import type { Finding } from "../findings/finding.ts";
+import type { History, LogSearch, ScanProgress, Summaries } from "../findings/history.ts";
+import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
+import { projectTest, sinceTime } from "../ledger/filters.ts";
+import { deriveKey } from "../model/keys.ts";
+import { optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
+import { CacheFile } from "../store/cache.ts";
+import { VentError } from "../support/errors.ts";
+import { checkoutOf } from "../support/git.ts";
+import { sha256 } from "../support/hash.ts";
+import { userPath } from "../support/paths.ts";
+import { scanProgress } from "../views/scan.ts";
 import type { Context } from "./action.ts";
-import { call } from "./execute.ts";
-import { promote, scan } from "./look/scan.ts";
 
-/** The finding of the last scan that has this id, if any. */
-export async function findingWithId(id: string, context: Context): Promise<Finding | undefined> {
-  if (!/^[\da-f]{8}$/.test(id)) return undefined;
-  const paths = await lastScanPaths(context.db.store.paths.storeDir);
-  const { findings } = (await call(scan, { paths, limit: 100 }, context, context.db)).details;
-  return findings.find((finding) => finding.id === id);
+export interface ScanRequest {
+  /** Absolute. None means every agent's usual folders. */
+  paths: string[];
+  since?: string;
+  project?: string;
+}
+
+export interface ScanResult extends FileCounts, FindingCounts {
+  roots: string[];
+  findings: Finding[];
+}
+
+type Scanner = Pick<Context, "db" | "cwd" | "env" | "signal" | "progress">;
+
+/** The first rows come this soon. Each later showing waits twice as long, since it takes time of its own. */
+const FIRST_SHOWING_MS = 30;
+
+/** `onPartial` is given the top findings of the newest logs while the rest are being read. */
+export async function scanLogs(
+  request: ScanRequest,
+  limit: number,
+  context: Scanner,
+  onPartial?: (findings: Finding[]) => void,
+): Promise<ScanResult> {
+  const { fileCounts } = await import("../findings/scan.ts");
+  const started = Date.now();
+  let wait = FIRST_SHOWING_MS;
+  const onSummaries: LogSearch["onSummaries"] = async (soFar) => {
+    if (Date.now() < started + wait) return;
+    const findings = await withFindings(await historyFrom(soFar, request, context), request, context, (found) =>
+      found.top(limit),
+    );
+    if (findings.length > 0) onPartial?.(findings);
+    wait = 2 * (Date.now() - started);
+  };
+  const { roots, summaries, history } = await readLogs(request, context, onPartial && onSummaries);
+  return withFindings(history, request, context, async (found) => ({
+    roots: roots.map((root) => optionalPath(root) ?? ""),
+    ...fileCounts(summaries),
+    ...found.counts,
+    findings: await found.top(limit),
+  }));
+}
+
+/** What a person last scanned, so that a finding's id is enough for the next command. */
+export function lastScan({ db }: Pick<Context, "db">): ScanRequest {
+  const [{ paths = [], since, project } = {} as Partial<ScanRequest>] = lastScanFile(db.store.paths.storeDir).read();
+  return { paths: [paths].flat().map(String), since, project };
+}
+
+export async function rememberScan(request: ScanRequest, context: Context): Promise<void> {
+  // `project=.` must mean the same from another folder.
+  const project = request.project && isPath(request.project) ? userPath(request.project, context) : request.project;
+  if (JSON.stringify({ ...request, project }) === JSON.stringify(lastScan(context))) return;
+  await lastScanFile(context.db.store.paths.storeDir).replace([{ ...request, project }]);
+}
+
+/** The findings whose id starts with `start`: none, one, or two if there are several. */
+export async function findingsWithId(start: string, context: Scanner, request = lastScan(context)): Promise<Finding[]> {
+  const { history } = await readLogs(request, context);
+  return withFindings(history, request, context, (found) => found.withId(start.toLowerCase()));
+}
+
+/** The finding that has this id, in the last scan's logs or else in the usual folders. */
+export async function findingWithId(id: string, context: Scanner): Promise<Finding | undefined> {
+  if (!/^[\da-f]{8}$/i.test(id)) return undefined;
+  const last = lastScan(context);
+  const [finding] = await findingsWithId(id, context, last).catch(unlessGone);
+  const isUsual = last.paths.length === 0 && !last.since && !last.project;
+  return finding ?? (isUsual ? undefined : (await findingsWithId(id, context, { paths: [] }))[0]);
 }
 
 /** For a decision: a finding's id gives way to the key of its group, which is made first. Any other id stays as it is. */
 export async function groupIdFor(id: string, context: Context): Promise<string> {
-  if (!(await findingWithId(id, context))) return id;
-  return (await call(promote, { finding: id }, context, context.db)).details.recurrenceKey;
+  const finding = await findingWithId(id, context);
+  if (!finding) return id;
+  if (finding.recurrenceKey === undefined && context.role !== "person") {
+    throw new VentError(
+      "refused",
+      `${id} is a finding, and only a person can make it a group. Ask the user to decide on it.`,
+    );
+  }
+  return context.role === "person"
+    ? (await promoteFinding(finding, context)).recurrenceKey
+    : (finding.recurrenceKey ?? id);
+}
+
+/** Records one vent for each project that hit it, since a decision reaches only the projects of its group. */
+export function promoteFinding(
+  finding: Finding,
+  { db, cwd, source }: Context,
+): Promise<{ recurrenceKey: string; records: VentRecord[] }> {
+  return db.write(async (ledger, writer) => {
+    const { signature, title, rule } = finding;
+    const recurrenceKey = finding.recurrenceKey ?? deriveKey("tool_failure", signature);
+    const vents = finding.projects.map(({ project, root, example, workedNext, ...tally }) => {
+      const isRepo = project !== "" && !/^(?:\w:)?[\\/]/.test(project);
+      const { repo, project: folder } =
+        project === "" ? checkoutOf(cwd) : { repo: isRepo ? project : undefined, project: isRepo ? root : project };
+      return ventRecord({
+        id: sha256(`scan\n${signature}\n${repo ?? folder}`).slice(0, 32),
+        createdAt: tally.lastSeen || new Date().toISOString(),
+        category: "tool_failure",
+        recurrenceKey,
+        summary: title,
+        tool: tally.tool,
+        reproduction: example.call,
+        actual: example.output,
+        workaround: rule ?? (workedNext && `What worked next: ${workedNext}`),
+        minutesLost: Math.round(tally.seconds / 60),
+        sightings: { times: tally.count, sessions: tally.sessions, firstSeen: tally.firstSeen },
+        tags: ["scan"],
+        signatures: [signature],
+        context: { cwd: folder, project: folder, repo, source },
+      });
+    });
+    const archived = db.store.archivedIds();
+    const promotedIn = new Set(
+      ledger
+        .groupOf(recurrenceKey)
+        ?.vents.flatMap((vent) => (vent.fields.sightings && vent.signatures?.includes(signature) ? vent.project : [])),
+    );
+    const records = vents.filter(
+      ({ id }, index) =>
+        !ledger.ventById(id) && !archived.has(id) && !promotedIn.has(finding.projects[index]?.project ?? ""),
+    );
+    await writer.append(db.store.logs.vents, records);
+    return { recurrenceKey: ledger.curation.resolve(recurrenceKey), records };
+  });
+}
+
+/** Brings the verdicts on fixes up to date with the logs. With no fix that has a signature, no log is read. */
+export async function refreshVerdicts(context: Scanner): Promise<void> {
+  const { watchedFixes } = await import("../findings/evidence.ts");
+  if ((await context.db.read(watchedFixes)).length === 0) return;
+  const { usualFolders } = await import("../findings/logs/log-files.ts");
+  const { paths } = lastScan(context);
+  await readLogs({ paths: [...paths, ...usualFolders(context.env)] }, context).catch((error) => {
+    unlessGone(error);
+    return readLogs({ paths: [] }, context);
+  });
+}
+
+/** Every reading of the logs also brings the verdicts up to date. */
+async function readLogs(
+  request: ScanRequest,
+  context: Scanner,
+  onSummaries?: LogSearch["onSummaries"],
+): Promise<{ roots: string[]; summaries: Summaries; history: History }> {
+  const { existingRoots, usualFolders } = await import("../findings/logs/log-files.ts");
+  const { readSummaries } = await import("../findings/history.ts");
+  const { saveEvidence, watchedFixes } = await import("../findings/evidence.ts");
+  const { db, env, signal, progress } = context;
+  const { storeDir } = db.store.paths;
+  const roots = existingRoots(request.paths.length > 0 ? request.paths : usualFolders(env));
+  const onProgress = progress && ((done: ScanProgress) => progress(scanProgress(done)));
+  const summaries = await readSummaries({ roots, storeDir, env, signal, onProgress, onSummaries }).catch((error) => {
+    throw signal?.aborted ? new VentError("refused", "The scan was cancelled.") : error;
+  });
+  const history = await historyFrom(summaries.underRoots, request, context);
+  const fixes = await db.read(watchedFixes);
+  const isAll = fixes.length === 0 || summaries.all.length === summaries.underRoots.length;
+  await saveEvidence(fixes, isAll ? history : await historyFrom(summaries.all, request, context), storeDir);
+  return { roots, summaries, history };
+}
+
+async function historyFrom(
+  summaries: Readonly<Summaries["all"]>,
+  { project = "" }: ScanRequest,
+  context: Scanner,
+): Promise<History> {
+  const { historyOf } = await import("../findings/history.ts");
+  return historyOf(summaries, [...(isPath(project) ? [userPath(project, context)] : []), context.cwd]);
+}
+
+async function withFindings<T>(
+  history: History,
+  { since, project }: ScanRequest,
+  context: Scanner,
+  use: (findings: Findings) => Promise<T>,
+): Promise<T> {
+  const { Findings } = await import("../findings/scan.ts");
+  const isProject = project ? projectTest(project, (path) => userPath(path, context)) : undefined;
+  const filter = { since: since ? sinceTime(since) : undefined, isProject };
+  return context.db.read(async (ledger) => use(await Findings.in(history, ledger, filter, context.env)));
+}
+
+function lastScanFile(storeDir: string): CacheFile<ScanRequest> {
+  return new CacheFile(storeDir, "last-scan.json");
+}
+
+function isPath(project: string): boolean {
+  return /^\.\.?$|[\\/]/.test(project);
+}
+
+/** The folder that was last scanned may have been deleted since. */
+function unlessGone(error: unknown): [] {
+  if (error instanceof VentError && error.code === "not_found") return [];
+  throw error;
 }

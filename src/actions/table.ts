@@ -4,7 +4,7 @@ import { ack, dismiss, resolve, setReview, setTitle, undoReview } from "./decide
 import { approveWorkaround, listWorkarounds, withdrawWorkaround } from "./decide/workaround.ts";
 import { compare, facets, outcomes, summary } from "./look/overviews.ts";
 import { review, reviewShow, reviewSimilar, show } from "./look/review.ts";
-import { promote, scan } from "./look/scan.ts";
+import { promote, scan, scanShow } from "./look/scan.ts";
 import { inbox, top } from "./look/top.ts";
 import { list, search } from "./look/vents.ts";
 import { channels, clearCopies, sendCopies, testChannel } from "./maintain/channels.ts";
@@ -39,6 +39,7 @@ export const ACTIONS: readonly Action[] = [
   compare,
   facets,
   scan,
+  scanShow,
   listWorkarounds,
   inbox,
   ack,

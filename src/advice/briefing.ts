@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Agent } from "../agents/agent.ts";
 import { HINT_PREFIX } from "../findings/output.ts";
-import { checkoutOf } from "../ledger/projects.ts";
+import { checkoutOf } from "../support/git.ts";
 import type { Workaround } from "./workarounds.ts";
 
 export const BRIEFING_LIMIT = 1200;

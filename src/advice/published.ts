@@ -1,7 +1,7 @@
 // The block of workarounds in a project's instruction file, which agents read with nothing of ours installed.
 import { join } from "node:path";
-import { checkoutOf } from "../ledger/projects.ts";
 import { VentError } from "../support/errors.ts";
+import { checkoutOf } from "../support/git.ts";
 import { instructionFile, listLine } from "./briefing.ts";
 
 const FILES = ["AGENTS.md", "CLAUDE.md"];

@@ -1,7 +1,7 @@
 // What an agent is told during a session. Every agent's interface asks this one policy.
 
 import { HINT_PREFIX } from "../findings/output.ts";
-import { type FinishedCall, signaturesOf } from "../findings/signature.ts";
+import { type FinishedCall, readFailure } from "../findings/signature.ts";
 import { TOOL_NAME } from "../model/vocabulary.ts";
 import { briefingText, hasListLine, planBriefing } from "./briefing.ts";
 import type { Workarounds } from "./workarounds.ts";
@@ -50,14 +50,15 @@ export class Adviser {
 
   /** A hint or a nudge to follow a call's result. `canRecord` is whether the agent has our tool just now. */
   async afterCall(call: FinishedCall, memory: SessionMemory, canRecord: boolean): Promise<string | undefined> {
-    const signatures = signaturesOf(call);
+    const { signatures = [], isOrdinary } = readFailure(call) ?? {};
     const [signature] = signatures;
     if (!signature) return undefined;
     const times = memory.noteFailure(signature, call);
     const hint = await this.hint(signatures, call.cwd);
     if (hint && !memory.inContext().includes(hint)) return hint;
 
-    if (times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env)) return undefined;
+    if (isOrdinary || times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env))
+      return undefined;
     const nudge = `${NUDGE} ${signature}`;
     const earlier = memory.everTold().filter((text) => text.startsWith(NUDGE));
     return earlier.length < NUDGES_PER_SESSION && !earlier.includes(nudge) ? nudge : undefined;

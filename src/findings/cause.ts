@@ -1,11 +1,12 @@
 // Which line of a failed command's output names the cause. The lists run from the surest sign to the weakest.
+
+import type { Output } from "../agents/log-format.ts";
 import { stepsOf } from "./command.ts";
-import type { Output } from "./output.ts";
 
 const TIMEOUT_CODE = 124;
 
-/** The surroundings failed. These count even inside a test or lint run, since no change to the code would help. */
-const WALL = anyOf([
+/** These count even inside a test or lint run, since no change to the code would help. */
+const ENVIRONMENT_FAULT = anyOf([
   startingLine([
     /[Cc]ommand timed out|failed in sandbox|go: .*(?:requires go|dial tcp)/,
     /(?:E +)?ModuleNotFoundError: | {0,8}(?:Error[^:\n]{0,30}: )?Cannot find (?:module|package) '[@\w]/,
@@ -13,7 +14,7 @@ const WALL = anyOf([
   ]),
   /: (?:[Cc]ommand not found(?:: \S+)?$|\d+: \S+: not found$|executable file not found in|error while loading shared libraries|No module named \w|address already in use)/,
   /is not recognized as|listen EADDRINUSE|\] Address already in use|No space left on device|heap out of memory/,
-  /Cannot connect to the Docker daemon|Executable doesn't exist at|missing go\.sum entry/,
+  /Cannot connect to the Docker daemon|Executable doesn't exist at|missing go\.sum entry|build constraints exclude all Go files/,
   /externally-managed-environment|linker `\S+` not found|: cannot load such file|Could not find a version that/,
 ]);
 
@@ -45,15 +46,16 @@ const ERROR_LINE = anyOf([
 ]);
 const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported)|^(?:usage:|(?:there is )?no )/im;
+const OWN_COMPLAINTS: Record<string, RegExp> = { git: /^fatal: ./m, gh: /^GraphQL: ./m };
 /** What runners and runtimes print after the cause. */
 const AFTERWORD =
   /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!)|hint:|exit status|\W*$)|ELIFECYCLE|task failed/;
 
-export function wallIn({ text, exitCode }: Output): string | undefined {
-  return exitCode === TIMEOUT_CODE ? "Command timed out" : lineWith(WALL, text);
+export function environmentFaultIn({ text, exitCode }: Output): string | undefined {
+  return exitCode === TIMEOUT_CODE ? "Command timed out" : lineWith(ENVIRONMENT_FAULT, text);
 }
 
-/** The line that says why a command failed, short of a wall. Undefined when the failure is an ordinary part of the work. */
+/** The line that says why a command failed, short of a fault in the environment. Undefined when the failure is an ordinary part of the work. */
 export function causeOf({ text, exitCode }: Output, command: string): string | undefined {
   if (text === "") return silentExit(exitCode);
 
@@ -71,6 +73,26 @@ export function causeOf({ text, exitCode }: Output, command: string): string | u
     lines.find((line) => COMPLAINT.test(line)) ??
     (exitCode === undefined ? lines[0] : silentExit(exitCode))
   );
+}
+
+/**
+ * The line that says why a command failed although its exit code does not. Only the surest signs count.
+ * Where the command prints files, that is a line which only one of its own programs would write.
+ */
+export function hiddenCause(text: string, command: string, printsFiles: boolean): string | undefined {
+  const programs = stepsOf(command).map(([program]) => program);
+  const ownLine = Object.entries(OWN_COMPLAINTS).flatMap(([program, pattern]) =>
+    programs.includes(program) ? (lineWith(pattern, text) ?? []) : [],
+  )[0];
+  if (printsFiles) return ownLine !== undefined && text.startsWith(ownLine) ? ownLine : undefined;
+  const fault = lineWith(ENVIRONMENT_FAULT, text);
+  // A test may print any of these on purpose, but not its runner's own lines.
+  if (isTestReport(text) || runsCheck(command))
+    return fault && (!isTestReport(text) || /^(?:E {3}|package |go: )/.test(fault)) ? fault : undefined;
+  const lines = withoutTrace(text).trim().split("\n");
+  const [first = "", last = ""] = [lines[0], lines.findLast((line) => !AFTERWORD.test(line))];
+  // A program of the project's own may be printing errors because it is being tried out.
+  return fault ?? ownLine ?? [first, last].find((line) => ERROR_LINE.test(line) && TROUBLE.test(line));
 }
 
 /** By custom a program puts its own name before a complaint. */
@@ -93,8 +115,9 @@ function silentExit(exitCode = 1): string | undefined {
 }
 
 // Failures that are no friction: somebody stopped the call, or the tool did its job and the answer was "no".
+
 const STOPPED_AT_START =
-  /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|(?:exec command |patch )?(?:rejected|aborted) by user|Sibling tool call errored|Cancelled: parallel tool call|(?:This o|The o|O)peration (?:was )?aborted|(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)|Skipped due to queued user message|Interrupted by user|aborted$|No (?:matches|files|results) found)/i;
+  /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|(?:exec command |patch )?(?:rejected|aborted) by user|Sibling tool call errored|Cancelled: parallel tool call|(?:This o|The o|O)peration (?:was )?aborted|(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)|Skipped due to queued user message|Interrupted by user|Permission for this tool use was denied|\[Operation Cancelled\]|aborted$|No (?:matches|files|results) found)/i;
 const STOPPED_AT_END = /(?:Command (?:was )?aborted(?: before completion)?|\[Request interrupted by user[\w ]*\])$/;
 /** SIGINT and SIGPIPE. */
 const STOPPED_CODES = [130, 141];
@@ -108,6 +131,9 @@ const TEST_REPORT = anyOf([
   /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
   /, \d+ failures?|Tests run: \d|tests completed, \d+ failed/, // RSpec, Minitest, ExUnit, JUnit
 ]);
+/** A run may be cut before its verdict, or pass and still print errors. */
+const TEST_PROGRESS =
+  /^(?:=== RUN|\(pass\) | *\d+ pass(?:ed|ing)?\b|bun test v|running \d+ tests?| RUN +v\d|=+ test session)/m;
 const COMPILER_OR_LINT_REPORT = anyOf([
   startingLine([
     /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
@@ -137,9 +163,13 @@ export function isStopped({ text, exitCode }: Output): boolean {
   );
 }
 
+export function isTestReport(text: string): boolean {
+  return TEST_REPORT.test(text) || TEST_PROGRESS.test(text);
+}
+
 /** Whether this is a test runner, compiler or linter saying what is wrong with the code. */
 export function isCheckReport(text: string): boolean {
-  return TEST_REPORT.test(text) || COMPILER_OR_LINT_REPORT.test(text);
+  return isTestReport(text) || COMPILER_OR_LINT_REPORT.test(text);
 }
 
 export function runsCheck(command: string): boolean {
@@ -149,22 +179,22 @@ export function runsCheck(command: string): boolean {
   );
 }
 
-export function endsInQuestion(command: string): boolean {
+function endsInQuestion(command: string): boolean {
   return QUESTION.test(stepsOf(command).at(-1)?.join(" ") ?? "");
 }
 
 /** One expression that matches wherever any of `patterns` does, with `^` and `$` at each line. */
-export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
+function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
   return new RegExp(patterns.map((pattern) => pattern.source).join("|"), `m${flags}`);
 }
 
 /** Any of `patterns` at the start of a line. One shared anchor is much faster than one for each. */
-export function startingLine(patterns: readonly RegExp[]): RegExp {
+function startingLine(patterns: readonly RegExp[]): RegExp {
   return new RegExp(`^(?:${anyOf(patterns).source})`);
 }
 
 /** The whole line on which `pattern` first matches. */
-export function lineWith(pattern: RegExp, text: string): string | undefined {
+function lineWith(pattern: RegExp, text: string): string | undefined {
   const at = text.search(pattern);
   if (at < 0) return undefined;
   const end = text.indexOf("\n", at);

@@ -1,14 +1,43 @@
-// What a call asked for, whichever agent made it.
+// What a call ran or touched, whichever agent made it.
+import { posix } from "node:path";
 import type { Call } from "../agents/log-format.ts";
+import { fieldsOf } from "../model/vent-record.ts";
 import { memoize } from "../support/memoize.ts";
 
-const MAX_COMMAND = 2000;
-const SHELL_TOOL = /^(?:bash|powershell|shell|shell_command|local_shell|exec_command|write_stdin|container\.exec)$/;
-const SUBJECT_FIELDS = ["file_path", "path", "notebook_path", "url", "subagent_type", "skill", "pattern", "query"];
-/** Whatever stands before the program of a step: variables, keywords and programs that only start another. */
-const LEAD_IN =
-  /^(?:[\s({!]+|\w+=\S*|(?:sudo|env|time|exec|do|then|if|npx|bunx|xargs|(?:ba|z)?sh -l?c|timeout \S+|(?:uv|poetry) run|(?:bundle|pnpm) exec|python3? -m)\s+['"]?)*/;
-const SETUP = /^(?:cd|pushd|export|set|source|\.|echo|printf|sleep|true|done|fi|for|#.*)$/;
+/** One program's run within a command line. */
+export interface Step {
+  /** Without quotes or redirections. Variables and launchers such as `npx` come first. */
+  words: readonly string[];
+  /** Its bare name, and the words after it. */
+  program: string;
+  args: readonly string[];
+  /** The folders that `cd` entered before it. */
+  folders: readonly string[];
+  /** Whether it reads the step before through a pipe. */
+  isPiped: boolean;
+  /** Whether `||` follows, which shows that its failure was expected. */
+  hasFallback: boolean;
+}
+
+const MAX_COMMAND = 4000;
+const SHELL_TOOL =
+  /^(?:bash|powershell|shell|(?:run_)?shell_command|local_shell|exec_command|write_stdin|container\.exec)$/;
+const PATH_FIELDS = ["file_path", "path", "notebook_path", "dir_path", "absolute_path"];
+const SUBJECT_FIELDS = [...PATH_FIELDS, "url", "subagent_type", "skill", "pattern", "query"];
+const HERE_DOCUMENT = /<<-?\s*['"]?(\w+)['"]?([^\n]*)\n[\s\S]*?(?:\n\s*\1\b|$)/g;
+const TOKEN =
+  /\d?>&\d|&?\d?>>?\s*[^\s|;&]+|(?<=^|\s)#.*|(?:[^\s|&;()'"\\>]|\\.|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+|&&|\|\||[|;\n&()]/g;
+const SEPARATOR = /^(?:&&|\|\||[|;\n&()])$/;
+const IGNORED = /^(?:#|\d?>|&>|(?:[{}!]|do|then|else|if|time)$)/;
+/** Variables, and programs that only start another. */
+const LAUNCHER =
+  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m) )*/;
+const SETUP = /^(?:cd|pushd|export|set|source|\.|echo|printf|sleep|true|done|fi|for)$/;
+/** Programs whose first plain argument is data, not a subcommand. */
+const NO_SUBCOMMANDS =
+  /^(?:[ef]?grep|rg|ag|cat|ls|find|fd|sed|awk|head|tail|wc|sort|cut|tr|rm|cp|mv|mkdir|touch|chmod|diff|tree|which|jq|curl|wget|node|python[\d.]*|ruby|(?:ba|z)?sh|pytest|p?kill(?:all)?|open|ssh|sqlite3|psql|tar|du|stat|ps|date|ln|[A-Z]\w+-\w+)$/;
+const TWO_SUBCOMMANDS =
+  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|git (?:stash|worktree|remote)|\S+ (?:run|pip)\b)/;
 
 export function toolName(tool: string): string {
   return tool.toLowerCase().replace(/^multiedit$/, "edit");
@@ -17,42 +46,98 @@ export function toolName(tool: string): string {
 /** The command line of a shell call. Undefined for any other tool. */
 export function commandOf({ tool, input }: Call): string | undefined {
   if (!SHELL_TOOL.test(tool.toLowerCase())) return undefined;
-  const command = field(input, "command") ?? field(input, "cmd") ?? input;
-  if (Array.isArray(command)) return command.join(" ").replace(/^\S*sh -l?c /, "");
+  const command = fieldsOf(input).command ?? fieldsOf(input).cmd ?? input;
+  if (Array.isArray(command))
+    return command.join(" ").replace(/^\S*sh(?:\.exe)? (?:-NoProfile )?-(?:l?c|Command) /, "");
   return typeof command === "string" ? command : "";
 }
 
 /** The command, file, address or name that a call is about. */
 export function subjectOf(call: Call): string {
   const { input } = call;
-  if (typeof input === "string") return /^\*\*\* \w+ File: (.+)/m.exec(input)?.[1] ?? input;
-  const named = SUBJECT_FIELDS.map((name) => field(input, name)).find((value) => typeof value === "string");
-  return commandOf(call) ?? named ?? JSON.stringify(input) ?? "";
+  if (typeof input === "string") return /\*\*\* \w+ File: (.+)/.exec(input)?.[1] ?? input;
+  return commandOf(call) ?? firstText(input, SUBJECT_FIELDS) ?? JSON.stringify(input) ?? "";
 }
 
-/** The steps of a command line that do its work, each as words, its program's bare name first. */
-export const stepsOf = memoize((command): readonly (readonly string[])[] =>
-  command
-    .slice(0, MAX_COMMAND)
-    .replace(/<<[\s\S]*|\\\n/g, " ")
-    .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[|;&\n]/g, " "))
-    .split(/&&|[|;\n]/)
-    .map((step) => step.replace(LEAD_IN, "").trim().split(/\s+/))
-    .map((words) => words.with(0, baseName(words[0] ?? "")))
-    .filter((words) => words[0] && !SETUP.test(words[0])),
-);
+/** The file or folder that a tool was pointed at. */
+export function pathOf({ input }: Call): string | undefined {
+  return typeof input === "string" ? /\*\*\* \w+ File: (.+)/.exec(input)?.[1] : firstText(input, PATH_FIELDS);
+}
 
-/** The program that `message` most likely came from: the one given the flag it quotes, else the first. */
-export function mainProgram(command: string, message = ""): string | undefined {
-  const steps = stepsOf(command);
-  const flag = /--[\w-]+/.exec(message)?.[0];
-  return (steps.find((words) => words.some((word) => flag && word.startsWith(flag))) ?? steps[0])?.[0];
+/** The folder that a call ran in, which a shell call may name itself. */
+export function folderOf(call: Call, cwd: string): string {
+  const named = commandOf(call) === undefined ? undefined : firstText(call.input, ["workdir", "dir_path"]);
+  return resolvePath(cwd, named ?? ".");
+}
+
+/** The steps of a command line that do its work. */
+export const parseSteps = memoize((command): readonly Step[] => {
+  const line = command.replace(HERE_DOCUMENT, "$2").slice(0, MAX_COMMAND).replace(/\\\n/g, " ");
+  const steps: Step[] = [];
+  let folders: string[] = [];
+  let words: string[] = [];
+  let before = "";
+  for (const token of [...(line.match(TOKEN) ?? []), ";"]) {
+    if (!SEPARATOR.test(token)) {
+      if (!IGNORED.test(token)) words.push(token.replace(/'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"/g, "$1$2"));
+      continue;
+    }
+    const launcher = LAUNCHER.exec(`${words.map((word) => word.replace(/\s/g, "_")).join(" ")} `)?.[0] ?? "";
+    const [program = "", ...args] = words.slice(launcher.split(" ").length - 1);
+    if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(args[0] ?? "")) steps.push(...parseSteps(args[1] ?? ""));
+    else if (program === "cd" && args[0]) folders = [...folders, args[0]];
+    else if (program && !SETUP.test(program)) {
+      steps.push({
+        words,
+        program: baseName(program),
+        args,
+        folders,
+        isPiped: before === "|",
+        hasFallback: token === "||",
+      });
+    }
+    before = token;
+    words = [];
+  }
+  return steps;
+});
+
+/** Each step as its program's bare name and its arguments. */
+export function stepsOf(command: string): string[][] {
+  return parseSteps(command).map(({ program, args }) => [program, ...args]);
+}
+
+/** A step as people name it: `gh pr diff`, `npm run lint`, `cat`. */
+export function commandName({ program, args }: Step): string {
+  if (NO_SUBCOMMANDS.test(program)) return program;
+  const words = args[0] === "-C" ? args.slice(2) : args;
+  const depth = TWO_SUBCOMMANDS.test(`${program} ${words[0]}`) ? 2 : 1;
+  const end = words.findIndex((word) => !/^[a-z][a-z\d:_-]{0,30}$/.test(word));
+  return [program, ...words.slice(0, Math.min(depth, end < 0 ? depth : end))].join(" ");
+}
+
+/** The step that `message` most likely came from: the one that shares most words with it, else the first. */
+export function likeliestStep(steps: readonly Step[], message: string): Step | undefined {
+  const said = new Set(message.split(/[\s'"`‘’,()=]+|[:.](?=\s|$)/));
+  const shared = ({ program, args }: Step): number =>
+    Number(said.has(program)) + args.filter((word) => word.length > 1 && said.has(word.replace(/=.*/, ""))).length;
+  return steps.reduce<Step | undefined>(
+    (best, step) => (best && shared(best) >= shared(step) ? best : step),
+    undefined,
+  );
 }
 
 export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
-function field(input: unknown, name: string): unknown {
-  return (input as Record<string, unknown> | null | undefined)?.[name];
+/** Joins paths from any system, with forward slashes. It never looks at this machine, since a log may be another's. */
+export function resolvePath(...parts: readonly string[]): string {
+  const slashed = parts.map((part) => part.replace(/\\(?![ ()])/g, "/").replaceAll("\\", ""));
+  const start = slashed.findLastIndex((part) => /^(?:[/~$]|\w:\/)/.test(part));
+  return posix.join(...slashed.slice(Math.max(start, 0))).replace(/(?<=.)\/$/, "");
+}
+
+function firstText(input: unknown, names: readonly string[]): string | undefined {
+  return names.map((name) => fieldsOf(input)[name]).find((value): value is string => typeof value === "string");
 }

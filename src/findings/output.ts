@@ -1,31 +1,25 @@
+// A tool's result as plain lines, whichever agent and shell it came from.
+import type { Output } from "../agents/log-format.ts";
+import { AGENTS } from "../agents/table.ts";
 import { visible } from "../membrane/text.ts";
 
-/** Starts each line that our hooks append to a failed result. */
+/** Starts each line that our hooks add to a result. */
 export const HINT_PREFIX = "[agent_vent]";
 
-/** A failed result without what the agent's harness wrapped around it. */
-export interface Output {
-  text: string;
-  exitCode: number | undefined;
-}
-
 /** Causes stand near the start or the end, so only this much of each is read. */
-const EDGE = 6000;
-const CLAUDE_HEADER = /^(?:Error: )?Exit code (-?\d+)\n?/;
-const CODEX_HEADER =
-  /^(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:|Process exited with code) (-?\d+)\n?(?:[A-Z][\w ]+: .*\n)*(?:Output:\n?)?/;
-const PI_TRAILER = /Command exited with code (-?\d+)$/;
+export const EDGE = 6000;
 const WRAPPING = /<\/?(?:tool_use_error|error)>|^\(no output\)/g;
+/** Windows PowerShell wraps a message at the window's edge and puts its position below. */
+const WINDOWS_POWERSHELL_ERROR = /^([\w.-]+) : ([\s\S]{1,600}?)\nAt (?:line:|.+:)\d+ char:\d+(?:\n\s*\+.*|\n {3}.*)*/gm;
+/** PowerShell 7 draws a box, with the message under the underlined source. */
+const POWERSHELL_ERROR = /^([\w.-]+): .*\nLine \|\n(?:.*\n){1,5}?\s*\|\s+~+\n((?:\s*\| .*(?:\n|$))+)/gm;
 
 export function readOutput(raw: string): Output {
-  const text = withoutHints(visible(edges(raw)).replace(/\r\n?/g, "\n")).trim();
-  const status = CLAUDE_HEADER.exec(text) ?? CODEX_HEADER.exec(text) ?? PI_TRAILER.exec(text.slice(-40));
-  const body = status ? without(text, status[0]) : text;
-  return { text: body.replace(WRAPPING, "").trim(), exitCode: status ? Number(status[1]) : undefined };
-}
-
-function without(text: string, edge: string): string {
-  return text.startsWith(edge) ? text.slice(edge.length) : text.slice(0, -edge.length);
+  const printed = withoutHints(visible(edges(raw)).replace(/\r\n?/g, "\n")).trim();
+  let output: Output | undefined;
+  for (const { logs } of AGENTS) output ??= logs?.format.unwrap(printed);
+  const text = (output?.text ?? printed).replace(WRAPPING, "").trim();
+  return { text: /char:\d|Line \|/.test(text) ? joinPowerShellErrors(text) : text, exitCode: output?.exitCode };
 }
 
 /** The two ends of a long text. Cuts between words, so that no piece of a secret is left too short to be recognised. */
@@ -35,6 +29,12 @@ export function edges(text: string): string {
   const tail = text.slice(-EDGE);
   const headEnd = Math.max(head.lastIndexOf("\n"), head.lastIndexOf(" "), 0);
   return `${head.slice(0, headEnd)}\n${tail.replace(tail.includes("\n") ? /^.*/ : /^\S*/, "")}`;
+}
+
+function joinPowerShellErrors(text: string): string {
+  return text
+    .replace(WINDOWS_POWERSHELL_ERROR, (_, source, message) => `${source}: ${message.replaceAll("\n", "")}`)
+    .replace(POWERSHELL_ERROR, (_, source, message) => `${source}: ${message.replace(/\s*\| /g, " ").trim()}\n`);
 }
 
 function withoutHints(text: string): string {

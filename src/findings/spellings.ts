@@ -1,14 +1,15 @@
-// Shells, systems and runtimes word the same wall differently. Each rule here gives one wall one spelling.
+// Shells, systems and runtimes word one failure differently. Each rule here gives it one spelling.
 import { baseName } from "./command.ts";
 
-type Rule = [pattern: RegExp, spell: (name: string, program: string, line: string) => string];
+type Spelling = [pattern: RegExp, spell: (name: string, program: string, line: string) => string];
 
 /** `bash: line 3: `, `zsh:1: `, `(eval):cd:1: ` or `./build.sh: 3: `. A builtin's name is kept. */
-const SHELL_PREFIX = /^(?:\(eval\)|\S*sh(?:\.exe)?|\S+(?=: line \d)):(?: -c:| eval:)?([a-z]+:)?(?: line)? ?(?:\d+:)? /;
+export const SHELL_PREFIX =
+  /^(?:\(eval\)|\S*sh(?:\.exe)?|\S+(?=: line \d)):(?: -c:| eval:)?([a-z]+:)?(?: line)? ?(?:\d+:)? /;
 const FILE_ERROR =
   /(no such file or directory|permission denied(?! \(| while)|operation not permitted|read-only file system|is a directory|not a directory)/i;
 
-const RULES: Rule[] = [
+const RULES: Spelling[] = [
   [
     /command not found: (\S+)$|(\S+): (?:command )?not found$|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file/i,
     (name) => `${/[/\\]/.test(name) ? "<path>" : name}: command not found`,
@@ -89,7 +90,21 @@ const PARTICULARS: [RegExp, string][] = [
   [/[\s.:]+$/, ""],
 ];
 
-/** Takes out of one line what differs between two hits of the same wall: paths, times, ids and numbers. */
-export function generalise(line: string): string {
+/** Takes out of one line what differs between two failures with one cause: paths, times, ids and numbers. */
+function generalise(line: string): string {
   return PARTICULARS.reduce((text, [pattern, placeholder]) => text.replace(pattern, placeholder), line);
+}
+
+/** A full stop or a colon that ends a line leads only to advice and to quotations of the input. */
+const FIRST_SENTENCE = /^.{12,}?(?=\.\s|\.$|:$)/;
+
+/** The shared spelling of a complaint from one of an agent's own tools. */
+export function toolMessage(message: string, tool: string): string {
+  const sentence = (FIRST_SENTENCE.exec(message)?.[0] ?? message)
+    .replace(/^Error: /, "")
+    .replace(/find edits\[\d+\]/, "find the exact text")
+    .replace(/of edits\[\d+\]/, "of the text")
+    .replace(/((?:text|lines) in|not found:|not exist:|edit file:|made to) \S.*/, "$1 <path>");
+  const cause = generalise(sentence) || "failed without a message";
+  return cause.startsWith(`${tool} `) ? `${tool}:${cause.slice(tool.length)}` : `${tool}: ${cause}`;
 }

@@ -1,7 +1,18 @@
 // Hooks ask this of every successful call before they load anything else, so it imports nothing.
-const TROUBLE = /not found|no such|error|fatal|denied|invalid|unknown|unrecognized|illegal|fail|timed out|background/i;
+const TROUBLE = new RegExp(
+  [
+    /ot found|ot recognized|o such |No module|No rule|No files f|no matches f|issing script|annot (?:find|connect|load)/,
+    /(?:llegal|nvalid|nknown|nrecognized|nexpected) (?:option|flag|argument|switch|(?:sub)?command|predicate|primary)/,
+    /fatal: |rror(?:\[\w+\])?: |GraphQL: |HTTP [45]|ion denied|not permitted|only file sy|timed out|exceeded the timeout/,
+    /the background|exclude all|already in use|No space left|provided but not|not installed/,
+    // The reports of linters and formatters.
+    /:\d+:\d+|\d:\d+ +(?:error|warning)|Formatter would|ould reformat|style issues|Diff in |SC\d{4}|clippy::/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
 
-/** A cheap look at an output that was not flagged as failed. It may be wrong only by saying yes. */
+/** A cheap look at an output that was not flagged as failed, as text or as JSON. It may be wrong only by saying yes. */
 export function mayHideFailure(output: string): boolean {
   return TROUBLE.test(output);
 }

@@ -5,6 +5,7 @@ import { pendingReceipts, settleReceipts } from "../store/receipts.ts";
 import { Store } from "../store/store.ts";
 import { systemCode } from "../support/errors.ts";
 import { Ledger } from "./ledger.ts";
+import { applyEvidence } from "./verdicts.ts";
 
 export interface Writer {
   /** Appends durably and gives the ledger as it then stands. */
@@ -52,6 +53,7 @@ export class Database {
     const ledger = this.ledger?.canCatchUp() ? this.ledger : new Ledger(this.store);
     this.ledger = undefined;
     await ledger.catchUp();
+    applyEvidence(ledger);
     this.ledger = ledger;
     return ledger;
   }

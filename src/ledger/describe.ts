@@ -1,4 +1,5 @@
 // Groups as plain, redacted data: the form in which they leave the ledger.
+
 import { ID_LIMIT, optionalName } from "../model/vent-record.ts";
 import type { Category, ReviewState, Severity } from "../model/vocabulary.ts";
 import { unique, withoutUndefined } from "../support/collections.ts";
@@ -7,6 +8,7 @@ import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
 import { projectName } from "./projects.ts";
 import { type Cost, costOf, trendOf } from "./ranking.ts";
+import { type Verdict, verdictOf } from "./verdicts.ts";
 
 const SAMPLE_IDS = 5;
 
@@ -43,6 +45,7 @@ export interface ReviewItem extends GroupSummary {
   reviewEventId?: string;
   /** The first sign that the fix in force had failed. */
   regressedAt?: string;
+  verdict?: Verdict;
   /** Every time that it was resolved, oldest first. */
   fixes: Fix[];
   /** It was closed in other projects, and is open because of vents from these. */
@@ -104,6 +107,7 @@ export function reviewItem(group: Group, ledger: Ledger): ReviewItem {
       reviewEventId: review?.id,
       regressedAt: group.flag === "regressed" ? fixes.at(-1)?.regressedAt : undefined,
       reopenedIn: uncoveredProjects.length > 0 ? unique(uncoveredProjects.map(projectName)).sort() : undefined,
+      verdict: verdictOf(group, ledger),
       approvedWorkaround: ledger.decisions.approvalsIn(group.key)[0]?.text,
     }),
     fixes,

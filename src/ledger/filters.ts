@@ -50,7 +50,8 @@ export class VentFilter {
     const start = since === undefined ? undefined : sinceTime(since);
     if (start !== undefined) this.tests.push((vent) => vent.time >= start);
     if (category) this.tests.push((vent) => vent.category === category);
-    if (project) this.tests.push(projectTest(project, resolvePath));
+    const isProject = project && projectTest(project, resolvePath);
+    if (isProject) this.tests.push((vent) => isProject(vent.project) || isProject(vent.context.project));
     if (tool) this.tests.push((vent) => vent.tool === tool);
     if (packageName) this.tests.push((vent) => vent.packageName === packageName);
     for (const tag of tags ?? []) this.tests.push((vent) => vent.tags.includes(tag));
@@ -83,7 +84,8 @@ export class VentFilter {
 }
 
 /** `wanted` is a path, a repository such as `acme/shop`, or the name of a repository or of its folder. */
-function projectTest(wanted: string, resolvePath: (path: string) => string): Test {
+/** Whether a project is the one that `project=` names. */
+export function projectTest(wanted: string, resolvePath: (path: string) => string): (project: unknown) => boolean {
   const folded = (text: string): string => text.normalize("NFC").toLowerCase();
   const isPath = /^\.\.?$|[\\/]/.test(wanted);
   const atPath = isPath ? projectOf(resolvePath(wanted)) : undefined;
@@ -93,8 +95,7 @@ function projectTest(wanted: string, resolvePath: (path: string) => string): Tes
       ? project === atPath || project === wanted || `/${project}`.endsWith(`/${name}`)
       : folded(projectName(project)) === name;
   const answers = new Map<string, boolean>();
-  const passes = (project: unknown): boolean => typeof project === "string" && getOrCreate(answers, project, isWanted);
-  return ({ project, context }) => passes(project) || passes(context.project);
+  return (project) => typeof project === "string" && getOrCreate(answers, project, isWanted);
 }
 
 export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {

@@ -21,6 +21,7 @@ const GENERAL =
 
 /** Whether a signature names one cause, so that two vents which share it are about the same wall. */
 export function isSpecific(signature: string): boolean {
+  if (signature.startsWith("`")) return true;
   return signature.endsWith(": command not found")
     ? !signature.startsWith("<")
     : !GENERAL.test(signature) && distinctiveWords(signature).size > 0;

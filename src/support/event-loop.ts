@@ -1,6 +1,6 @@
 // Pi draws its screen on the event loop that we run on, so long loops hand it back at short intervals.
 
-const SLICE_MS = 12;
+const SLICE_MS = 6;
 const ITEMS_PER_CLOCK_READ = 64;
 
 let sliceEnd = 0;

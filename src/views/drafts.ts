@@ -1,6 +1,6 @@
 // One draft for each kind of reader. All of them can be pasted unedited, and none of them is filed.
 
-import type { Finding } from "../findings/scan.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
 import type { TextField, VentRecord } from "../model/vent-record.ts";

@@ -1,5 +1,5 @@
 // One finding in full, for `show` and for the inbox's detail pane.
-import type { Finding } from "../findings/scan.ts";
+import type { Finding } from "../findings/finding.ts";
 import { ago, counted, day, span } from "./format.ts";
 import { labelled, lines, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";

@@ -1,38 +1,112 @@
-import type { ScanReport } from "../findings/scan.ts";
-import type { Finding } from "../findings/tally.ts";
+import { AGENTS } from "../agents/table.ts";
+import type { Finding } from "../findings/finding.ts";
+import type { ScanProgress } from "../findings/history.ts";
+import type { FileCounts, FindingCounts } from "../findings/scan.ts";
+import type { Filters } from "../ledger/filters.ts";
 import { visible } from "../membrane/text.ts";
-import { ago, counted, number, span } from "./format.ts";
+import { ago, counted, day, duration, number, stateWord } from "./format.ts";
 import { heading, lines, more, nextSteps } from "./parts.ts";
-import type { Style } from "./style.ts";
+import type { Display, Style } from "./style.ts";
 import { cutToWidth } from "./table.ts";
 
-const INDENT = " ".repeat(10);
+interface Scanned extends FileCounts, FindingCounts {
+  roots: string[];
+  findings: Finding[];
+  filters: Filters;
+}
 
-export function scanView(report: ScanReport & { paths: string[]; findingCount: number }, style: Style): string {
-  const { files, sessions, failures, noise, findings, findingCount, unreadableLines, unreadableFiles } = report;
-  const skipped = [
-    unreadableLines > 0 && counted(unreadableLines, "unreadable line"),
-    unreadableFiles > 0 && counted(unreadableFiles, "unreadable file"),
-  ];
-  const skippedNote =
-    skipped.some(Boolean) && style.paint("warning", `Skipped ${skipped.filter(Boolean).join(" and ")}.`);
+type Row = [label: string, text: string | false | undefined];
+
+const INDENT = " ".repeat(10);
+const LABEL_WIDTH = 8;
+const PROJECTS_NAMED = 3;
+/** A finding has stopped once this many later sessions have gone by without it. */
+const QUIET_SESSIONS = 10;
+
+export function scanView(scanned: Scanned, style: Style): string {
+  const { files, sessions, failures, noise, findings, findingCount, routine } = scanned;
+  const { paint } = style;
   if (files === 0) {
-    const where = report.roots.length > 0 ? visible(report.roots.join(", ")) : "their usual folders";
-    return lines(`No Pi, Claude Code or Codex session logs in ${where}. Name a folder that has some.`, skippedNote);
+    const where = scanned.roots.length > 0 ? visible(scanned.roots.join(", ")) : "their usual folders";
+    const agents = AGENTS.flatMap(({ logs, title }) => (logs ? title : [])).join(", ");
+    return lines(
+      `No session logs that can be read in ${where}. Name a folder that has logs of: ${agents}.`,
+      skippedLines(scanned, style),
+    );
   }
-  const facts = [counted(sessions, "session"), counted(failures, "failure"), `${number(noise)} left out as noise`];
-  const [first] = findings;
+  const hasProjects = new Set(findings.flatMap(({ projects }) => projects.map(({ name }) => name))).size > 1;
+  const slips = routine.map(({ name, count }) => `${name} ${number(count)}`).join(", ");
+  const best = findings.find(({ rule, state }) => rule && !state);
   return lines(
-    heading("Scan", facts, { filters: {} }, style),
-    first ? findings.flatMap((finding) => findingLines(finding, style)) : "No friction found.",
+    heading(
+      "Scan",
+      [counted(sessions, "session"), counted(failures, "failure"), counted(findingCount, "finding")],
+      scanned,
+      style,
+    ),
+    findings.length > 0
+      ? findings.flatMap((finding) => findingRow(finding, hasProjects, style))
+      : nothingFound(scanned),
+    findings.length > 0 && "",
     more(findingCount, findings.length, style),
-    skippedNote,
-    nextSteps([first && ["Make it a group", style.personCommand("scan", "promote", first.id, ...report.paths)]], style),
+    slips !== "" && paint("dim", `Routine slips: ${slips}.`),
+    noise > 0 &&
+      paint("dim", `Left out: ${counted(noise, "ordinary failure")}, such as red tests and cancelled calls.`),
+    skippedLines(scanned, style),
+    nextSteps(
+      [findings[0] && ["Open", style.command("scan", "show", findings[0].id)], best && approveStep(best, style)],
+      style,
+    ),
   );
 }
 
-export function scanProgress(done: { files: number; totalFiles: number; bytes: number; totalBytes: number }): string {
-  return `Scanning logs: ${Math.floor((done.bytes / (done.totalBytes || 1)) * 100)}% of ${counted(done.totalFiles, "file")}`;
+export function findingView({ finding }: { finding: Finding }, style: Style): string {
+  const { id, rule, cause, shortId } = finding;
+  const { command, personCommand } = style;
+  return lines(
+    findingLines(finding, style),
+    nextSteps(
+      [
+        rule ? approveStep(finding, style) : ["Tell agents", personCommand("workaround", "approve", id, "<text>")],
+        cause && ["Fix the line", command("draft", "fix_prompt", id)],
+        ["Once fixed", personCommand("resolve", id)],
+        ["Ignore", personCommand("dismiss", id)],
+        shortId !== undefined && ["Its group", command("show", shortId)],
+      ],
+      style,
+    ),
+  );
+}
+
+/** A finding in full. Also the inbox's detail pane. */
+export function findingLines(finding: Finding, display: Display & { now: number }): string[] {
+  const { id, title, signature, example, workedNext, agents, projects, firstSeen, lastSeen, retries } = finding;
+  const { paint, now } = display;
+  const rows: Row[] = [
+    ...adviceRows(finding),
+    [
+      "seen",
+      `${day(firstSeen)} to ${day(lastSeen)}, by ${agents.join(", ")}${retries > 0 ? `, with ${counted(retries, "retry", "retries")}` : ""}`,
+    ],
+    [
+      "projects",
+      projects.map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`).join(", "),
+    ],
+    ["call", example.call],
+    ["output", example.output],
+    ["then", workedNext],
+    ["matches", signature],
+  ];
+  return [
+    paint("bold", title),
+    [paint("accent", id), ...stateOf(finding, display), paint("dim", factsOf(finding, now).join(" · "))].join("  "),
+    "",
+    ...rows.flatMap(([label, text]) => (text ? `${paint("dim", label.padEnd(LABEL_WIDTH))}  ${text}` : [])),
+  ];
+}
+
+export function scanProgress({ bytes, totalBytes, totalFiles }: ScanProgress): string {
+  return `Scanning logs: ${Math.floor((bytes / (totalBytes || 1)) * 100)}% of ${counted(totalFiles, "file")}`;
 }
 
 export function promoteView(
@@ -41,29 +115,90 @@ export function promoteView(
 ): string {
   const key = style.paint("accent", recurrenceKey);
   return lines(
-    records.length > 0 ? `Recorded the finding locally as ${key}.` : `This finding is already ${key}. Nothing changed.`,
-    nextSteps([["Open", style.command("review", "show", recurrenceKey)]], style),
+    records.length > 0 ? `Recorded the finding locally as ${key}.` : `This finding is already the group ${key}.`,
+    nextSteps([["Open", style.command("show", recurrenceKey)]], style),
   );
 }
 
-function findingLines(finding: Finding, { paint, width, now }: Style): string[] {
-  const { id, tool, signature, count, sessions, retries, seconds, example, workedNext } = finding;
-  const facts = [
-    `${counted(count, "time")} in ${counted(sessions, "session")}`,
-    retries > 0 && counted(retries, "retry", "retries"),
-    seconds >= 60 && `${span(seconds * 1000)} spent`,
-    tool,
-    `last ${ago(finding.lastSeen, now)}`,
-  ];
-  const labelled = (label: string, text: string | undefined): string[] =>
-    text
-      ? [`${INDENT}${paint("dim", label)} ${cutToWidth(text, Math.max(40, width - INDENT.length - label.length - 1))}`]
-      : [];
+function findingRow(finding: Finding, withProjects: boolean, style: Style): string[] {
+  const { paint, width, now } = style;
+  const names = finding.projects.map(({ name }) => name).filter(Boolean);
+  const where = withProjects && (names.length > PROJECTS_NAMED ? counted(names.length, "project") : names.join(", "));
+  const room = width - INDENT.length;
+  const rows = adviceRows(finding).filter(([label, text]) => text && !(label === "use" && finding.rule));
+  const shown: Row[] = finding.rule ? rows : [...rows, ["call", finding.example.call], ["then", finding.workedNext]];
+  const state = stateOf(finding, style);
+  const facts = [where, ...factsOf(finding, now)].filter(Boolean).join(" · ");
   return [
     "",
-    `${paint("accent", id)}  ${paint("bold", signature)}`,
-    `${INDENT}${paint("dim", facts.filter(Boolean).join(" · "))}`,
-    ...labelled("example:", example.call || example.output),
-    ...labelled("then worked:", workedNext),
+    `${paint("accent", finding.id)}  ${paint("bold", cutToWidth(finding.title, room))}`,
+    ...state.map((text) => `${INDENT}${text} ${paint("dim", `as ${finding.shortId}`)}`),
+    `${INDENT}${paint("dim", cutToWidth(facts, room))}`,
+    // A rule is approved as it stands, so it is never cut.
+    ...shown.flatMap(([label, text]) =>
+      text ? `${INDENT}${paint("dim", label.padEnd(5))}  ${label === "rule" ? text : cutToWidth(text, room - 7)}` : [],
+    ),
   ];
+}
+
+function adviceRows({ cause, correction, rule }: Finding): Row[] {
+  return [
+    ["cause", cause && `${cause.file}:${cause.line}  ${cause.text}`],
+    ["use", correction],
+    ["rule", rule],
+  ];
+}
+
+function factsOf(finding: Finding, now: number): string[] {
+  const { count, sessions, sessionsSinceFirst, sessionsSinceLast, firstSeen, lastSeen, seconds } = finding;
+  const isQuiet =
+    sessionsSinceLast >= QUIET_SESSIONS && sessionsSinceLast * sessions >= 3 * (sessionsSinceFirst - sessionsSinceLast);
+  return [
+    `${number(sessions)} of ${counted(sessionsSinceFirst, "session")} since ${day(firstSeen)}`,
+    counted(count, "time"),
+    ...(seconds >= 60 ? [duration(seconds / 60)] : []),
+    isQuiet ? `not in the last ${number(sessionsSinceLast)}` : `last ${ago(lastSeen, now)}`,
+  ];
+}
+
+function stateOf({ state, flag }: Finding, { paint }: Display): string[] {
+  if (!state) return [];
+  return [
+    flag
+      ? paint(flag === "regressed" ? "error" : "warning", flag)
+      : paint("success", state === "new" ? "recorded" : stateWord(state)),
+  ];
+}
+
+function approveStep({ id }: Finding, { personCommand }: Style): [string, string] {
+  return ["Approve its rule", personCommand("workaround", "approve", id, `from=${id}`)];
+}
+
+/** Silence counts as good news only for logs that were understood. */
+function nothingFound({
+  sessions,
+  sessionsWithoutCalls,
+  unreadableFiles,
+  unreadableLines,
+  routine,
+  filters,
+}: Scanned): string {
+  if (sessions === 0 && (filters.since || filters.project)) return "No session matches.";
+  if (sessionsWithoutCalls === sessions)
+    return "No tool call could be made out in these logs, so nothing is known of their failures.";
+  const isWhole = unreadableFiles + unreadableLines + sessionsWithoutCalls === 0;
+  if (routine.length > 0) return "Nothing recurs but routine slips.";
+  return isWhole
+    ? "No friction found."
+    : `Nothing in the ${counted(sessions - sessionsWithoutCalls, "session")} whose tool calls could be read.`;
+}
+
+function skippedLines({ skipped, unreadableLines }: Scanned, { paint }: Display): string[] {
+  return [
+    ...skipped.map(
+      ({ why, count, example }) =>
+        `Skipped ${counted(count, "file")} ${why}${count > 1 ? ", such as" : ":"} ${example}`,
+    ),
+    ...(unreadableLines > 0 ? [`Skipped ${counted(unreadableLines, "unreadable line")}.`] : []),
+  ].map((line) => paint("warning", line));
 }

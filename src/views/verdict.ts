@@ -1,9 +1,35 @@
 import type { ReviewItem } from "../ledger/describe.ts";
+import type { Verdict } from "../ledger/verdicts.ts";
 import { timeOf } from "../support/time.ts";
-import { span } from "./format.ts";
+import { counted, number, span } from "./format.ts";
+import type { Tone } from "./style.ts";
 
-/** Whether a resolved group's fix has held, and for how long. */
-export function fixVerdict({ flag, reviewedAt, regressedAt }: ReviewItem, now: number): string {
-  const since = timeOf(reviewedAt);
-  return flag ? `regressed after ${span(timeOf(regressedAt) - since)}` : `held for ${span(now - since)}`;
+export const VERDICT_TONES: Record<Verdict["status"], Tone> = {
+  held: "success",
+  helped: "success",
+  regressed: "error",
+  "did not help": "error",
+  "too early to tell": "dim",
+  "no new vents": "dim",
+};
+
+/** The verdict on a group's fix or workaround, with its evidence. Empty if it has neither. */
+export function fixVerdict(item: ReviewItem, now: number): string {
+  return [verdictLabel(item, now), verdictEvidence(item)].filter(Boolean).join(": ");
+}
+
+/** A few words, such as "held" or "regressed after 3d". */
+export function verdictLabel({ verdict, reviewedAt, regressedAt }: ReviewItem, now: number): string {
+  if (!verdict) return "";
+  const { of, status } = verdict;
+  if (of === "workaround") return status === "too early to tell" ? status : `workaround ${status}`;
+  if (status === "regressed") return `regressed after ${span(timeOf(regressedAt) - timeOf(reviewedAt))}`;
+  return status === "no new vents" ? `no new vents for ${span(now - timeOf(reviewedAt))}` : status;
+}
+
+/** Empty with no log to go by. */
+export function verdictEvidence({ verdict }: ReviewItem): string {
+  const { before, since } = verdict ?? {};
+  if (!before || !since) return "";
+  return `in ${number(before.hit)} of ${counted(before.of, "session")} before; ${number(since.hit)} of ${number(since.of)} since`;
 }

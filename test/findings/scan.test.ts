@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeLog, codexLog, jsonl, piLog } from "../../scripts/support/logs.ts";
-import { scanLogs } from "../../src/findings/scan.ts";
+import { scanLogs } from "../../src/actions/findings.ts";
 import { fixture, tempDir } from "../support/temp.ts";
 
 const missing = (name) => ({ command: `${name} test`, output: `sh: ${name}: command not found`, exit: 127 });

@@ -3,7 +3,7 @@ import { BRIEFING_LIMIT, briefingText, hasListLine, instructionFile, planBriefin
 import { publishedFile } from "../../advice/published.ts";
 import { isSwitchedOn } from "../../advice/session.ts";
 import { countHits, Workarounds } from "../../advice/workarounds.ts";
-import type { Finding } from "../../findings/tally.ts";
+import type { Finding } from "../../findings/finding.ts";
 import { oneOf, text } from "../../grammar/field.ts";
 import type { Syntax } from "../../grammar/syntax.ts";
 import { usageError } from "../../grammar/validate.ts";

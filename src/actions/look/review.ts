@@ -1,5 +1,5 @@
 import { Object as Params } from "sinclair-typebox";
-import type { Finding } from "../../findings/scan.ts";
+import type { Finding } from "../../findings/finding.ts";
 import { rankedItem } from "../../ledger/describe.ts";
 import { detailOf, type GroupDetail } from "../../ledger/detail.ts";
 import { roundedScore } from "../../ledger/joins.ts";

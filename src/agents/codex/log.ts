@@ -1,67 +1,188 @@
-import { type Failure, keyOf, type LogFormat, type LogText, QUOTE, textOf } from "../log-format.ts";
+// Codex has no error flag. A failure shows in how an output begins, or in an `item_completed` event.
+// In code mode the model runs a script that calls the real tools, and the output is whatever that script printed.
+import {
+  type CallEvent,
+  embeddedJson,
+  type LogEvent,
+  type LogFormat,
+  type LogText,
+  QUOTE,
+  type ResultEvent,
+  resultKey,
+  textMark,
+  textOf,
+} from "../log-format.ts";
 
 interface Entry {
   type?: string;
   timestamp: string;
-  payload?: {
-    type?: string;
-    id?: string;
-    cwd?: string;
-    call_id: string;
-    name: string;
-    arguments?: string;
-    input?: string;
-    output?: LogText;
-  };
+  payload?: Payload;
 }
 
+interface Payload {
+  type?: string;
+  id?: string;
+  session_id?: string;
+  source?: { subagent?: { thread_spawn?: { parent_thread_id?: string } } };
+  cwd?: string;
+  git?: { repository_url?: string };
+  call_id: string;
+  name: string;
+  namespace?: string;
+  arguments?: string;
+  input?: string;
+  output?: LogText;
+  item?: Item;
+}
+
+interface Item {
+  type: string;
+  id: string;
+  status: string;
+  duration?: { secs: number };
+  command?: string[];
+  cwd?: string;
+  exit_code?: number;
+  aggregated_output?: string;
+  server?: string;
+  tool?: string;
+  arguments?: unknown;
+  result?: { content?: LogText };
+  error?: { message?: string };
+}
+
+/** A command's result as JSON: printed by a script, or from the first versions, which nest the exit code. */
 interface JsonOutput {
   output?: string;
+  exit_code?: number;
+  wall_time_seconds?: number;
   metadata?: { exit_code?: number; duration_seconds?: number };
 }
 
-// Codex has no error flag: a failure shows only in how the output begins, or in the metadata of a JSON output.
-const FAILED =
-  /^(?:(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:|Process exited with code) -?[1-9]|apply_patch verification failed|(?:exec command|patch) rejected|aborted(?: by user|$)|failed (?:in sandbox|to parse function arguments)|execution error|unsupported call|\w+ failed: )/;
-const PLAIN_SUCCESS = /^.*"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}exited with code 0)/;
+type Told = Pick<ResultEvent, "output" | "isError" | "seconds">;
+
+const COMMAND_HEADER =
+  /^(?:Command: [\s\S]{0,4000}?\n(?=Chunk ID))?(?:(?:Chunk ID|Wall time): .*\n)*(?:(?:Exit code:|Process exited with code) (-?\d+)|Process running.*)\n?(?:[A-Z][\w ]+: .*\n)*(?:Output:\n?)?/;
+const REFUSED =
+  /^(?:apply_patch verification failed|(?:exec command|patch) rejected|aborted(?: by user|$)|failed (?:in sandbox|to parse function arguments)|execution error|unsupported call|\w+ failed(?::| for) )/;
+const NOT_STARTED = /^\w+ failed(?::| for `[\s\S]*?`:) (\w+)(?: \{ message: |\()("(?:[^"\\]|\\.)*")/;
+const SCRIPT_HEADER = /^Script (?:completed|failed|running).*\n(?:Wall time.*\n)?(?:Output:\n?)?/;
+const SCRIPT_ERROR = "Script error:\n";
+const IN_SCRIPT = /\b(?:cmd|command)"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|`([^`]*)`)/g;
+const PLAIN_SUCCESS = /^.*"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}(?:exited with code 0|running with))/;
 const PEEK_BYTES = 160;
 
 export const codexFormat: LogFormat<Entry> = {
-  marks: ["_output"],
-  mayFail: (bytes, at) => bytes[at] === QUOTE && !PLAIN_SUCCESS.test(bytes.toString("latin1", at, at + PEEK_BYTES)),
+  marks: [
+    {
+      bytes: "_output",
+      look({ chunk, start, end }, at) {
+        if (chunk[at] !== QUOTE || chunk.toString("latin1", at - 12, at) !== "_call_output" || at - start > 400)
+          return false;
+        return PLAIN_SUCCESS.test(chunk.toString("latin1", at, at + PEEK_BYTES)) ? [at, end] : true;
+      },
+    },
+    textMark('"failed', /^"/),
+  ],
   callMark: '_call"',
 
   sessionOf({ type, payload }) {
-    if (type === "session_meta") return { id: payload?.id, cwd: payload?.cwd };
-    return type === "response_item" ? {} : undefined;
+    if (type !== "session_meta") return type === "response_item" ? {} : undefined;
+    const id = payload?.session_id ?? payload?.source?.subagent?.thread_spawn?.parent_thread_id ?? payload?.id;
+    return { id, cwd: payload?.cwd, remoteUrl: payload?.git?.repository_url };
   },
 
   eventsOf({ type, timestamp, payload }) {
-    if (type !== "response_item" || !payload) return [];
-    const { call_id: id, name: tool } = payload;
     const at = Date.parse(timestamp);
-    if (payload.type === "function_call" || payload.type === "custom_tool_call") {
-      return [{ kind: "call", id, at, tool, input: payload.input ?? embedded(payload.arguments ?? "") }];
-    }
+    if (payload?.type === "item_completed" && payload.item?.status === "failed") return failedItem(payload.item, at);
+    if (type !== "response_item" || !payload) return [];
+    if (payload.type === "function_call" || payload.type === "custom_tool_call") return [callIn(payload, at)];
     if (!payload.type?.endsWith("_call_output")) return [];
-    const failure = failureIn(textOf(payload.output));
-    return [{ kind: "result", id, at, failure: failure && { ...failure, key: keyOf(id, at) } }];
+    const id = payload.call_id;
+    return partsOf(payload.output).map((part, index) => ({
+      kind: "result",
+      id,
+      key: resultKey(id, at) + "+".repeat(index),
+      at,
+      ...told(part),
+    }));
+  },
+
+  unwrap(printed) {
+    const [, why, message] = NOT_STARTED.exec(printed) ?? [];
+    if (message) {
+      const text = String(embeddedJson(message));
+      return /Rejected/.test(why + text)
+        ? { text: `Blocked by Codex: ${/rejected: ([^"\\]+)/.exec(text)?.[1] ?? text}`, exitCode: undefined }
+        : { text, exitCode: 1 };
+    }
+    const header = COMMAND_HEADER.exec(printed);
+    return header ? { text: printed.slice(header[0].length), exitCode: Number(header[1] ?? 0) } : undefined;
   },
 };
 
-function failureIn(output: string): Omit<Failure, "key"> | undefined {
-  if (FAILED.test(output)) return { output, seconds: Number(/^Wall time: ([\d.]+)/m.exec(output)?.[1]) };
-  if (!output.startsWith("{")) return undefined;
-  const { output: text = "", metadata } = embedded(output) as JsonOutput;
-  if (!metadata?.exit_code) return undefined;
-  return { output: `Exit code: ${metadata.exit_code}\nOutput:\n${text}`, seconds: metadata.duration_seconds };
+function callIn({ call_id: id, name, namespace, input, arguments: json = "" }: Payload, at: number): CallEvent {
+  const call = { kind: "call", id, at } as const;
+  if (name === "exec" && input !== undefined) return { ...call, ...callInScript(input) };
+  const fields = input ?? embeddedJson(json);
+  const collects =
+    name === "write_stdin" ? `session ID ${(fields as { session_id?: number })?.session_id}\\n` : undefined;
+  return { ...call, tool: namespace ? `${namespace}__${name}` : name, input: fields, collects };
 }
 
-/** JSON inside a string. A model may write it wrongly, and then the text itself is all there is. */
-function embedded(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
+/** A script's commands, as if they were the lines of one. */
+function callInScript(script: string): Pick<CallEvent, "tool" | "input"> {
+  const commands = [...script.matchAll(IN_SCRIPT)].map(([, json, single, template]) =>
+    json ? embeddedJson(json) : (single ?? template),
+  );
+  if (commands.length > 0) return { tool: "exec_command", input: { cmd: commands.join("\n") } };
+  return { tool: /\btools\.(\w+)/.exec(script)?.[1] ?? "exec", input: script.replaceAll("\\n", "\n") };
+}
+
+function failedItem(item: Item, at: number): LogEvent[] {
+  const { id, duration } = item;
+  const result = {
+    kind: "result",
+    id,
+    key: resultKey(id, at),
+    at,
+    isError: true,
+    seconds: duration?.secs,
+    mayBeRepeated: true,
+  } as const;
+  if (item.type === "CommandExecution") {
+    const call = { tool: "exec_command", input: { command: item.command } };
+    const cwd = item.cwd && decodeURI(item.cwd).replace(/^file:\/\/(?:\/(?=\w:))?/, "");
+    return [{ ...result, call, cwd, output: withHeader(item.exit_code ?? 1, item.aggregated_output) }];
   }
+  if (item.type !== "McpToolCall") return [];
+  const call = { tool: `mcp__${item.server}__${item.tool}`, input: item.arguments ?? {} };
+  return [{ ...result, call, output: item.error?.message ?? textOf(item.result?.content) }];
+}
+
+/** A script's output has a part for each thing that it printed. */
+function partsOf(output: LogText): string[] {
+  const parts = Array.isArray(output) ? output.map(({ text = "" }) => text) : [textOf(output)];
+  if (!SCRIPT_HEADER.test(parts[0] ?? "")) return [parts.join("\n")];
+  const printed = parts.map((part) => part.replace(SCRIPT_HEADER, "")).filter(Boolean);
+  return printed.length > 0 ? printed : [""];
+}
+
+function told(part: string): Told {
+  if (part.startsWith(SCRIPT_ERROR)) return { ...told(part.slice(SCRIPT_ERROR.length)), isError: true };
+  if (REFUSED.test(part)) return { output: part, isError: true };
+  const header = COMMAND_HEADER.exec(part);
+  if (header) {
+    const seconds = Number(/^Wall time: ([\d.]+)/m.exec(header[0])?.[1]);
+    return { output: part, isError: Number(header[1] ?? 0) !== 0, seconds };
+  }
+  const json = (part.startsWith("{") ? embeddedJson(part) : {}) as JsonOutput;
+  const exitCode = json.exit_code ?? json.metadata?.exit_code;
+  if (typeof exitCode !== "number" || typeof json.output !== "string") return { output: part, isError: undefined };
+  const seconds = json.wall_time_seconds ?? json.metadata?.duration_seconds;
+  return { output: withHeader(exitCode, json.output), isError: exitCode !== 0, seconds };
+}
+
+function withHeader(exitCode: number, output = ""): string {
+  return `Exit code: ${exitCode}\nOutput:\n${output}`;
 }

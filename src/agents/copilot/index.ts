@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
+import { copilotFormat } from "./log.ts";
 
 export const copilot: Agent = {
   name: "copilot",
@@ -6,4 +9,8 @@ export const copilot: Agent = {
   aliases: /^(?:github[-_ ])?copilot/,
   markers: ["COPILOT_CLI", "COPILOT_AGENT"],
   instructions: (read) => read("AGENTS.md"),
+  logs: {
+    folders: (env) => [join(env.COPILOT_HOME || join(homeOf(env), ".copilot"), "session-state")],
+    format: copilotFormat,
+  },
 };

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { homeOf } from "../../support/paths.ts";
 import type { Agent } from "../agent.ts";
 import { callKeyOf, readGeminiHook } from "./hooks.ts";
+import { geminiFormat } from "./log.ts";
 
 export const gemini: Agent = {
   name: "gemini",
@@ -12,6 +13,7 @@ export const gemini: Agent = {
   readHook: readGeminiHook,
   mcp: { callKey: (_, input) => callKeyOf(input) },
   setup: { name: "gemini", client: async (env) => (await import("./setup.ts")).geminiClient(folderOf(env), env) },
+  logs: { folders: (env) => [join(folderOf(env), "tmp")], format: geminiFormat },
 };
 
 function folderOf(env: NodeJS.ProcessEnv): string {

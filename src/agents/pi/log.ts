@@ -1,4 +1,4 @@
-import { isNotFalse, type LogEvent, type LogFormat, type LogText, textOf } from "../log-format.ts";
+import { flagAt, type LogEvent, type LogFormat, type LogText, textMark, textOf } from "../log-format.ts";
 
 interface Entry {
   type?: string;
@@ -33,9 +33,23 @@ interface NestedCall {
   durationMs?: number;
 }
 
+const EXIT_CODE = /Command exited with code (-?\d+)$/;
+const SHELL_RESULT = /"toolName": ?"(?:bash|powershell)"/;
+const PEEK_BYTES = 400;
+
 export const piFormat: LogFormat<Entry> = {
-  marks: ['Error"', 'Calls"'],
-  mayFail: isNotFalse,
+  marks: [
+    {
+      bytes: 'Error"',
+      look({ chunk, start }, at) {
+        const isError = flagAt(chunk, at);
+        if (isError !== false) return isError === true;
+        return SHELL_RESULT.test(chunk.toString("latin1", start, Math.min(at, start + PEEK_BYTES))) && [start, at];
+      },
+    },
+    { bytes: 'Calls"', look: ({ chunk }, at) => flagAt(chunk, at) === true },
+    textMark("No file", /^s found/),
+  ],
   callMark: 'Call"',
 
   sessionOf({ type, id, cwd, message }) {
@@ -52,24 +66,30 @@ export const piFormat: LogFormat<Entry> = {
     }
     if (message?.role !== "toolResult") return [];
 
-    const failed = (id: string, call: Omit<NestedCall, "status">): LogEvent => ({
+    const result = (
+      id: string,
+      call: Omit<NestedCall, "status" | "error">,
+      text: LogText,
+      isError: boolean,
+    ): LogEvent => ({
       kind: "result",
       id,
+      key: `${entryId} ${at} ${id}`,
       at,
-      failure: {
-        key: `${entryId} ${at} ${id}`,
-        output: textOf(call.error),
-        call: { tool: String(call.name), input: call.arguments },
-        seconds: call.durationMs && call.durationMs / 1000,
-      },
+      output: textOf(text),
+      isError,
+      call: { tool: String(call.name), input: call.arguments },
+      seconds: call.durationMs && call.durationMs / 1000,
     });
     const { toolCallId: id, toolName: name, durationMs } = message;
     const nested = (message.nestedCalls?.calls ?? []).flatMap((call, index) =>
-      call.status === "error" ? [failed(`${id}/${index}`, call)] : [],
+      call.status === "error" ? [result(`${id}/${index}`, call, call.error, true)] : [],
     );
-    const own: LogEvent = message.isError
-      ? failed(id, { name, durationMs, error: textOf(message.content) })
-      : { kind: "result", id, at };
-    return [...nested, own];
+    return [...nested, result(id, { name, durationMs }, message.content, Boolean(message.isError))];
+  },
+
+  unwrap(printed) {
+    const trailer = EXIT_CODE.exec(printed.slice(-40));
+    return trailer ? { text: printed.slice(0, -trailer[0].length), exitCode: Number(trailer[1]) } : undefined;
   },
 };

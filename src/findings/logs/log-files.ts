@@ -1,85 +1,112 @@
-import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+// Which files to read.
+import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
+import type { Agent } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/table.ts";
-import { clean } from "../../membrane/text.ts";
+import { optionalPath } from "../../model/vent-record.ts";
 import { unique } from "../../support/collections.ts";
 import { errorText, systemCode, VentError } from "../../support/errors.ts";
-
-export const MAX_PATH = 400;
+import { sha256 } from "../../support/hash.ts";
 
 export interface LogFile {
+  id: string;
   path: string;
   size: number;
-  /** The caller asked for this very file, not for a folder that holds it. */
-  isNamed: boolean;
+  modifiedAt: number;
+  inode: number;
+  isCompressed: boolean;
+  /** Who may have written it, the owner of its folder first. */
+  agents: readonly Agent[];
 }
 
-export interface LogFiles {
-  roots: string[];
-  files: LogFile[];
-  /** Files and folders that could not be looked at. */
-  unreadable: number;
+export interface SkippedFile {
+  path: string;
+  /** It follows "3 files". */
+  why: string;
 }
 
-export interface Search {
-  /** Files or folders. None means the usual folders of each agent. */
-  paths: readonly string[];
-  env: NodeJS.ProcessEnv;
-  /** Epoch milliseconds. Earlier failures are left out. */
-  since?: number;
-}
+const LOG_NAME = /\.jsonl(?:\.zst)?$/i;
+/** Logs that we know of and cannot read. They are named, so that nobody takes silence for a clean bill. */
+const UNREAD: [RegExp, string][] = [
+  [/\.jsonl\.(?:gz|bz2|xz|zip)$/i, "compressed with something other than zstd"],
+  [/^(?:session|rollout)-.*\.json$/, "in an older format of one JSON document"],
+  [/^opencode\.db$/, "in opencode's database"],
+];
 
-/** Every log under the paths, once each. `pause` is awaited between entries. */
-export async function findLogs({ paths, env, since }: Search, pause: () => Promise<void>): Promise<LogFiles> {
-  const roots = paths.length > 0 ? paths.map(existing) : usualFolders(env);
-  const found: LogFiles = { roots: unique(roots), files: [], unreadable: 0 };
-  const visited = new Set<string>();
-
-  async function visit(path: string, isNamed: boolean): Promise<void> {
-    if (visited.has(path)) return;
-    visited.add(path);
-    const stats = statSync(path);
-    if (stats.isFile() && isFresh(stats, since)) found.files.push({ path, size: stats.size, isNamed });
-    if (!stats.isDirectory()) return;
-    // Pi and Codex name logs by time, so this order reads a session before its forks.
-    for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      await pause();
-      const isLog = /\.jsonl$/i.test(entry.name);
-      try {
-        const listed = `${path}${sep}${entry.name}`;
-        const child = entry.isSymbolicLink() ? realpathSync(listed) : listed;
-        if (isLog || entry.isDirectory() || (entry.isSymbolicLink() && statSync(child).isDirectory())) {
-          await visit(child, false);
-        }
-      } catch (error) {
-        if (typeof systemCode(error) !== "string") throw error;
-        if (isLog || entry.isDirectory()) found.unreadable++;
-      }
-    }
-  }
-
-  for (const root of found.roots) await visit(realpathSync(root), true);
-  return found;
-}
-
-function isFresh(stats: Stats, since: number | undefined): boolean {
-  return since === undefined || stats.mtimeMs >= since;
-}
-
-function usualFolders(env: NodeJS.ProcessEnv): string[] {
+/** The folders of every agent that exist here. */
+export function usualFolders(env: NodeJS.ProcessEnv): string[] {
   return AGENTS.flatMap(({ logs }) => logs?.folders(env) ?? [])
     .map((folder) => resolve(folder))
     .filter((folder) => obstacle(folder) === undefined);
 }
 
-function existing(path: string): string {
-  const error = obstacle(path);
-  if (error === undefined) return resolve(path);
-  const reason = systemCode(error) === "ENOENT" ? "it does not exist" : errorText(error);
-  throw new VentError(
-    "not_found",
-    `Cannot scan ${clean(`${path}: ${reason}`, MAX_PATH)}. Give a session log or a folder of them, or no path for the usual folders.`,
+/** The real paths of what a caller named. */
+export function existingRoots(paths: readonly string[]): string[] {
+  return unique(
+    paths.map((path) => {
+      const error = obstacle(path);
+      if (error === undefined) return realpathSync(path);
+      const reason = systemCode(error) === "ENOENT" ? "it does not exist" : errorText(error);
+      const mend = "Give a session log or a folder of them, or no path for the usual folders.";
+      throw new VentError("not_found", `Cannot scan ${optionalPath(`${path}: ${reason}`)}. ${mend}`);
+    }),
   );
+}
+
+/** Every log under the roots, once each. `pause` is awaited between folders. */
+export async function findLogs(
+  roots: readonly string[],
+  env: NodeJS.ProcessEnv,
+  pause: () => Promise<void>,
+): Promise<{ files: LogFile[]; skipped: SkippedFile[] }> {
+  const owners = AGENTS.flatMap((agent) =>
+    (agent.logs?.folders(env) ?? []).map((folder) => ({ folder, agents: [agent, ...AGENTS] })),
+  );
+  const files: LogFile[] = [];
+  const skipped: SkippedFile[] = [];
+  const visited = new Set<string>();
+
+  /** Returns whether it is a folder that is still to be read. */
+  function take(path: string): boolean {
+    if (visited.has(path)) return false;
+    visited.add(path);
+    const stats = statSync(path);
+    if (stats.isFile() && stats.size > 0) {
+      const agents = owners.find(({ folder }) => path.startsWith(folder))?.agents ?? AGENTS;
+      const { size, mtimeMs: modifiedAt, ino: inode } = stats;
+      files.push({
+        id: sha256(path).slice(0, 16),
+        path,
+        size,
+        modifiedAt,
+        inode,
+        isCompressed: /\.zst$/i.test(path),
+        agents,
+      });
+    }
+    return stats.isDirectory();
+  }
+
+  async function visit(folder: string): Promise<void> {
+    for (const [index, entry] of readdirSync(folder, { withFileTypes: true }).entries()) {
+      if (index % 64 === 0) await pause();
+      const listed = `${folder}${sep}${entry.name}`;
+      const isLog = LOG_NAME.test(entry.name);
+      const why = isLog ? undefined : UNREAD.find(([name]) => name.test(entry.name))?.[1];
+      if (why) skipped.push({ path: listed, why });
+      try {
+        const path = entry.isSymbolicLink() ? realpathSync(listed) : listed;
+        const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && statSync(path).isDirectory());
+        if ((isLog || isFolder) && take(path)) await visit(path);
+      } catch (error) {
+        if (typeof systemCode(error) !== "string") throw error;
+        if (isLog || entry.isDirectory()) skipped.push({ path: listed, why: "not readable" });
+      }
+    }
+  }
+
+  for (const root of roots) if (take(root)) await visit(root);
+  return { files, skipped };
 }
 
 function obstacle(path: string): unknown {

@@ -1,20 +1,33 @@
 // Parsing every line is what makes reading logs slow. This finds failures by their bytes, and parses only
 // those lines, the lines of their calls, and the few calls that follow.
 import type { Agent } from "../../agents/agent.ts";
-import type { CallEvent, LogEvent, LogFormat, Session } from "../../agents/log-format.ts";
-import { QUOTE } from "../../agents/log-format.ts";
-import { AGENTS } from "../../agents/table.ts";
+import {
+  type CallEvent,
+  type LogEvent,
+  type LogFormat,
+  type Mark,
+  QUOTE,
+  type RawLine,
+  type SessionFacts,
+} from "../../agents/log-format.ts";
 import { NEWLINE } from "../../support/lines.ts";
-import type { Chunks } from "./chunks.ts";
+import { EDGE } from "../output.ts";
+import { mayHideFailure } from "../trouble-words.ts";
+import type { LogBytes } from "./log-bytes.ts";
 
 /** A file that shows no known format in this many lines is no log. */
 const HEAD_LINES = 200;
 /** The work between two yields, in lines passed over. A line that is parsed takes as long as many of those. */
 const WORK_PER_YIELD = 2000;
-const WORK_PER_PARSE = 200;
+const WORK_PER_PARSE = 100;
+/** How far back a call is searched for, in steps, since nearly all are close. */
+const LOOK_BACK_BYTES = [1 << 15, 1 << 20, 12 << 20];
+const RETURN = 0x0d;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 export interface Listener {
-  /** Whether calls matter now, because a failure came shortly before. */
+  /** Whether lines with calls matter just now. */
   readonly wantsCalls: boolean;
   /** Offers a line with a call in it, unparsed. */
   wants(line: Buffer): boolean;
@@ -23,101 +36,169 @@ export interface Listener {
   hear(event: LogEvent): void;
 }
 
-/** Reads one file. */
+/** Reads one log, a chunk at a time. */
 export class LogReader {
   agent: Agent | undefined;
-  session: Session = {};
+  session: SessionFacts = {};
   unreadableLines = 0;
-  #headLines = 0;
-  /** Where the line being read starts in the newest chunk. */
-  #lineStart = 0;
-  readonly #chunks: Chunks;
+  private headLines = 0;
+  private line: RawLine = { chunk: Buffer.alloc(0), start: 0, end: 0 };
+  private chunkOffset = 0;
+  private readonly bytes: LogBytes;
+  private readonly path: string;
+  private readonly candidates: readonly Agent[];
 
-  constructor(chunks: Chunks) {
-    this.#chunks = chunks;
-  }
-
-  get format(): LogFormat | undefined {
-    return this.agent?.logs?.format;
+  /** Of `candidates` that share a format, the first is taken for the log's agent. */
+  constructor(bytes: LogBytes, path: string, candidates: readonly Agent[]) {
+    this.bytes = bytes;
+    this.path = path;
+    this.candidates = candidates;
   }
 
   get isForeign(): boolean {
-    return !this.format && this.#headLines >= HEAD_LINES;
+    return !this.agent && this.isPastHead;
   }
 
-  /** Tells `listener` the events of a chunk that matter. Yields now and then, so that the caller can pause. */
-  *read(chunk: Buffer, listener: Listener): Generator<void> {
-    let suspects: number[] | undefined;
+  get isPastHead(): boolean {
+    return this.headLines >= HEAD_LINES || (this.session.id !== undefined && this.session.cwd !== undefined);
+  }
+
+  /** Goes on where an earlier reading stopped. */
+  resume(agent: Agent | undefined, session: SessionFacts, unreadableLines: number): void {
+    Object.assign(this, { agent, session, unreadableLines, headLines: HEAD_LINES });
+  }
+
+  /** Tells `listener` the events that matter in the chunk at `offset`. Yields now and then, so that the caller can pause. */
+  *read(chunk: Buffer, offset: number, listener: Listener): Generator<void> {
+    const line = { chunk, start: 0, end: 0 };
+    this.line = line;
+    this.chunkOffset = offset;
+    let cursors: MarkCursor[] | undefined;
     let work = 0;
-    for (let start = 0, end = 0; start < chunk.length && !this.isForeign; start = end + 1) {
-      end = lineEnd(chunk, start);
+    for (; line.start < chunk.length && !this.isForeign; line.start = line.end + 1) {
+      line.end = lineEnd(chunk, line.start);
       if (++work > WORK_PER_YIELD) {
         work = 0;
         yield;
       }
-      if (!this.session.id && this.#headLines < HEAD_LINES) this.#readHead(chunk, start, end);
-      if (!looksWhole(chunk, start, end)) this.unreadableLines++;
-      else if (this.format) {
-        suspects ??= suspectsIn(chunk, this.format);
+      if (!this.isPastHead) this.readHead(line);
+      const format = this.agent?.logs?.format;
+      if (!looksWhole(line)) this.unreadableLines++;
+      else if (format) {
+        cursors ??= format.marks.map((mark) => new MarkCursor(mark));
         let isSuspect = false;
-        while ((suspects.at(-1) ?? end) < end) isSuspect = (suspects.pop() ?? 0) >= start;
-        if (!isSuspect && !this.#isWanted(chunk, start, end, listener)) continue;
-        this.#tell(chunk, start, end, listener);
+        for (const cursor of cursors) isSuspect ||= cursor.suspects(line);
+        if (!isSuspect && !isWanted(line, format, listener)) continue;
+        const events = this.eventsOn(line);
+        if (!events) this.unreadableLines++;
+        for (const event of events ?? []) listener.hear(event);
         work += WORK_PER_PARSE;
       }
     }
   }
 
-  /** The call with this id, searched for backwards from the present line. */
+  /** The call with this id. For one that only collects a running command, the call that started that command. */
   findCall(id: string): CallEvent | undefined {
-    const quoted = JSON.stringify(id);
-    for (const [age, chunk] of this.#chunks.recent.entries()) {
-      let before = age === 0 ? this.#lineStart : chunk.length;
-      while (before > 0) {
-        const at = chunk.lastIndexOf(quoted, before - 1);
-        if (at < 0) break;
-        before = chunk.lastIndexOf(NEWLINE, at) + 1;
-        const end = lineEnd(chunk, at);
-        if (!this.#mayCall(chunk, before, end)) continue;
-        const call = this.#eventsAt(chunk, before, end)?.find((event) => event.kind === "call" && event.id === id);
-        if (call?.kind === "call") return call;
-      }
+    const call = this.callWithId(id);
+    if (!call?.collects) return call;
+    for (const event of this.eventsBefore(call.collects)) {
+      const earlier = event.kind === "result" ? this.callWithId(event.id) : undefined;
+      if (earlier && !earlier.collects) return earlier;
+    }
+    return call;
+  }
+
+  private callWithId(id: string): CallEvent | undefined {
+    for (const event of this.eventsBefore(JSON.stringify(id), this.agent?.logs?.format.callMark)) {
+      if (event.kind === "call" && event.id === id) return event;
     }
     return undefined;
   }
 
-  #readHead(chunk: Buffer, start: number, end: number): void {
-    this.#headLines++;
-    const entry = parse(chunk, start, end, (value) => value);
-    if (!entry) return;
-    this.agent ??= AGENTS.find(({ logs }) => logs?.format.sessionOf(entry));
-    this.session = this.format?.sessionOf(entry) ?? this.session;
+  /** The events of the earlier lines that hold both texts, nearest first. */
+  private *eventsBefore(needle: string, mark = ""): Generator<LogEvent> {
+    for (const chunk of this.stretchesBefore()) {
+      for (let before = chunk.length; before > 0; ) {
+        const at = chunk.lastIndexOf(needle, before - 1);
+        if (at < 0) break;
+        const line = { chunk, start: chunk.lastIndexOf(NEWLINE, at) + 1, end: lineEnd(chunk, at) };
+        before = line.start;
+        if (chunk.subarray(line.start, line.end).includes(mark)) yield* this.eventsOn(line) ?? [];
+      }
+    }
   }
 
-  #isWanted(chunk: Buffer, start: number, end: number, listener: Listener): boolean {
-    const { wantsCalls, awaited } = listener;
-    if (wantsCalls && this.#mayCall(chunk, start, end) && listener.wants(chunk.subarray(start, end))) return true;
-    return awaited.size > 0 && [...awaited.keys()].some((id) => chunk.subarray(start, end).includes(id));
+  private *stretchesBefore(): Generator<Buffer> {
+    yield this.line.chunk.subarray(0, this.line.start);
+    for (const length of LOOK_BACK_BYTES) {
+      yield this.bytes.slice(Math.max(0, this.chunkOffset - length), this.chunkOffset);
+      if (length >= this.chunkOffset) return;
+    }
   }
 
-  #mayCall(chunk: Buffer, start: number, end: number): boolean {
-    return this.format !== undefined && chunk.subarray(start, end).includes(this.format.callMark);
+  private readHead(line: RawLine): void {
+    this.headLines++;
+    parse(line, (entry) => {
+      this.agent ??= this.candidates.find(({ logs }) => logs?.format.sessionOf(entry, this.path));
+      const { id, cwd, remoteUrl } = this.agent?.logs?.format.sessionOf(entry, this.path) ?? {};
+      // A fork repeats its parent's header after its own.
+      this.session.id ??= id === undefined ? id : String(id);
+      this.session.cwd ??= typeof cwd === "string" ? cwd : undefined;
+      this.session.remoteUrl ??= typeof remoteUrl === "string" ? remoteUrl : undefined;
+    });
   }
 
-  #tell(chunk: Buffer, start: number, end: number, listener: Listener): void {
-    this.#lineStart = start;
-    const events = this.#eventsAt(chunk, start, end);
-    if (!events) this.unreadableLines++;
-    for (const event of events ?? []) listener.hear(event);
-  }
-
-  #eventsAt(chunk: Buffer, start: number, end: number): LogEvent[] | undefined {
-    const events = parse(chunk, start, end, (entry) => this.format?.eventsOf(entry));
+  private eventsOn(line: RawLine): LogEvent[] | undefined {
+    const events = parse(line, (entry) => this.agent?.logs?.format.eventsOf(entry));
     return events?.every(isSound) ? events : undefined;
   }
 }
 
-function parse<T>(chunk: Buffer, start: number, end: number, read: (entry: unknown) => T): T | undefined {
+/** Walks through a chunk from one place of a mark to the next. */
+class MarkCursor {
+  private readonly mark: Mark;
+  private readonly needle: Buffer;
+  private at = -1;
+
+  constructor(mark: Mark) {
+    this.mark = mark;
+    this.needle = Buffer.from(mark.bytes);
+  }
+
+  suspects(line: RawLine): boolean {
+    if (this.at < line.start) this.advance(line.chunk, line.start);
+    for (let hasReadOutput = false; this.at < line.end; this.advance(line.chunk, this.at + 1)) {
+      const seen = this.mark.look(line, this.at + this.needle.length);
+      if (seen === true) return true;
+      if (seen === false || hasReadOutput) continue;
+      if (mayHideFailure(endsOf(line.chunk, ...seen))) return true;
+      // What follows in such a line are copies of earlier results.
+      hasReadOutput = true;
+    }
+    return false;
+  }
+
+  private advance(chunk: Buffer, from: number): void {
+    const at = chunk.indexOf(this.needle, from);
+    this.at = at < 0 ? chunk.length : at;
+  }
+}
+
+function endsOf(chunk: Buffer, from: number, to: number): string {
+  if (to - from <= 2 * EDGE) return chunk.toString("latin1", from, to);
+  return chunk.toString("latin1", from, from + EDGE) + chunk.toString("latin1", to - EDGE, to);
+}
+
+function isWanted({ chunk, start, end }: RawLine, { callMark }: LogFormat, listener: Listener): boolean {
+  const { wantsCalls, awaited } = listener;
+  if (!wantsCalls && awaited.size === 0) return false;
+  const bytes = chunk.subarray(start, end);
+  if (wantsCalls && bytes.includes(callMark) && listener.wants(bytes)) return true;
+  for (const id of awaited.keys()) if (bytes.includes(id)) return true;
+  return false;
+}
+
+function parse<T>({ chunk, start, end }: RawLine, read: (entry: unknown) => T): T | undefined {
   try {
     return read(JSON.parse(chunk.toString("utf8", start, end).trim()));
   } catch {
@@ -126,35 +207,17 @@ function parse<T>(chunk: Buffer, start: number, end: number, read: (entry: unkno
 }
 
 function isSound(event: LogEvent): boolean {
-  return typeof event.id === "string" && (event.kind === "result" || typeof event.tool === "string");
+  return typeof event.id === "string" && typeof (event.kind === "result" ? event.output : event.tool) === "string";
 }
 
-/** Where failures may be, last first. */
-function suspectsIn(chunk: Buffer, format: LogFormat): number[] {
-  const suspects: number[] = [];
-  for (const mark of format.marks) {
-    const bytes = Buffer.from(mark);
-    for (let at = chunk.indexOf(bytes); at >= 0; at = chunk.indexOf(bytes, at + 1)) {
-      if (format.mayFail(chunk, at + bytes.length)) suspects.push(at);
-    }
-  }
-  return suspects.sort((a, b) => b - a);
-}
-
-const RETURN = 0x0d;
-
-const OPEN_BRACE = 0x7b;
-
-const CLOSE_BRACE = 0x7d;
-
-export function lineEnd(bytes: Buffer, from: number): number {
+function lineEnd(bytes: Buffer, from: number): number {
   const at = bytes.indexOf(NEWLINE, from);
   return at < 0 ? bytes.length : at;
 }
 
 /** Tells a torn or foreign line from an entry or a blank by its two ends, without parsing it. */
-export function looksWhole(bytes: Buffer, start: number, end: number): boolean {
-  const last = bytes[end - 1] === RETURN ? end - 2 : end - 1;
-  if (bytes[start] === OPEN_BRACE && bytes[start + 1] === QUOTE && bytes[last] === CLOSE_BRACE) return true;
-  return /^(?:\{\s*(?:".*)?\})?$/s.test(bytes.toString("utf8", start, end).trim());
+function looksWhole({ chunk, start, end }: RawLine): boolean {
+  const last = chunk[end - 1] === RETURN ? end - 2 : end - 1;
+  if (chunk[start] === OPEN_BRACE && chunk[start + 1] === QUOTE && chunk[last] === CLOSE_BRACE) return true;
+  return /^(?:\{\s*(?:".*)?\})?$/s.test(chunk.toString("utf8", start, end).trim());
 }

@@ -1,0 +1,188 @@
+// The line of an instruction file that tells agents to do the failing thing.
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { clean } from "../membrane/text.ts";
+import { expandHome } from "../support/paths.ts";
+import type { Facts } from "./kinds.ts";
+
+export interface Cause {
+  /** Relative to `root`. */
+  file: string;
+  line: number;
+  text: string;
+  /** The checkout that was read. */
+  root: string;
+}
+
+interface InstructionLine extends Cause {
+  /** What the line shows as code: its code spans, or all of it inside a fence. */
+  code: string[];
+}
+
+const TOP_FILES = /^(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.\w+)?\.md|\.cursorrules)$/i;
+const OTHER_FILES = [".claude/CLAUDE.md", ".github/copilot-instructions.md"];
+const FOLDERS = [
+  ".claude/rules",
+  ".cursor/rules",
+  ".claude/skills",
+  ".agents/skills",
+  ".codex/skills",
+  ".pi/skills",
+  ".gemini/skills",
+  ".claude/commands",
+  ".claude/agents",
+];
+const MAX_FILES = 300;
+const MAX_FILE_BYTES = 1 << 20;
+const MAX_TEXT = 200;
+const IMPORT = /(?<=^|\s)@([\w~./-]*\w)/g;
+/** A line that warns of the thing does not send agents to it. */
+const WARNING =
+  /\b(?:never|avoid|don['’]t|do not|does not|doesn['’]t|is not|isn['’]t|no longer|there is no|has no|instead of|rather than|deprecated|renamed|wrong)\b|, not\b|❌/i;
+const ORDER = /\b(?:always|must|every|all)\b/i;
+
+/** One checkout's instruction files, their imports and its skills, read on first need. */
+export class Instructions {
+  private readonly root: string;
+  private readonly env: NodeJS.ProcessEnv;
+  private lines: InstructionLine[] | undefined;
+
+  constructor(root: string, env: NodeJS.ProcessEnv) {
+    this.root = root;
+    this.env = env;
+  }
+
+  causeOf(facts: Facts): Cause | undefined {
+    for (const names of mentionTests(facts, this.root)) {
+      this.lines ??= this.read();
+      const found = this.lines.find((line) => names(line) && !WARNING.test(line.text));
+      if (found)
+        return {
+          file: clean(found.file, MAX_TEXT),
+          line: found.line,
+          text: clean(found.text, MAX_TEXT),
+          root: this.root,
+        };
+    }
+    return undefined;
+  }
+
+  private read(): InstructionLine[] {
+    const { root } = this;
+    const paths = new Set([
+      ...namesIn(root).flatMap((name) => (TOP_FILES.test(name) ? join(root, name) : [])),
+      ...OTHER_FILES.map((name) => join(root, name)),
+      ...FOLDERS.flatMap((folder) => markdownIn(join(root, folder))),
+    ]);
+    const lines: InstructionLine[] = [];
+    const read = new Set<string>();
+    // Imports join the set while it is walked.
+    for (const path of paths) {
+      const real = this.readable(path);
+      if (!real || read.has(real) || read.add(real).size > MAX_FILES) continue;
+      let isFenced = false;
+      for (const [index, text] of new TextDecoder()
+        .decode(readFileSync(real))
+        .split(/\r\n?|\n/)
+        .entries()) {
+        if (/^\s*(?:```|~~~)/.test(text)) isFenced = !isFenced;
+        const code = isFenced ? [text] : [...text.matchAll(/`([^`]+)`/g)].map(([, span = ""]) => span);
+        lines.push({ file: relative(root, real), line: index + 1, text, root, code });
+        for (const [, target = ""] of isFenced ? [] : text.matchAll(IMPORT))
+          paths.add(resolve(dirname(path), expandHome(target, this.env)));
+      }
+    }
+    return lines;
+  }
+
+  /** A cloned repository could link to or import any file on this machine, so only its own are read. */
+  private readable(path: string): string | undefined {
+    try {
+      const real = realpathSync(path);
+      const stats = statSync(real);
+      return real.startsWith(this.root + sep) && stats.isFile() && stats.size <= MAX_FILE_BYTES ? real : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+type Test = (line: InstructionLine) => boolean;
+
+/** The ways in which a line can name the failing thing, the surest first. */
+function mentionTests({ kind, subject, source, detail, change, folder }: Facts, root: string): Test[] {
+  const runs = (...words: string[]): Test => {
+    const pattern = new RegExp(`(?:^|[&|;$>]) *${words.map(escaped).join(String.raw`\s(?:.*\s)?`)}(?![\\w:./-])`);
+    return ({ code }) => code.some((text) => pattern.test(text));
+  };
+  const orders =
+    (program: string): Test =>
+    (line) =>
+      ORDER.test(line.text) && runs(program)(line);
+  switch (kind) {
+    case "missing-path":
+      return [true, false].map(
+        (isWhole) => (line) => pathsOn(line).some((path) => namesPath(path, subject, isWhole, root)),
+      );
+    case "missing-command":
+      return [
+        orders(subject),
+        runs(subject),
+        ({ text }) => new RegExp(`\\b(?:[Uu]se|[Rr]un) ${escaped(subject)}\\b`).test(text),
+      ];
+    case "missing-script":
+      return folder ? [] : [runs(source, subject)];
+    case "unknown-command":
+      return [runs(source, subject), orders(source)];
+    case "unknown-option":
+      return detail ? [] : [runs(source, subject)];
+    case "unknown-name":
+      return [
+        ({ text, code }) =>
+          code.includes(`/${subject}`) ||
+          (text.toLowerCase().includes(source.split(" ")[0] ?? "") && code.includes(subject)),
+      ];
+    case "glob":
+      return detail && /\w{3}.*\*|\?/.test(detail)
+        ? [({ code }) => code.some((text) => /\s/.test(text) && text.includes(detail))]
+        : [];
+    case "blocked":
+      return subject.includes(" ") ? [runs(subject)] : [];
+    default:
+      return change?.from.startsWith("-") ? [runs(source, change.from)] : change?.from ? [runs(change.from)] : [];
+  }
+}
+
+/** A bare word counts as a path only in code, or with a slash or an extension. */
+function pathsOn({ text, code }: InstructionLine): string[] {
+  const words = text.match(/[\w.~@/-]*(?:\w\/|\.\w)[\w./@-]*/g) ?? [];
+  return [...words, ...code.filter((span) => /^[\w.-]+$/.test(span) && span.length < text.trim().length)].map((path) =>
+    path.replace(/^@|^\.?\/|[./]+$/g, ""),
+  );
+}
+
+/** Instruction files often leave out a path's first folders. A path that does exist as written is another one. */
+function namesPath(written: string, missing: string, isWhole: boolean, root: string): boolean {
+  const isSame = isWhole
+    ? `${written}/`.startsWith(`${missing}/`)
+    : written.includes("/") && missing.endsWith(`/${written}`);
+  return isSame && !existsSync(join(root, written));
+}
+
+function markdownIn(folder: string): string[] {
+  return namesIn(folder).flatMap((name) =>
+    /\.mdc?$/.test(name) ? join(folder, name) : join(folder, name, "SKILL.md"),
+  );
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

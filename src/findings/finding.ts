@@ -1,0 +1,240 @@
+// A finding as people and programs get it: what it is, what it costs, what worked instead and what is to blame.
+import type { Group } from "../ledger/group.ts";
+import { projectName } from "../ledger/projects.ts";
+import { costOf } from "../ledger/ranking.ts";
+import { clip } from "../membrane/text.ts";
+import { type ReviewState, SEVERITY_RANK } from "../model/vocabulary.ts";
+import { countOf, getOrCreate, unique, withoutUndefined } from "../support/collections.ts";
+import { sha256 } from "../support/hash.ts";
+import { DAY, isoTime } from "../support/time.ts";
+import { type Cause, Instructions } from "./blame.ts";
+import { baseName } from "./command.ts";
+import { agreedChange, type Vote } from "./corrections.ts";
+import { byFrequency, type Gathered, type Hit, sessionCount } from "./gather.ts";
+import type { Session } from "./history.ts";
+import { advice, type Facts, KINDS, type KindName } from "./kinds.ts";
+import { existsIn, isInside, relativeToRoot } from "./places.ts";
+
+interface Tally {
+  count: number;
+  sessions: number;
+  retries: number;
+  seconds: number;
+  /** ISO times; empty if the logs give none. */
+  firstSeen: string;
+  lastSeen: string;
+  tool: string;
+  example: { call: string; output: string };
+  /** What worked after the example failed. */
+  workedNext?: string;
+}
+
+export interface Finding extends Tally {
+  /** Eight hex digits, the same for the same signature in every scan. */
+  id: string;
+  signature: string;
+  kind: KindName;
+  /** The cause and its subject, for a person. */
+  title: string;
+  /** What worked instead. */
+  correction?: string;
+  cause?: Cause;
+  /** A sentence ready to approve as a workaround. */
+  rule?: string;
+  /** How many sessions its projects have had since it was first seen, and since it was last seen. */
+  sessionsSinceFirst: number;
+  sessionsSinceLast: number;
+  /** The minutes that fixing it would save, on the scale of a group's cost. */
+  cost: number;
+  agents: string[];
+  /** Most hit first. */
+  cwds: string[];
+  projects: (Tally & { project: string; name: string; root: string })[];
+  /** The group that holds its signature. */
+  recurrenceKey?: string;
+  shortId?: string;
+  state?: ReviewState;
+  flag?: Group["flag"];
+}
+
+const MAX_CWDS = 20;
+const MAX_TITLE = 200;
+/** Less than a further session counts for, so that no session, however bad, outweighs two others. */
+const MAX_SECONDS_PER_SESSION = 540;
+const QUIET_DAYS = 14;
+/** A finding with a correction or a line to blame can be fixed today. */
+const FIXABLE_WEIGHT = 1.5;
+const MENDED_WEIGHT = 0.1;
+
+export function findingId(signature: string): string {
+  return sha256(signature).slice(0, 8);
+}
+
+/** Describes the findings of one scan. */
+export class Describer {
+  /** By project, the times at which its sessions ended, in order. */
+  private readonly endTimes = new Map<string, number[]>();
+  private readonly instructions = new Map<string, Instructions>();
+  private readonly env: NodeJS.ProcessEnv;
+  private readonly now = Date.now();
+
+  constructor(sessions: readonly Session[], env: NodeJS.ProcessEnv) {
+    this.env = env;
+    for (const { project, endedAt, hasCalls } of sessions.toSorted((a, b) => a.endedAt - b.endedAt)) {
+      if (hasCalls) getOrCreate(this.endTimes, project, () => []).push(endedAt);
+    }
+  }
+
+  /** The cost before anything is looked up on disk. */
+  roughCost({ kind, hits }: Gathered): number {
+    const sessions = sessionCount(hits);
+    const lastTime = (hits.at(-1) as Hit).failure.logged.at;
+    const minutes = Math.min(timeSpent(hits).seconds, sessions * MAX_SECONDS_PER_SESSION) / 60;
+    const { total } = costOf({ minutes, sessions, rank: SEVERITY_RANK.medium, lastTime }, this.now);
+    // The sessions since then that should have hit it, at its earlier rate, if it were still there.
+    const { sinceFirst, sinceLast, lastEnd } = this.sessionsAround(hits);
+    const missed = (sinceLast * sessions) / Math.max(sessions, sinceFirst - sinceLast);
+    const stopped = 1 + (Math.max(0, missed - 1) * Math.max(0, lastEnd - lastTime)) / (QUIET_DAYS * DAY);
+    return (total * (KINDS[kind].weight ?? 1)) / stopped;
+  }
+
+  describe(gathered: Gathered, group: Group | undefined): Finding {
+    const { signature, kind, hits, isFamily } = gathered;
+    const byProject = new Map<string, Hit[]>();
+    for (const hit of hits) getOrCreate(byProject, hit.failure.place.project, () => []).push(hit);
+    const projectHits = [...byProject.values()].sort((a, b) => b.length - a.length);
+    const places = projectHits.map(
+      (each) => (each.findLast(({ failure }) => failure.place.checkout) ?? (each.at(-1) as Hit)).failure.place,
+    );
+
+    const facts = factsOf(gathered);
+    const wording = (isFamily && KINDS[kind].family) || KINDS[kind];
+    const title = clip(wording.title?.(facts) ?? signature, MAX_TITLE);
+    const isMended = kind === "missing-path" && places.every((place) => existsIn(place, facts.subject));
+    const causes = isMended
+      ? []
+      : places.map(({ checkout }) => checkout && this.instructionsIn(checkout).causeOf(facts));
+    const cause = causes.find(Boolean) || undefined;
+    const { change } = facts;
+    const correction = KINDS[kind].correction?.(facts) ?? (change && (change.to || `drop \`${change.from}\``));
+    const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(change)}`);
+    const tally = tallyOf(hits);
+    const { sinceFirst, sinceLast } = this.sessionsAround(hits);
+    const weight = isMended ? MENDED_WEIGHT : cause || correction ? FIXABLE_WEIGHT : 1;
+    return withoutUndefined({
+      id: findingId(signature),
+      signature,
+      kind,
+      title,
+      correction,
+      cause,
+      rule: !isMended && (tally.sessions > 1 || cause || change) ? rule : undefined,
+      ...tally,
+      sessionsSinceFirst: Math.max(sinceFirst, tally.sessions),
+      sessionsSinceLast: sinceLast,
+      cost: Math.round(this.roughCost(gathered) * weight * 100) / 100,
+      agents: unique(hits.map(({ failure }) => failure.agent)).sort(),
+      cwds: byFrequency(hits.map(({ failure }) => failure.cwd || undefined)).slice(0, MAX_CWDS),
+      projects: places.map(({ project, checkout, root }, index) => ({
+        project,
+        name: projectName(project),
+        root: checkout ?? root,
+        ...tallyOf(projectHits[index] as Hit[]),
+      })),
+      recurrenceKey: group?.key,
+      shortId: group?.shortId,
+      state: group?.state,
+      flag: group?.flag,
+    });
+  }
+
+  private instructionsIn(checkout: string): Instructions {
+    return getOrCreate(this.instructions, checkout, () => new Instructions(checkout, this.env));
+  }
+
+  private sessionsAround(hits: readonly Hit[]): { sinceFirst: number; sinceLast: number; lastEnd: number } {
+    const first = (hits[0] as Hit).failure.logged.at;
+    const last = hits.reduce((time, { failure }) => Math.max(time, failure.session.endedAt), 0);
+    const around = { sinceFirst: 0, sinceLast: 0, lastEnd: 0 };
+    for (const project of new Set(hits.map(({ failure }) => failure.session.project))) {
+      const times = this.endTimes.get(project) ?? [];
+      around.sinceFirst += times.length - 1 - times.findLastIndex((time) => time < first);
+      around.sinceLast += times.length - 1 - times.findLastIndex((time) => time <= last);
+      around.lastEnd = Math.max(around.lastEnd, times.at(-1) ?? 0);
+    }
+    return around;
+  }
+}
+
+function factsOf({ kind, hits }: Gathered): Facts {
+  const { subject } = (hits.at(-1) as Hit).problem;
+  const [source = ""] = byFrequency(hits.map(({ problem }) => problem.source));
+  const details = hits.map(({ problem }) => problem.detail);
+  const [detail] = byFrequency(details);
+  const isTypical = KINDS[kind].needsDetail || countOf(details, (each) => each === detail) * 2 > hits.length;
+  const folders = unique(hits.map(({ failure }) => failure.folder));
+  const votes = hits.flatMap((hit) =>
+    (hit.failure.logged.followed?.votes ?? [])
+      .flatMap((vote) => placed(vote, hit))
+      .map((vote) => ({ session: hit.failure.session, vote })),
+  );
+  return {
+    kind,
+    subject,
+    source,
+    detail: isTypical ? detail : undefined,
+    change: agreedChange(votes),
+    folder: folders.length === 1 && isInside(folders[0] as string) ? folders[0] : undefined,
+  };
+}
+
+/** A path that worked, in its project. For a missing folder, the folder that really holds what was sought in it. */
+function placed(vote: Vote, { problem, failure }: Hit): Vote[] {
+  if (failure.logged.problems?.[0]?.kind !== "missing-path") return [vote];
+  if (problem.kind !== "missing-path") return [];
+  const to = relativeToRoot(vote.to, failure.place.root);
+  const below = failure.problems[0]?.subject.slice(problem.subject.length) ?? "";
+  const isSound =
+    to.endsWith(below) && to.length > below.length && baseName(to) !== "" && existsIn(failure.place, to) !== false;
+  return isSound ? [{ ...vote, from: problem.subject, to: to.slice(0, to.length - below.length) }] : [];
+}
+
+function tallyOf(hits: readonly Hit[]): Tally {
+  const own = hits.filter(({ failure }) => failure.problems.length === 1);
+  const examples = [hits, own].flatMap((each) => each.flatMap(({ failure }) => failure.logged.example ?? []));
+  const {
+    tool = "",
+    call = "",
+    output = "",
+    workedNext,
+  } = examples.findLast((each) => each.workedNext) ?? examples.at(-1) ?? {};
+  const time = (hit: Hit | undefined): string => (hit?.failure.logged.at ? isoTime(hit.failure.logged.at) : "");
+  const { retries, seconds } = timeSpent(hits);
+  return withoutUndefined({
+    count: hits.length,
+    sessions: sessionCount(hits),
+    retries: Math.round(retries),
+    seconds: Math.round(seconds),
+    firstSeen: time(hits[0]),
+    lastSeen: time(hits.at(-1)),
+    tool,
+    example: { call, output },
+    workedNext,
+  });
+}
+
+/** A failure that was not followed is charged the average of those that were. A run that broke several rules is shared among them. */
+function timeSpent(hits: readonly Hit[]): { retries: number; seconds: number } {
+  const followed = { count: 0, retries: 0, seconds: 0 };
+  let seconds = 0;
+  for (const { failure } of hits) {
+    const { logged, problems } = failure;
+    seconds += (logged.seconds ?? 0) / problems.length;
+    if (logged.followed) followed.count++;
+    if (logged.followed?.retrySeconds === undefined) continue;
+    followed.retries++;
+    followed.seconds += logged.followed.retrySeconds / problems.length;
+  }
+  const scale = hits.length / (followed.count || 1);
+  return { retries: followed.retries * scale, seconds: seconds + followed.seconds * scale };
+}

@@ -1,0 +1,57 @@
+// Which rules a linter's report names. A type error or a compile error is the work itself, and is not among them.
+import type { Problem } from "./kinds.ts";
+
+const MAX_RULES = 8;
+const PLACE = String.raw`^(?:\[[\w:-]+\] )?\S+:\d+(?::\d+)?:?`;
+
+/** Each has the groups `rule` and, where the report has one on that line, `message`. */
+const RULE_LINES = [
+  `${PLACE} (?<rule>[A-Z]{1,4}\\d{3,4})(?: \\[\\*\\])? (?<message>.+)`, // Ruff, Flake8
+  String.raw`^(?<rule>[A-Z]{1,4}\d{3,4})(?: \[\*\])? (?<message>.+)\n\s*--> `, // Ruff's long form
+  `${PLACE} [CWE]: (?:\\[Correctable\\] )?(?<rule>\\w+/[\\w/]+): (?<message>.+)`, // RuboCop
+  `${PLACE} (?:error )?(?<rule>MD\\d{3})\\S* (?<message>[^[\\n]+)`, // markdownlint
+  `${PLACE} (?<rule>(?:lint|assist)/[\\w/]+).*(?:\\n\\s*[×!✖] (?<message>.+))?`.replace("^", "^(?: at )?"), // Biome
+  `${PLACE} (?:warning: |error: )?(?<message>.+) \\((?!typecheck)(?<rule>[a-z][a-z\\d_-]{2,})\\)$`, // golangci-lint, Pylint, SwiftLint
+  String.raw`^(?:\[\w+\] )?\S+\.(?:java|kts?):\d+(?::\d+)?: (?<message>.+) \[(?<rule>[A-Z]\w+)\]$`, // Checkstyle, detekt
+  String.raw`^ *\d+:\d+ +(?:[Ee]rror:?|✖) +(?<message>.+?) {2,}(?<rule>@?[\w/-]+)$`, // ESLint, Stylelint
+  String.raw`^ *[×x] (?<rule>[\w-]+\([\w/-]+\)): (?<message>.+)`, // Oxlint
+  String.raw`\^-*\^? (?<rule>SC\d{4})(?: \(\w+\))?: (?<message>.+)`, // ShellCheck
+  String.raw`note: \x60-D (?<rule>clippy::[\w-]+)\x60`,
+];
+const FORMATTERS: Record<string, RegExp> = {
+  Biome: /Formatter would have printed/,
+  Prettier: /Code style issues found/,
+  Ruff: /^Would reformat: /m,
+  Black: /^would reformat /m,
+  rustfmt: /^Diff in \S+\.rs/m,
+};
+
+let patterns: RegExp[] | undefined;
+
+/** `source` is the command that ran the linter. */
+export function lintProblems(report: string, source: string): Problem[] {
+  patterns ??= RULE_LINES.map((pattern) => new RegExp(pattern, "gm"));
+  const messages = new Map<string, string | undefined>();
+  for (const pattern of patterns) {
+    for (const { groups = {} } of report.matchAll(pattern)) {
+      const { rule = "", message } = groups;
+      if (messages.size < MAX_RULES && !messages.has(rule)) messages.set(rule, message && gist(message));
+    }
+    // One line can fit two forms, and the earlier is the closer.
+    if (messages.size > 0) break;
+  }
+  const formatters = Object.keys(FORMATTERS).filter((name) => FORMATTERS[name]?.test(report));
+  return [
+    ...[...messages].map(([subject, detail]): Problem => ({ kind: "lint-rule", subject, source, detail })),
+    ...formatters.map((subject): Problem => ({ kind: "unformatted", subject, source })),
+  ];
+}
+
+/** A message without the names of the code at fault, so that equal complaints compare equal. */
+function gist(message: string): string {
+  return message
+    .replace(/(?<=\w{3} \w+): .*/, "")
+    .replace(/(?<!\w)(['"`]).*?\1/g, "…")
+    .replace(/ of …/, "")
+    .replace(/\.$/, "");
+}

@@ -1,0 +1,179 @@
+// What went wrong in a shell command. Each reader takes one line of output, and names a problem only if the line
+// can be tied to the command. That is what tells an error hidden by a pipe from error words in a printed file.
+import { baseName, commandName, likeliestStep, resolvePath, type Step } from "./command.ts";
+import type { Problem } from "./kinds.ts";
+import { SHELL_PREFIX } from "./spellings.ts";
+import { endpointProblem } from "./tool-problems.ts";
+
+export interface ShellRun {
+  command: string;
+  steps: readonly Step[];
+  cwd: string;
+  text: string;
+  /** The line is already known to be the cause, so it may name what the command does not. */
+  isCause: boolean;
+}
+
+type Reader = (line: string, run: ShellRun) => Problem | undefined;
+
+const QUOTES = /^['"`‘]|['"`’]$/g;
+const MISSING_COMMAND =
+  /^command not found: (\S+)$|^(\S+): (?:command )?not found$|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file|spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/i;
+const MISSING_SCRIPT =
+  /(?:Missing script:|Script not found|No rule to make target|no task|Task|contain recipe|find a script named|Command) [`'"]?([\w:.-]+)[`'"]?(?:$|\.| found| not found| does not exist)/;
+const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun|deno|make|just|mise|task|turbo|nx|rake|gradlew?|composer)$/;
+const MISSING_MODULE =
+  /(No module named) '?([\w-]+)|(Cannot find) (?:module|package) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)['"/]/;
+const UNKNOWN_COMMAND =
+  /(?:un(?:known|recognized)|no such|invalid) (?:sub)?command:? ['"`]?([\w:-]+)|'([\w-]+)' is not a \w+ command|invalid choice: '([\w-]+)'/i;
+const UNKNOWN_OPTION =
+  /(?:un(?:known|recognized|expected)|illegal|invalid|no such|bad) (?:shorthand )?(?:option|flag|argument|switch|predicate)s?:? (?:-- )?['"`‘]?(-{0,2}\w[\w-]*)|flag provided but not defined: (\S+)|matches parameter name '(\w+)'|(-\w+): unknown primary/i;
+const MISSING_PATH = [
+  /^(?:cd: )?no such file or directory: (.+)/,
+  /Cannot find path '(.+)' because/,
+  /(?:No such file or directory|no such file or directory, \w+):? ['"](.+?)['"]/,
+  /^fatal: (?:pathspec|ambiguous argument) '([^']*[./][^']*)'(?<!\.\..*)/,
+  /(?:^|: |can't read |open file |annot \w+ |open |stat )(['"‘].+?['"’]|[^\s:]+)(?: for reading)?: (?:\[Errno 2\] )?(?:[Nn]o such file or directory|directory not found)/,
+  /file or directory not found: (\S+?)(?:::|$)/,
+];
+const DENIED = /(Permission denied(?! \((?!os)| while)|Operation not permitted|Read-only file system)/i;
+const PATH_IN_MESSAGE = /['"‘`]([^'"’`]*\/[^'"’`]*)['"’`]|(?<=^|\s)([\w.~-]*\/[^\s:]+)/;
+const HTTP_STATUS = /^(?:gh|glab|curl|wget): .*?(?:HTTP |error: |ERROR )([45]\d\d)\b/;
+
+const missingCommand: Reader = (line, { steps, isCause }) => {
+  const subject = captured(MISSING_COMMAND, line);
+  if (!subject || /[/\\]/.test(subject)) return undefined;
+  const step =
+    steps.find(({ words }) => words.indexOf(subject) === 0) ?? steps.find(({ program }) => program === subject);
+  return step || isCause ? { kind: "missing-command", subject, source: subject } : undefined;
+};
+
+const unmatchedGlob: Reader = (line, { steps, command }) => {
+  const glob = /^no matches found: (.+)/.exec(line)?.[1];
+  const name = baseName(glob ?? "");
+  if (!glob || !command.includes(name)) return undefined;
+  const step = steps.find(({ args }) => args.some((word) => word.endsWith(name)));
+  const subject = /\?\w+=/.test(glob)
+    ? "an unquoted `?` in a URL"
+    : /^-|^\*[^/]*$/.test(glob) && step?.program !== "ls"
+      ? "an unquoted glob in an option"
+      : /^[^*]*\[[^*]*$/.test(glob)
+        ? "unquoted square brackets"
+        : "a glob with no match";
+  return { kind: "glob", subject, source: step ? commandName(step) : "zsh", detail: name };
+};
+
+const missingScript: Reader = (line, { steps }) => {
+  const subject = captured(MISSING_SCRIPT, line) ?? "";
+  const step = steps.find(({ program, args }) => SCRIPT_RUNNER.test(program) && args.includes(subject));
+  return step && { kind: "missing-script", subject, source: step.program };
+};
+
+const missingModule: Reader = (line, { steps, isCause }) => {
+  const [, python, pythonName, node, nodeName] = MISSING_MODULE.exec(line) ?? [];
+  const subject = pythonName ?? nodeName;
+  const step = steps.find(({ program }) => program === subject);
+  if (!subject || !(isCause || (step && line.endsWith(subject)))) return undefined;
+  const runtime = steps.find(({ program }) => /^(?:python|pytest|node|bun|tsx)/.test(program)) ?? steps[0];
+  const source = baseName((step ?? runtime)?.words.find((word) => !word.includes("=")) ?? "");
+  return { kind: "missing-module", subject, source, detail: python ?? `${node} module` };
+};
+
+const unknownCommand: Reader = (line, { steps }) => {
+  const subject = captured(UNKNOWN_COMMAND, line) ?? "";
+  const step = steps.find(({ program, args }) => !isSearch(program) && args.slice(0, 3).includes(subject));
+  if (!step) return undefined;
+  const source = commandName({ ...step, args: step.args.slice(0, step.args.indexOf(subject)) });
+  return { kind: "unknown-command", subject, source };
+};
+
+const unknownOption: Reader = (line, { steps, text }) => {
+  const named = captured(UNKNOWN_OPTION, line)?.replace(/^-+/, "");
+  if (!named) return undefined;
+  const usage = /^\s*usage: +([a-z][\w.-]*(?: [a-z][\w-]*)*)/im.exec(text.slice(text.indexOf(line)))?.[1] ?? "";
+  const speakers = [...usage.split(" "), baseName(line.split(": ")[0] ?? "")];
+  const suspects = steps.toSorted(
+    (a, b) => Number(speakers.includes(b.program)) - Number(speakers.includes(a.program)),
+  );
+  for (const step of suspects) {
+    const flags = step.args.filter((word) => /^--?\w/.test(word)).map((word) => word.replace(/[=\s].*/s, ""));
+    // A parser of single letters complains of one letter in `-name` or `-rP`.
+    const cluster = named.length === 1 ? flags.find((flag) => /^-\w+$/.test(flag) && flag.includes(named)) : undefined;
+    const flag = flags.find((each) => each.replace(/^-+/, "") === named) ?? cluster;
+    if (!flag) continue;
+    const subject = flag === cluster && step.program !== "find" ? `-${named}` : flag;
+    const isRewritten =
+      usage !== "" && !steps.some(({ words }) => words.some((word) => baseName(word).startsWith(speakers[0] ?? "")));
+    return { kind: "unknown-option", subject, source: commandName(step), detail: isRewritten ? usage : undefined };
+  }
+  return undefined;
+};
+
+const missingPath: Reader = (line, run) => {
+  const given = MISSING_PATH.map((pattern) => captured(pattern, line))
+    .find(Boolean)
+    ?.replace(QUOTES, "");
+  return given && !given.includes("*") ? pathProblem("missing-path", given, line, run) : undefined;
+};
+
+const deniedPath: Reader = (line, run) => {
+  const complaint = captured(DENIED, line)?.toLowerCase();
+  const given = complaint && captured(PATH_IN_MESSAGE, line);
+  const problem = given ? pathProblem("denied-path", given, line, run) : undefined;
+  return problem && { ...problem, detail: complaint };
+};
+
+const failedRequest: Reader = (line, { steps }) => {
+  const status = captured(HTTP_STATUS, line);
+  for (const step of status ? steps.filter(({ program }) => line.startsWith(`${program}: `)) : []) {
+    const url = step.args.find(
+      (word) => /^https?:/.test(word) || (step.args[0] === "api" && /^\/?[\w.-]+\/\S+$/.test(word)),
+    );
+    if (url && status) return endpointProblem(status, url, commandName(step));
+  }
+  return undefined;
+};
+
+const READERS = [
+  missingCommand,
+  unmatchedGlob,
+  missingScript,
+  missingModule,
+  unknownCommand,
+  unknownOption,
+  missingPath,
+  deniedPath,
+  failedRequest,
+];
+
+/** The problem with a subject that one line of a command's output tells of, if any. */
+export function shellProblem(printed: string, run: ShellRun): Problem | undefined {
+  const line = printed.trim().replace(SHELL_PREFIX, (_, builtin) => (builtin ? `${builtin} ` : ""));
+  for (const reader of READERS) {
+    const problem = reader(line, run);
+    if (problem) return problem;
+  }
+  return undefined;
+}
+
+export function isSearch(program: string): boolean {
+  return /^(?:[ef]?grep|rg|ag|ack)$/.test(program);
+}
+
+function pathProblem(kind: Problem["kind"], given: string, line: string, run: ShellRun): Problem | undefined {
+  const { steps, command, cwd, isCause } = run;
+  const name = baseName(given.replace(/[\\/]$/, ""));
+  if (line.startsWith("cd: ")) {
+    return command.includes(name) ? { kind, subject: resolvePath(cwd, given), source: "cd" } : undefined;
+  }
+  const naming = steps.filter(({ words }) => words.some((word) => baseName(word.replace(/[\\/]$/, "")) === name));
+  const step = likeliestStep(naming, line) ?? (isCause ? likeliestStep(steps, line) : undefined);
+  // `ls x || …` only asks whether x is there.
+  if (!step || (step.hasFallback && !isCause)) return undefined;
+  const moved = step.args[0] === "-C" ? step.args.slice(1, 2) : [];
+  return { kind, subject: resolvePath(cwd, ...step.folders, ...moved, given), source: commandName(step) };
+}
+
+function captured(pattern: RegExp, line: string): string | undefined {
+  return pattern.exec(line)?.slice(1).find(Boolean);
+}

@@ -1,0 +1,112 @@
+// What went wrong in a call of an agent's own tools, and in any call that was not allowed to run.
+import type { Call } from "../agents/log-format.ts";
+import { fieldsOf } from "../model/vent-record.ts";
+import { commandName, commandOf, likeliestStep, parseSteps, pathOf, resolvePath, subjectOf } from "./command.ts";
+import type { KindName, Problem } from "./kinds.ts";
+
+/** In order. Each is about the file that the call names. */
+const FILE_COMPLAINTS: [RegExp, KindName][] = [
+  [/exceeds (?:the )?maximum allowed|(?:file|content) (?:is )?too large|File size exceeds/i, "too-large"],
+  [/EISDIR|(?:Path )?is a directory/i, "folder-read"],
+  [
+    /^(?:Error: )?(?:(?:File|Path|Directory|Search path) (?:does not exist|not found)|ENOENT(?!.*spawn))|Failed to read file .*No such file|Could not edit file.*ENOENT/i,
+    "missing-path",
+  ],
+  [/has not been read|must (?:first )?read/i, "edit-unread"],
+  [/modified since|unexpectedly modified|has changed since/i, "edit-stale"],
+  [
+    /to replace|Could not find (?:the exact|edits)|\d+ (?:occurrences|matches)|No changes (?:to make|made)|^apply_patch verification|No match found|Failed to edit|edits\[\d+\]/i,
+    "edit-mismatch",
+  ],
+];
+const UNKNOWN_NAMES: Record<string, RegExp> = {
+  skill: /^Unknown (?:skill|slash command): \/?(\S+)|^Skill "?([^\s"]+)"? (?:was )?not found/,
+  "agent type": /^Agent type '([^']+)' not found/,
+  tool: /^(?:Error: )?(?:No such tool available: (\S+)|Tool "?([^\s"]+)"? (?:not found|does not exist)|unsupported call: (\S+))/,
+};
+const BAD_ARGUMENT =
+  /^InputValidationError.*\n(?<message>.*?`(?<name>[^`]+)`.*)|^Validation failed for tool.*\n\s*- (?<other>\/?(?<field>[\w./]+):.*)/;
+/** Who refused a call. The group is the reason given, if any. */
+const REFUSALS: [RegExp, string][] = [
+  [/^Hook \S+ denied this tool|^PreToolUse:\S+ hook (?:blocking )?error[^:\n]*: (?:\[.*?\]: )?(.*)/, "a hook"],
+  [/^Tool execution blocked: (.*)/, "a hook"],
+  [/^Blocked by \w+: (.*)|^Tool execution denied by policy/, "a policy"],
+  [
+    /^Permission to use .* (?:has been|was) (?:auto-)?denied|^Permission for this action was denied/s,
+    "a permission rule",
+  ],
+  [/requested permissions to|^This (?:Bash )?command .*requires? approval/, "a permission prompt that nobody answered"],
+];
+const REJECTED =
+  /^(?:The user doesn't want to proceed|Permission for this tool use was denied|(?:exec command )?rejected by user)/;
+const SEARCH_TOOL = /^(?:glob|grep|find|grep_search|search_file_content)$/i;
+const ID_SEGMENT = /^(?:\d+|[\da-f-]{12,}|[${:<].*|.*\d{4}.*)$/;
+
+/** A call that a hook, a policy or the user did not let run. */
+export function refusalIn(text: string, call: Call): Problem | undefined {
+  const steps = parseSteps(commandOf(call) ?? "").filter(({ isPiped }) => !isPiped);
+  const nameFor = (reason = ""): string => {
+    // With no word from the refuser, the last step is the one that the others prepare.
+    const step = likeliestStep(steps.toReversed(), reason);
+    return step ? commandName(step) : call.tool;
+  };
+  if (REJECTED.test(text)) {
+    const words = /user said:\s*(.+)/.exec(text)?.[1];
+    return steps.length > 0
+      ? { kind: "rejected", subject: nameFor(words), source: call.tool, detail: words }
+      : undefined;
+  }
+  for (const [pattern, source] of REFUSALS) {
+    const match = pattern.exec(text);
+    if (match) return { kind: "blocked", subject: nameFor(match[1]), source, detail: match[1]?.replace(/\. .*/, "") };
+  }
+  return undefined;
+}
+
+/** Undefined when the complaint is of no kind that has a subject. */
+export function toolProblem(text: string, call: Call, cwd: string): Problem | undefined {
+  const { tool: source } = call;
+  for (const [what, pattern] of Object.entries(UNKNOWN_NAMES)) {
+    const subject = pattern.exec(text)?.slice(1).find(Boolean);
+    if (subject) return { kind: "unknown-name", subject, source: what };
+  }
+  const { message, name, other, field } = BAD_ARGUMENT.exec(text)?.groups ?? {};
+  if (name ?? field) return { kind: "tool-argument", subject: name ?? field ?? "", source, detail: message ?? other };
+
+  const [firstLine = ""] = text.split("\n", 1);
+  const named =
+    /(?:not found|not exist|lines in|access|read file(?: to update)?):? '?((?:\w:)?[/\\].*?)(?:'|:(?: |$)|\. Note|$)/.exec(
+      firstLine,
+    )?.[1];
+  const path = named ?? pathOf(call);
+  const kind = FILE_COMPLAINTS.find(([pattern]) => pattern.test(firstLine))?.[1];
+  if (kind && path) return { kind, subject: resolvePath(cwd, path), source };
+  const status = /(?:status(?: code)?|HTTP):? ([45]\d\d)\b/i.exec(firstLine)?.[1];
+  return status && /^https?:/.test(subjectOf(call)) ? endpointProblem(status, subjectOf(call), source) : undefined;
+}
+
+/** A search that found nothing, with the folder that it looked in. */
+export function emptySearch(text: string, call: Call, cwd: string): Problem | undefined {
+  if (!text.startsWith("No files found") || !SEARCH_TOOL.test(call.tool)) return undefined;
+  const { pattern, glob } = fieldsOf(call.input);
+  const wanted = /^(?:glob|find)$/i.test(call.tool) ? pattern : glob;
+  const folder = typeof wanted === "string" ? wanted.replace(/[^/]*[*?{[].*|[^/]*$/, "") : "";
+  const subject = resolvePath(cwd, pathOf(call) ?? ".", folder);
+  return subject === cwd ? undefined : { kind: "empty-search", subject, source: call.tool };
+}
+
+/** Endpoints are one subject if they start with the same few fixed words, whatever ids stand between. */
+export function endpointProblem(status: string, url: string, source: string): Problem {
+  const segments = url.replace(/^\w+:\/\/(?:[^/]*@)?|^\/|[?#].*/g, "").split("/");
+  const [host = ""] = segments;
+  // A site refuses its whole self, and a repository's API starts with three words that say nothing.
+  const length = host === "repos" ? 5 : status === "404" || /^(?:localhost|127\.|api\.)/.test(host) ? 3 : 1;
+  const words = segments.filter((segment, index) => index === 0 || !ID_SEGMENT.test(segment)).slice(0, length);
+  const shape = segments.map((segment, index) => (index > 0 && ID_SEGMENT.test(segment) ? "{id}" : segment));
+  return {
+    kind: "endpoint",
+    subject: `${status} from ${words.join("/")}`,
+    source,
+    detail: length === 1 ? host : shape.join("/"),
+  };
+}
