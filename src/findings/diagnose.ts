@@ -46,6 +46,7 @@ const MAX_LINES_READ = 12;
 const OWN_TOOL = /agent[_-]vent$/;
 const TIMEOUT = /^command timed out/i;
 const SCRIPT_ERROR = /^(?:[\w.]*(?:Type|Key|Index|Value|Syntax|Attribute|Reference|Name|Decode)Error\b|shell: |jq: )/;
+const RUNTIME = /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|ruby|php|perl)$/;
 const GIT_HOOK = /husky|lefthook|pre-(?:commit|push)|commit-msg|commitlint|lint-staged|^- hook id:/m;
 /** Programs that print what a file, a log or a server holds, whatever errors that speaks of. */
 const PRINTER =
@@ -195,7 +196,19 @@ function problemOfMessage(line: string, { steps, command }: ShellRun): Problem |
   if (message === "git: merge conflict") return { kind: "conflict", subject: message, source: "git" };
   const isOneOff = SCRIPT_ERROR.test(message) && (/ -[ce] |<<|\bjq\b/.test(command) || message.startsWith("shell: "));
   if (isOneOff) return { kind: "script-error", subject: message, source: step?.program ?? "" };
+  const script = step && ownScript(step);
+  if (script) return { kind: "own-program", subject: message, source: script };
   return complaint(message, step ? commandName(step) : "shell", step?.args ?? []);
+}
+
+/** How a step names a script or program of the project's own, if it runs one. */
+function ownScript({ words, program, args }: Step): string | undefined {
+  const called = words[words.length - args.length - 1] ?? "";
+  if (/^\.{0,2}\w*\//.test(called) && !called.startsWith("/")) return called;
+  const runsFile = RUNTIME.test(program) && !/^(?:test|install|add|build|x|pm)$/.test(args[0] ?? "");
+  const file = args.find((word) => /^[\w./-]+\.\w+$/.test(word));
+  if (runsFile) return file ? `${program} ${file}` : program;
+  return /^(?:go|cargo|dotnet|swift) run$/.test(`${program} ${args[0]}`) ? `${program} run` : undefined;
 }
 
 /** Its detail is the same for complaints that differ only in what they were given. */

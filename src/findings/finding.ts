@@ -1,4 +1,5 @@
 // A finding as people and programs get it: what it is, what it costs, what worked instead and what is to blame.
+
 import type { Group } from "../ledger/group.ts";
 import { projectName } from "../ledger/projects.ts";
 import { costOf } from "../ledger/ranking.ts";
@@ -12,6 +13,7 @@ import { baseName } from "./command.ts";
 import { agreedChange, type Vote } from "./corrections.ts";
 import { byFrequency, type Gathered, type Hit, sessionCount } from "./gather.ts";
 import type { Session } from "./history.ts";
+import type { KindWording } from "./kinds.ts";
 import { advice, type Facts, KINDS, type KindName } from "./kinds.ts";
 import { existsIn, isInside, relativeToRoot } from "./places.ts";
 
@@ -58,10 +60,15 @@ export interface Finding extends Tally {
 }
 
 const MAX_CWDS = 20;
+const TYPICAL_SHARE = 0.4;
 const MAX_TITLE = 200;
 /** Less than a further session counts for, so that no session, however bad, outweighs two others. */
 const MAX_SECONDS_PER_SESSION = 540;
 const QUIET_DAYS = 14;
+/** So many expected failures can stay away by chance. */
+const CHANCE_MISSES = 2;
+/** By number of sessions. Most failures of one session never come again. */
+const RECURRENCE_WEIGHTS = [0, 0.15, 0.6];
 /** A finding with a correction or a line to blame can be fixed today. */
 const FIXABLE_WEIGHT = 1.5;
 const MENDED_WEIGHT = 0.1;
@@ -86,7 +93,8 @@ export class Describer {
   }
 
   /** The cost before anything is looked up on disk. */
-  roughCost({ kind, hits }: Gathered): number {
+  roughCost(gathered: Gathered): number {
+    const { hits } = gathered;
     const sessions = sessionCount(hits);
     const lastTime = (hits.at(-1) as Hit).failure.logged.at;
     const minutes = Math.min(timeSpent(hits).seconds, sessions * MAX_SECONDS_PER_SESSION) / 60;
@@ -94,12 +102,12 @@ export class Describer {
     // The sessions since then that should have hit it, at its earlier rate, if it were still there.
     const { sinceFirst, sinceLast, lastEnd } = this.sessionsAround(hits);
     const missed = (sinceLast * sessions) / Math.max(sessions, sinceFirst - sinceLast);
-    const stopped = 1 + (Math.max(0, missed - 1) * Math.max(0, lastEnd - lastTime)) / (QUIET_DAYS * DAY);
-    return (total * (KINDS[kind].weight ?? 1)) / stopped;
+    const stopped = 1 + (Math.max(0, missed - CHANCE_MISSES) * Math.max(0, lastEnd - lastTime)) / (QUIET_DAYS * DAY);
+    return (total * (wordingOf(gathered).weight ?? 1) * (RECURRENCE_WEIGHTS[sessions] ?? 1)) / stopped;
   }
 
   describe(gathered: Gathered, group: Group | undefined): Finding {
-    const { signature, kind, hits, isFamily } = gathered;
+    const { signature, kind, hits } = gathered;
     const byProject = new Map<string, Hit[]>();
     for (const hit of hits) getOrCreate(byProject, hit.failure.place.project, () => []).push(hit);
     const projectHits = [...byProject.values()].sort((a, b) => b.length - a.length);
@@ -108,7 +116,7 @@ export class Describer {
     );
 
     const facts = factsOf(gathered);
-    const wording = (isFamily && KINDS[kind].family) || KINDS[kind];
+    const wording = wordingOf(gathered);
     const title = clip(wording.title?.(facts) ?? signature, MAX_TITLE);
     const isMended = kind === "missing-path" && places.every((place) => existsIn(place, facts.subject));
     const causes = isMended
@@ -166,12 +174,18 @@ export class Describer {
   }
 }
 
+function wordingOf({ kind, isFamily }: Gathered): KindWording {
+  return (isFamily && KINDS[kind].family) || KINDS[kind];
+}
+
 function factsOf({ kind, hits }: Gathered): Facts {
   const { subject } = (hits.at(-1) as Hit).problem;
   const [source = ""] = byFrequency(hits.map(({ problem }) => problem.source));
   const details = hits.map(({ problem }) => problem.detail);
   const [detail] = byFrequency(details);
-  const isTypical = KINDS[kind].needsDetail || countOf(details, (each) => each === detail) * 2 > hits.length;
+  const isTypical =
+    KINDS[kind].needsDetail ||
+    countOf(details, (each) => each === detail) >= Math.min(hits.length, Math.max(2, hits.length * TYPICAL_SHARE));
   const folders = unique(hits.map(({ failure }) => failure.folder));
   const votes = hits.flatMap((hit) =>
     (hit.failure.logged.followed?.votes ?? [])

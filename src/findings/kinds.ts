@@ -24,6 +24,7 @@ export type KindName =
   | "timeout"
   | "silent-exit"
   | "message"
+  | "own-program"
   | "edit-mismatch"
   | "edit-unread"
   | "edit-stale"
@@ -54,15 +55,17 @@ export interface Facts extends Problem {
   folder?: string;
 }
 
-interface Wording {
+export interface KindWording {
   signature(problem: Problem): string;
   /** The signature, unless given. */
   title?(facts: Facts): string;
   /** Says only what the failures show. Without one, the title and a correction make the rule. */
   rule?(facts: Facts): string | undefined;
+  /** How much of its cost a fix is likely to save. */
+  weight?: number;
 }
 
-export interface Kind extends Wording {
+export interface Kind extends KindWording {
   /** Its subject is a path. */
   isPath?: boolean;
   /** How many sessions it takes to be a finding. */
@@ -70,9 +73,7 @@ export interface Kind extends Wording {
   /** Below that it is counted under this name as a routine slip. With no name it is noise, or joins its family. */
   slip?: string;
   /** Subjects that fail alike, and in too few sessions each, make one finding. */
-  family?: Wording;
-  /** How much of its cost a fix is likely to save. */
-  weight?: number;
+  family?: KindWording;
   /** One subject is a finding only if it draws most failures of this kind. */
   needsMajority?: boolean;
   /** Its wording always has the commonest detail, typical or not. */
@@ -225,8 +226,9 @@ export const KINDS: Record<KindName, Kind> = {
     title: ({ subject, source, detail }) => withDetail(`${capital(source)} denies \`${subject}\``, detail),
     rule: ({ subject, source, change }) => `${capital(source)} denies \`${subject}\` here.${advice(change)}`,
     family: {
-      signature: ({ source }) => `Calls are denied by ${source}`,
+      signature: ({ source, detail }) => withDetail(`Calls are denied by ${source}`, detail),
       title: ({ source, detail }) => withDetail(`${capital(source)} denies various calls`, detail),
+      weight: 0.2,
     },
   },
   /** `detail` is what the person said. */
@@ -290,12 +292,19 @@ export const KINDS: Record<KindName, Kind> = {
       title: ({ source, detail }) => `\`${source}\` fails: ${detail}`,
     },
   },
+  /** The project's own code failing is the work itself, until it fails alike in several sessions. */
+  "own-program": {
+    sessions: 3,
+    slip: "errors in scripts",
+    signature: ({ subject }) => subject,
+    title: ({ subject, source }) => `\`${source}\` fails: ${bareMessage(subject, source)}`,
+  },
   "edit-mismatch": fileSlip("edits that did not match", "edits keep missing their text"),
   "edit-unread": fileSlip("edits before a read", "it is edited before it is read"),
   "edit-stale": fileSlip("edits of a changed file", "it changes between a read and an edit"),
   "folder-read": plainSlip("folders read as files"),
   conflict: plainSlip("conflicts"),
-  "script-error": plainSlip("errors in one-off scripts"),
+  "script-error": plainSlip("errors in scripts"),
 };
 
 /** The sentence that puts a correction, with a space before it. */

@@ -1,14 +1,4 @@
-import {
-  chmodSync,
-  closeSync,
-  constants,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  rmSync,
-  type Stats,
-  statSync,
-} from "node:fs";
+import { chmodSync, closeSync, constants, existsSync, lstatSync, rmSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { redact } from "../membrane/redact.ts";
 import { errorText, VentError } from "../support/errors.ts";
@@ -16,7 +6,6 @@ import { forEachYielding } from "../support/event-loop.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 import { backupFiles, backupPathIn, readBackup } from "./backup.ts";
 import { makeStoreDir, namesIn, openOwn } from "./files.ts";
-import { LAST_SCAN_FILE } from "./last-scan.ts";
 import { isStaleLock } from "./lock.ts";
 import type { Log } from "./log.ts";
 import { readLines } from "./log.ts";
@@ -46,8 +35,7 @@ export interface Fault {
 const OURS =
   /^(?:vents\.jsonl|(?:review|curation|retention|amend)-events\.jsonl|backups|grants|config\.toml|refusals\.json)$/;
 /** A rewrite's file, or one that write-file-atomic had not yet renamed. */
-const TEMPORARY =
-  /^\.vents\.jsonl\..+\.tmp$|(?:^\.receipt\..+\.json|\.agent-vent-backup\.json|^last-scan\.cache|^refusals\.json)\.\d+$/;
+const TEMPORARY = /^\.vents\.jsonl\..+\.tmp$|(?:^\.receipt\..+\.json|\.agent-vent-backup\.json|^refusals\.json)\.\d+$/;
 const BY_FIX = 'Run "doctor fix".';
 
 export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fault[] {
@@ -65,7 +53,7 @@ export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fa
     const stats = entryAt(path);
     if (!stats) continue;
     if (TEMPORARY.test(name)) faults.push(...(isBusy ? [] : [leftover(path, "temporary file")]));
-    else if (name === LAST_SCAN_FILE) faults.push(...cacheFault(path, stats));
+    else if (name === "last-scan.cache") faults.push(leftover(path, "cache", "cache"));
     else if (OURS.test(name) || dirname(path) === backupDir) faults.push(...entryFaults(path, stats));
   }
   return faults;
@@ -103,11 +91,6 @@ function leftover(path: string, what: string, kind: Fault["kind"] = "leftover"):
     return `Removed the ${what} ${path}.`;
   };
   return { kind, problem: `${path} is a leftover ${what}.`, mend: BY_FIX, fix };
-}
-
-function cacheFault(path: string, stats: Stats): Fault[] {
-  const isSound = stats.isFile() && readFileSync(path, "utf8").split("\n").filter(Boolean).every(existsSync);
-  return isSound ? [] : [leftover(path, "cache", "cache")];
 }
 
 function missingIgnoreFile(storeDir: string): Fault {

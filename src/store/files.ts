@@ -4,7 +4,7 @@ import { errorText, systemCode, VentError } from "../support/errors.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 
 const OUR_NAMES =
-  "/.gitignore\n/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n/config.toml\n/last-scan.cache\n/refusals.json\n/.vents.*\n/.receipt.*\n";
+  "/.gitignore\n/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n/config.toml\n/cache/\n/refusals.json\n/.vents.*\n/.receipt.*\n";
 
 const MENDS: Record<string, string> = {
   ENOSPC: "The disk is full. Free some space and try again.",

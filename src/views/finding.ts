@@ -1,19 +1,24 @@
 // One finding in full, for `show` and for the inbox's detail pane.
 import type { Finding } from "../findings/finding.ts";
-import { ago, counted, day, span } from "./format.ts";
+import { ago, counted, day, duration, number, stateWord } from "./format.ts";
 import { labelled, lines, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 
+/** A finding has stopped once this many later sessions have gone by without it. */
+const QUIET_SESSIONS = 10;
+
 export function findingView({ finding }: { finding: Finding }, style: Style): string {
-  const { id, rule, cause } = finding;
+  const { id, rule, cause, shortId } = finding;
   const { command, personCommand } = style;
   return lines(
     findingLines(finding, style),
     nextSteps(
       [
-        ["Approve", personCommand("workaround", "approve", id, rule ? `from=${id}` : "<text>")],
+        rule ? approveStep(finding, style) : ["Tell agents", personCommand("workaround", "approve", id, "<text>")],
         [cause ? "Fix the line" : "Fix the cause", command("draft", "fix_prompt", id)],
-        ["Dismiss", command("dismiss", id)],
+        ["Once fixed", personCommand("resolve", id)],
+        ["Ignore", personCommand("dismiss", id)],
+        shortId !== undefined && ["Its group", command("show", shortId)],
       ],
       style,
     ),
@@ -21,28 +26,25 @@ export function findingView({ finding }: { finding: Finding }, style: Style): st
 }
 
 export function findingLines(finding: Finding, display: Display & { now: number }): string[] {
-  const { id, title, count, sessions, retries, seconds, example, firstSeen, lastSeen } = finding;
+  const { id, title, retries, example, firstSeen, lastSeen, projects } = finding;
   const { paint, now } = display;
-  const facts = [
-    paint("accent", id),
-    finding.state ?? "found in logs",
-    `${counted(count, "time")} in ${counted(sessions, "session")}`,
-    retries > 0 && counted(retries, "retry", "retries"),
-    seconds >= 60 && `${span(seconds * 1000)} spent`,
-    `last ${ago(lastSeen, now)}`,
-  ];
+  const retried = retries > 0 ? `, with ${counted(retries, "retry", "retries")}` : "";
+  const advice = adviceLines(finding, display);
   return [
     paint("bold", title),
-    facts.filter(Boolean).join(" · "),
+    [paint("accent", id), ...findingState(finding, display), ...findingFacts(finding, now)].join(" · "),
     "",
-    ...adviceLines(finding, display),
+    ...(advice.length > 0 ? [...advice, ""] : []),
     ...labelled(
       {
         call: example.call,
         output: example.output,
         next: finding.workedNext,
-        seen: `${day(firstSeen)} to ${day(lastSeen)}, by ${finding.agents.join(", ")}`,
-        group: finding.recurrenceKey,
+        seen: `${day(firstSeen)} to ${day(lastSeen)}, by ${finding.agents.join(", ")}${retried}`,
+        where: projects
+          .map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`)
+          .join(", "),
+        signed: finding.signature,
       },
       display,
     ),
@@ -59,4 +61,29 @@ export function adviceLines({ cause, rule, correction }: Finding, display: Displ
     },
     display,
   );
+}
+
+export function findingFacts(finding: Finding, now: number): string[] {
+  const { count, sessions, sessionsSinceFirst, sessionsSinceLast, firstSeen, lastSeen, seconds } = finding;
+  const isQuiet =
+    sessionsSinceLast >= QUIET_SESSIONS && sessionsSinceLast * sessions >= 3 * (sessionsSinceFirst - sessionsSinceLast);
+  return [
+    `${number(sessions)} of ${counted(sessionsSinceFirst, "session")} since ${day(firstSeen)}`,
+    counted(count, "time"),
+    ...(seconds >= 60 ? [duration(seconds / 60)] : []),
+    isQuiet ? `not in the last ${number(sessionsSinceLast)}` : `last ${ago(lastSeen, now)}`,
+  ];
+}
+
+export function findingState({ state, flag }: Finding, { paint }: Display): string[] {
+  if (!state) return [];
+  return [
+    flag
+      ? paint(flag === "regressed" ? "error" : "warning", flag)
+      : paint("success", state === "new" ? "recorded" : stateWord(state)),
+  ];
+}
+
+export function approveStep({ id }: Finding, { personCommand }: Style): [string, string] {
+  return ["Approve its rule", personCommand("workaround", "approve", id, `from=${id}`)];
 }

@@ -4,7 +4,8 @@ import type { ScanProgress } from "../findings/history.ts";
 import type { FileCounts, FindingCounts } from "../findings/scan.ts";
 import type { Filters } from "../ledger/filters.ts";
 import { visible } from "../membrane/text.ts";
-import { ago, counted, day, duration, number, stateWord } from "./format.ts";
+import { approveStep, findingFacts, findingState } from "./finding.ts";
+import { counted, number } from "./format.ts";
 import { heading, lines, more, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 import { cutToWidth } from "./table.ts";
@@ -18,10 +19,7 @@ interface Scanned extends FileCounts, FindingCounts {
 type Row = [label: string, text: string | false | undefined];
 
 const INDENT = " ".repeat(10);
-const LABEL_WIDTH = 8;
 const PROJECTS_NAMED = 3;
-/** A finding has stopped once this many later sessions have gone by without it. */
-const QUIET_SESSIONS = 10;
 
 export function scanView(scanned: Scanned, style: Style): string {
   const { files, sessions, failures, noise, findings, findingCount, routine } = scanned;
@@ -60,51 +58,6 @@ export function scanView(scanned: Scanned, style: Style): string {
   );
 }
 
-export function findingView({ finding }: { finding: Finding }, style: Style): string {
-  const { id, rule, cause, shortId } = finding;
-  const { command, personCommand } = style;
-  return lines(
-    findingLines(finding, style),
-    nextSteps(
-      [
-        rule ? approveStep(finding, style) : ["Tell agents", personCommand("workaround", "approve", id, "<text>")],
-        cause && ["Fix the line", command("draft", "fix_prompt", id)],
-        ["Once fixed", personCommand("resolve", id)],
-        ["Ignore", personCommand("dismiss", id)],
-        shortId !== undefined && ["Its group", command("show", shortId)],
-      ],
-      style,
-    ),
-  );
-}
-
-/** A finding in full. Also the inbox's detail pane. */
-export function findingLines(finding: Finding, display: Display & { now: number }): string[] {
-  const { id, title, signature, example, workedNext, agents, projects, firstSeen, lastSeen, retries } = finding;
-  const { paint, now } = display;
-  const rows: Row[] = [
-    ...adviceRows(finding),
-    [
-      "seen",
-      `${day(firstSeen)} to ${day(lastSeen)}, by ${agents.join(", ")}${retries > 0 ? `, with ${counted(retries, "retry", "retries")}` : ""}`,
-    ],
-    [
-      "projects",
-      projects.map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`).join(", "),
-    ],
-    ["call", example.call],
-    ["output", example.output],
-    ["then", workedNext],
-    ["matches", signature],
-  ];
-  return [
-    paint("bold", title),
-    [paint("accent", id), ...stateOf(finding, display), paint("dim", factsOf(finding, now).join(" · "))].join("  "),
-    "",
-    ...rows.flatMap(([label, text]) => (text ? `${paint("dim", label.padEnd(LABEL_WIDTH))}  ${text}` : [])),
-  ];
-}
-
 export function scanProgress({ bytes, totalBytes, totalFiles }: ScanProgress): string {
   return `Scanning logs: ${Math.floor((bytes / (totalBytes || 1)) * 100)}% of ${counted(totalFiles, "file")}`;
 }
@@ -125,10 +78,10 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
   const names = finding.projects.map(({ name }) => name).filter(Boolean);
   const where = withProjects && (names.length > PROJECTS_NAMED ? counted(names.length, "project") : names.join(", "));
   const room = width - INDENT.length;
-  const rows = adviceRows(finding).filter(([label, text]) => text && !(label === "use" && finding.rule));
-  const shown: Row[] = finding.rule ? rows : [...rows, ["call", finding.example.call], ["then", finding.workedNext]];
-  const state = stateOf(finding, style);
-  const facts = [where, ...factsOf(finding, now)].filter(Boolean).join(" · ");
+  const rows = adviceRows(finding);
+  const shown: Row[] = finding.rule ? rows : [...rows, ["call", finding.example.call], ["next", finding.workedNext]];
+  const state = findingState(finding, style);
+  const facts = [where, ...findingFacts(finding, now)].filter(Boolean).join(" · ");
   return [
     "",
     `${paint("accent", finding.id)}  ${paint("bold", cutToWidth(finding.title, room))}`,
@@ -144,34 +97,9 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
 function adviceRows({ cause, correction, rule }: Finding): Row[] {
   return [
     ["cause", cause && `${cause.file}:${cause.line}  ${cause.text}`],
-    ["use", correction],
+    ["works", !rule && correction],
     ["rule", rule],
   ];
-}
-
-function factsOf(finding: Finding, now: number): string[] {
-  const { count, sessions, sessionsSinceFirst, sessionsSinceLast, firstSeen, lastSeen, seconds } = finding;
-  const isQuiet =
-    sessionsSinceLast >= QUIET_SESSIONS && sessionsSinceLast * sessions >= 3 * (sessionsSinceFirst - sessionsSinceLast);
-  return [
-    `${number(sessions)} of ${counted(sessionsSinceFirst, "session")} since ${day(firstSeen)}`,
-    counted(count, "time"),
-    ...(seconds >= 60 ? [duration(seconds / 60)] : []),
-    isQuiet ? `not in the last ${number(sessionsSinceLast)}` : `last ${ago(lastSeen, now)}`,
-  ];
-}
-
-function stateOf({ state, flag }: Finding, { paint }: Display): string[] {
-  if (!state) return [];
-  return [
-    flag
-      ? paint(flag === "regressed" ? "error" : "warning", flag)
-      : paint("success", state === "new" ? "recorded" : stateWord(state)),
-  ];
-}
-
-function approveStep({ id }: Finding, { personCommand }: Style): [string, string] {
-  return ["Approve its rule", personCommand("workaround", "approve", id, `from=${id}`)];
 }
 
 /** Silence counts as good news only for logs that were understood. */
