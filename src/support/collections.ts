@@ -32,5 +32,7 @@ export function mapValues<K extends string, V, R>(record: Record<K, V>, change: 
 }
 
 export function withoutUndefined<T extends object>(record: T): T {
-  return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)) as T;
+  const kept = {} as T;
+  for (const key in record) if (record[key] !== undefined) kept[key] = record[key];
+  return kept;
 }

@@ -16,6 +16,7 @@ import { VentError } from "../../support/errors.ts";
 import { mapYielding } from "../../support/event-loop.ts";
 import { type StateChanges, stateChangesView, titleView } from "../../views/decisions.ts";
 import { type Action, type Context, defineAction } from "../action.ts";
+import { refreshVerdicts } from "../findings.ts";
 import { keyParam, note, readGroupId } from "../params.ts";
 import { withFindingsPromoted } from "./ids.ts";
 
@@ -45,7 +46,7 @@ function stateVerb(state: ReviewState, about: string): Action<typeof verbParams,
     async run({ ids, ...remarks }, context) {
       // In "dismiss k3f9xq flaky", the last word could start some other group's key.
       const word = await context.db.read((ledger) =>
-        ids.slice(1).find((id) => !isId(id, ledger) && !/^[\da-f]{8}$/.test(id)),
+        ids.slice(1).find((id) => !isId(id, ledger) && !/^[\da-f]{8}$/i.test(id)),
       );
       if (word) throw new VentError("usage", `${echo(word)} is not a short id or a key. Give a note as note="…".`);
       return setState(ids, { state, ...remarks }, context);
@@ -142,6 +143,9 @@ type Change = Pick<ReviewEvent, "state" | "note" | "ref">;
 async function setState(ids: readonly string[], change: Change, context: Context): Promise<StateChanges> {
   const { db, source } = context;
   const keys = await withFindingsPromoted(ids, context);
+  // The event keeps whether the fix that it replaces had failed, which perhaps only the logs show.
+  const endsFix = await db.read((ledger) => keys.some((key) => findGroup(ledger, key).review?.state === "resolved"));
+  if (endsFix) await refreshVerdicts(context);
   return db.write(async (ledger, writer) => {
     const groups = unique(await mapYielding(keys, (key) => findGroup(ledger, key)));
     const reviewEvents = groups.map((group) => newEvent("review_state", { ...change, ...asSeen(group) }, source));
