@@ -1,7 +1,7 @@
 // Installs pinned copies of Claude Code and Codex, and runs test/clients against them where only loopback exists.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { CLIENT_PACKAGES, CLIENTS_DIR } from "./support/clients.ts";
 import { mustRun, ROOT } from "./support/run.ts";
 
@@ -10,7 +10,6 @@ if (process.platform !== "linux") throw new Error("The clients run in a network 
 if (!existsSync(join(CLIENTS_DIR, "installed"))) {
   console.log(`Installing ${CLIENT_PACKAGES.join(" and ")}…`);
   mkdirSync(CLIENTS_DIR, { recursive: true });
-  writeFileSync(join(dirname(CLIENTS_DIR), ".gitignore"), "*\n");
   await mustRun("npm", ["install", "--prefix", CLIENTS_DIR, "--no-save", "--ignore-scripts", ...CLIENT_PACKAGES]);
   writeFileSync(join(CLIENTS_DIR, "installed"), "");
 }

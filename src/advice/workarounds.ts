@@ -8,6 +8,7 @@ import { isSpecific } from "../model/signatures.ts";
 import { SOURCES } from "../model/vocabulary.ts";
 import { CachedValue } from "../store/advice-cache.ts";
 import { ApprovalLog } from "../store/approvals.ts";
+import { heldKeys } from "../store/evidence.ts";
 import { timeOf } from "../support/time.ts";
 
 export interface Workaround extends ApprovalEvent {
@@ -38,7 +39,7 @@ export class Workarounds {
     if (approvals.length > 1 && approvals.some(({ recurrenceKey }) => !Object.hasOwn(hits, recurrenceKey))) {
       hits = await countHits(new Database(this.storeDir)).catch(() => hits);
     }
-    const held = new Set<string>();
+    const held = heldKeys(this.storeDir);
     return approvals
       .map((each) => ({ ...each, hits: hits[each.recurrenceKey] ?? 0, hasHeld: held.has(each.recurrenceKey) }))
       .sort((a, b) => b.hits - a.hits);

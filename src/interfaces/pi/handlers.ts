@@ -45,7 +45,7 @@ export function handlersFor(pi: ExtensionAPI, host: Host, afterCall: AfterCall):
 const STATUS_KEY = "agent_vent";
 
 /** A footer line while something has regressed or a new candidate incident waits, and nothing otherwise. */
-export async function showStatus(ctx: ExtensionContext, host: Host, db: Database): Promise<void> {
+async function showStatus(ctx: ExtensionContext, host: Host, db: Database): Promise<void> {
   const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, personIn(ctx, host), db)).details;
   const news = [
     regressedCount > 0 && `${regressedCount} regressed`,

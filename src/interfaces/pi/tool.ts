@@ -56,7 +56,7 @@ const GIST_LIMIT = 160;
 const LONGEST_DRAWN = 10_000;
 const COLLAPSED_LINES = 2;
 
-export function toolRenderers({ tui }: Host): Required<Pick<ToolDefinition, "renderCall" | "renderResult">> {
+function toolRenderers({ tui }: Host): Required<Pick<ToolDefinition, "renderCall" | "renderResult">> {
   return {
     renderCall(input, theme) {
       const { action, args, summary, thought, message, failed, recurrenceKey } = fieldsOf(input);
