@@ -1,5 +1,5 @@
 import type { Action } from "./action.ts";
-import { merge, regroup, removeAlias, rename } from "./decide/curate.ts";
+import { keepApart, merge, regroup, removeAlias, rename } from "./decide/curate.ts";
 import { ack, dismiss, resolve, setReview, setTitle, undoReview } from "./decide/state.ts";
 import { approveWorkaround, listWorkarounds, withdrawWorkaround } from "./decide/workaround.ts";
 import { compare, facets, outcomes, summary } from "./look/overviews.ts";
@@ -53,6 +53,7 @@ export const ACTIONS: readonly Action[] = [
   merge,
   rename,
   removeAlias,
+  keepApart,
   regroup,
   promote,
   draft,

@@ -47,7 +47,7 @@ export function joinEvent({ source, target, score, terms }: Join, writtenBy: str
 }
 
 /** Joins are worked out without the lock, so someone may have curated or decided on either side since. */
-export function stillHolds({ source, target }: Join, ledger: Ledger): boolean {
+function stillHolds({ source, target }: Join, ledger: Ledger): boolean {
   const into = ledger.groupsByKey.get(target);
   return ledger.groupsByKey.has(source) && into !== undefined && acceptsJoins(into);
 }

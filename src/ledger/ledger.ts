@@ -176,16 +176,16 @@ export class Ledger {
 const MARK = "sk-[REDACTED]";
 const MISTAKEN = /sk-[\w-]{16,}/g;
 
-export function isMangled(key: string | undefined): boolean {
+function isMangled(key: string | undefined): boolean {
   return key?.includes(MARK) ?? false;
 }
 
-export function couldBeMangled({ recurrenceKey }: StoredVent): boolean {
+function couldBeMangled({ recurrenceKey }: StoredVent): boolean {
   return typeof recurrenceKey === "string" && recurrenceKey.includes("sk-");
 }
 
 /** The keys that an event's key stands for, itself last. Later vents are left out: the event was not about them. */
-export function spellingsOf(key: string, eventTime: string, vents: readonly StoredVent[]): string[] {
+function spellingsOf(key: string, eventTime: string, vents: readonly StoredVent[]): string[] {
   if (!isMangled(key)) return [key];
   const meant = vents
     .filter((vent) => couldBeMangled(vent) && timeOf(vent.createdAt) <= timeOf(eventTime))

@@ -4,8 +4,6 @@ import { optionalPath } from "../model/vent-record.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { checkoutOf, mainFolderOf } from "../support/git.ts";
 
-export { checkoutOf };
-
 /** What stored lines' folders and project names were found to stand for. */
 const projectsByFolder = new Map<string, string>();
 const projectsByName = new Map<string, string>();

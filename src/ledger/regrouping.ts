@@ -4,6 +4,8 @@ import { type Merge, proposeMerges } from "../matching/regroup.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
 import { firstInOrder } from "../support/sorting.ts";
+import { timeOf } from "../support/time.ts";
+import { type GroupSummary, summarise } from "./describe.ts";
 import type { Group } from "./group.ts";
 import { acceptsJoins, confidentJoin, hasDecisions, type Join, roundedScore } from "./joins.ts";
 import type { Ledger } from "./ledger.ts";
@@ -41,6 +43,31 @@ export async function proposeJoins(
     (a, b) => b.score - a.score || a.source.firstPosition - b.source.firstPosition,
   );
   return { merges, doubtful: first.map(asJoin), doubtfulCount: total };
+}
+
+/** Two groups that may be one problem. "Yes" is `curate merge <source> <target>`, and "no" is `curate apart`. */
+export interface Question {
+  /** `regression`: the target was resolved before the source's latest vent, so "yes" means that the fix failed. */
+  kind: "duplicate" | "regression";
+  source: NamedGroup;
+  target: NamedGroup;
+  score: number;
+  /** The words that they share. */
+  terms: string[];
+}
+
+type NamedGroup = Pick<GroupSummary, "recurrenceKey" | "shortId" | "title" | "latestSummary" | "count" | "reviewState">;
+
+/** The pairs among `groups` for a person to answer yes or no: possible regressions first, then the likeliest. */
+export async function openQuestions(ledger: Ledger, groups = ledger.groups): Promise<Question[]> {
+  const { merges, doubtful } = await proposeJoins(ledger, groups);
+  const questions = [...merges.slice(0, DOUBTFUL_LISTED), ...doubtful].map(({ score, terms, ...keys }): Question => {
+    const [source, target] = [ledger.groupOf(keys.source), ledger.groupOf(keys.target)] as [Group, Group];
+    const isRegression = target.state === "resolved" && source.lastTime > timeOf(target.review?.createdAt);
+    const kind = isRegression ? "regression" : "duplicate";
+    return { kind, source: summarise(source), target: summarise(target), score, terms };
+  });
+  return questions.sort((a, b) => b.kind.localeCompare(a.kind) || b.score - a.score);
 }
 
 /** The joins that the vents with these ids would have got had they been recorded one by one. */

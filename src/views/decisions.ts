@@ -42,3 +42,8 @@ export function curationView(
     nextSteps([["Undo", style.command("curate", "remove", shortIdOf(source))]], style),
   );
 }
+
+export function keptApartView({ keptApart }: { keptApart: string[] }, { paint }: Style): string {
+  const ids = keptApart.map((key) => paint("accent", shortIdOf(key)));
+  return `${ids.join(" and ")} are different problems, locally. They will not be proposed again.`;
+}

@@ -6,6 +6,7 @@ import type { Quality } from "../membrane/quality.ts";
 import { clip } from "../membrane/text.ts";
 import type { AmendEvent } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
+import { deliveryWarnings } from "./channels.ts";
 import { number, stateWord } from "./format.ts";
 import { lines } from "./parts.ts";
 import type { Style } from "./style.ts";
@@ -32,12 +33,7 @@ export function recordView(
     joined && `Matched on: ${clip(joined.terms.join(", "), 50) || "the same failure"}.`,
     record.privacy.redacted && "A secret was redacted.",
   ];
-  const reply = lines(
-    statusText(`Recorded ${id} locally`, group, notes, style),
-    deliveries.flatMap(({ ok, sink, error }) =>
-      ok ? [] : style.paint("warning", `Stored, but not sent to ${sink}: ${error}`),
-    ),
-  );
+  const reply = lines(statusText(`Recorded ${id} locally`, group, notes, style), deliveryWarnings(deliveries, style));
   if (group.count > 1) return reply;
   const withOffers = (count: number): string => lines(reply, offerLines(id, similar.slice(0, count), style));
   return [3, 2, 1].map(withOffers).find((text) => text.length <= BUDGET_WITH_CANDIDATES) ?? reply;

@@ -2,12 +2,12 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../../grammar/field.ts";
 import { writeJoins } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { findKey, keyWithShortId } from "../../ledger/lookup.ts";
+import { findGroup, findKey, keyWithShortId } from "../../ledger/lookup.ts";
 import { proposeJoins } from "../../ledger/regrouping.ts";
 import { redact } from "../../membrane/redact.ts";
 import { type CurationEvent, newEvent } from "../../model/events.ts";
 import { VentError } from "../../support/errors.ts";
-import { curationView } from "../../views/decisions.ts";
+import { curationView, keptApartView } from "../../views/decisions.ts";
 import { regroupView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
 import { filters, keyParam, note, readSelection } from "../params.ts";
@@ -78,6 +78,26 @@ export const removeAlias = defineAction({
       }
       return { action: "remove", sourceRecurrenceKey: key, undoes: event };
     }),
+});
+
+export const keepApart = defineAction({
+  ...common,
+  usage: "curate apart <sourceRecurrenceKey> <targetRecurrenceKey> [curationNote…]",
+  when: { curationAction: "apart" },
+  about: "Say that two groups are different problems, so that they are not proposed again",
+  params: pair,
+  run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote: note }, { db, source }) =>
+    db.write(async (ledger, writer) => {
+      const [from, to] = [findGroup(ledger, sourceRecurrenceKey).key, findGroup(ledger, targetRecurrenceKey).key];
+      if (from === to) throw new VentError("refused", `Both are in the group ${from}. "curate remove" splits a group.`);
+      // Stored as a merge and its removal, which every release reads as "never again".
+      const body = { sourceRecurrenceKey: from, targetRecurrenceKey: to, note };
+      const merged = newEvent("recurrence_curation", { action: "merge", ...body }, source);
+      const curationEvent = newEvent("recurrence_curation", { action: "remove", ...body }, source);
+      await writer.append(db.store.logs.curationEvents, [merged, curationEvent]);
+      return { curationEvent, keptApart: [from, to] };
+    }),
+  view: keptApartView,
 });
 
 function curate(
