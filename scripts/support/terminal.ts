@@ -5,23 +5,21 @@ import type { Sandbox } from "./sandbox.ts";
 
 const PATIENCE_MS = 20_000;
 
-/** Real Pi's TUI inside a tmux server of its own. */
+/** Real Pi's TUI, or a real shell, inside a tmux server of its own. */
 export class Terminal {
   private readonly server: string[];
 
   static async open(sandbox: Sandbox, columns: number, rows: number, piArgs: string[] = []): Promise<Terminal> {
+    const terminal = await Terminal.running(sandbox, columns, rows, [process.execPath, ...sandbox.piArgs, ...piArgs]);
+    await terminal.waitFor("scripted-1");
+    return terminal;
+  }
+
+  static async running(sandbox: Sandbox, columns: number, rows: number, program: string[]): Promise<Terminal> {
     const terminal = new Terminal(sandbox);
     const settings = Object.entries({ ...sandbox.env, TERM: "tmux-256color", COLORTERM: "truecolor" });
-    const command = [
-      "env",
-      "-i",
-      ...settings.map((pair) => pair.join("=")),
-      process.execPath,
-      ...sandbox.piArgs,
-      ...piArgs,
-    ];
+    const command = ["env", "-i", ...settings.map((pair) => pair.join("=")), ...program];
     await terminal.tmux("new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", sandbox.cwd, ...command);
-    await terminal.waitFor("scripted-1");
     return terminal;
   }
 

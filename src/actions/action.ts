@@ -1,5 +1,6 @@
 import type { Static, TObject } from "sinclair-typebox";
 import { agentInShell } from "../agents/table.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { CommandPrinter, Interface } from "../grammar/commands.ts";
 import { personCommandPrinter } from "../grammar/commands.ts";
 import { readingOf } from "../grammar/field.ts";
@@ -29,6 +30,8 @@ export interface Caller {
   /** Given only when a person is there to answer. */
   confirm?(question: string): Promise<boolean>;
   progress?(status: string): void;
+  /** Findings that the caller is showing. An action on one of them reads no log. */
+  knownFindings?: readonly Finding[];
   /** The signatures of this session's recent failures that a vent is about. */
   signaturesFor?(text: string, tool?: string): string[];
 }
@@ -50,8 +53,10 @@ export interface Action<Params extends TObject = TObject, Details extends object
   interfaces?: readonly Interface[];
   /** It is needed to bring an overfull store back under its limit, or does not read the store. */
   worksPastLimit?: boolean;
-  /** Its text is a document or a short reply, to which nothing may be added. */
+  /** Its text is a document: it is never wrapped, and nothing is added to it. */
   isVerbatim?: boolean;
+  /** The note on the store's skipped lines is left off its text. */
+  omitsSkippedLines?: boolean;
   run(params: Static<Params>, context: Context): Details | Promise<Details>;
   view(details: NoInfer<Details>, style: Style): string;
   /** The call ran, but what it found should fail a script. */

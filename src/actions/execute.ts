@@ -11,6 +11,7 @@ import { SOURCES, TOOL_NAME } from "../model/vocabulary.ts";
 import { explainStoreError } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
 import { errorText, VentError } from "../support/errors.ts";
+import { fitScreen } from "../views/layout.ts";
 import { skippedLinesNote } from "../views/store.ts";
 import { type Display, PLAIN, type Style } from "../views/style.ts";
 import type { Action, Caller } from "./action.ts";
@@ -53,9 +54,18 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
     details: { action: nameOf(action), ...(caller.role !== "reporter" && aboutStore), ...result },
     hasFailed: action.hasFailed?.(result) ?? false,
     text(display = PLAIN) {
-      const style: Style = { ...display, now: Date.now(), command, personCommand: personCommandPrinter(caller.via) };
+      const personCommand = personCommandPrinter(caller.via);
+      const style: Style = {
+        ...display,
+        now: Date.now(),
+        isForAgent: caller.role !== "person",
+        command,
+        personCommand,
+      };
       const text = action.view(result, style);
-      return skippedLines === 0 || action.isVerbatim ? text : `${text}\n${skippedLinesNote(skippedLines, style)}`;
+      if (action.isVerbatim) return text;
+      const hasNote = skippedLines > 0 && !action.omitsSkippedLines;
+      return fitScreen(hasNote ? `${text}\n${skippedLinesNote(skippedLines, style)}` : text, style);
     },
   };
 }

@@ -102,7 +102,7 @@ const MAX_OPTIONS = 200;
 const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;
 
 /** Sets apart the `name=value` and `--name value` words. */
-export function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; bare: Word[] } {
+function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; bare: Word[] } {
   const fields: Fields = {};
   const bare: Word[] = [];
   const slots = slotsOf(action);

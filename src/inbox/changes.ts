@@ -1,56 +1,90 @@
 // What the inbox can change. Each change is made by an action, and comes with the action that takes it back.
 import { merge, removeAlias } from "../actions/decide/curate.ts";
-import { setReview, undoReview } from "../actions/decide/state.ts";
+import { ack, dismiss, resolve, setTitle, undoReview } from "../actions/decide/state.ts";
 import { approveWorkaround, withdrawWorkaround } from "../actions/decide/workaround.ts";
+import { promote } from "../actions/look/scan.ts";
 import { archive, restore, retentionPreview } from "../actions/maintain/retention.ts";
-import type { ReviewItem } from "../ledger/describe.ts";
-import type { ReviewState } from "../model/vocabulary.ts";
+import { counted } from "../views/format.ts";
 import type { Run } from "./listing.ts";
+import type { LogScan } from "./log-scan.ts";
+import type { Row } from "./rows.ts";
 
 export interface Change {
-  /** As in "Resolved bug:x". */
+  /** As in "Resolved: pnpm is missing". */
   done: string;
+  /** The group that it was made to, or the first of them. */
   key: string;
   undo(): Promise<unknown>;
 }
 
-export async function changeState(
-  run: Run,
-  { recurrenceKey }: ReviewItem,
-  reviewState: ReviewState,
-  note?: string,
-): Promise<Change> {
-  const { details } = await run(setReview, { recurrenceKey, reviewState, reviewNote: note || undefined });
-  const verb = reviewState === "new" ? "Reopened" : reviewState.charAt(0).toUpperCase() + reviewState.slice(1);
-  const undo = (): Promise<unknown> => run(undoReview, { recurrenceKey, event: details.reviewEvent.id });
-  return { done: `${verb} ${recurrenceKey}`, key: recurrenceKey, undo };
+const VERBS = { Acknowledged: ack, Dismissed: dismiss, Resolved: resolve };
+export type Verb = keyof typeof VERBS;
+
+export class Changes {
+  private readonly run: Run;
+  private readonly scan: LogScan;
+
+  constructor(run: Run, scan: LogScan) {
+    this.run = run;
+    this.scan = scan;
+  }
+
+  async decide(rows: readonly Row[], verb: Verb, note?: string): Promise<Change> {
+    const ids = await Promise.all(rows.map((row) => this.keyOf(row)));
+    const { reviewEvents } = (await this.run(VERBS[verb], { ids, note: note || undefined })).details;
+    const undo = (): Promise<unknown> =>
+      Promise.all(reviewEvents.map(({ recurrenceKey, id }) => this.run(undoReview, { recurrenceKey, event: id })));
+    return { done: `${verb}${naming(rows)}`, key: ids[0] as string, undo };
+  }
+
+  async merge(sources: readonly Row[], target: Row): Promise<Change> {
+    const merges: { sourceRecurrenceKey: string; event: string }[] = [];
+    for (const source of sources) {
+      const sourceRecurrenceKey = await this.keyOf(source);
+      const { details } = await this.run(merge, { sourceRecurrenceKey, targetRecurrenceKey: target.id });
+      merges.push({ sourceRecurrenceKey, event: details.curationEvent.id });
+    }
+    // Naming the event takes the merge back without keeping the pair apart for good.
+    const undo = (): Promise<unknown> => Promise.all(merges.map((made) => this.run(removeAlias, made)));
+    const done = `Merged ${counted(sources.length, "group")} into${naming([target])}`;
+    return { done, key: merges[0]?.sourceRecurrenceKey as string, undo };
+  }
+
+  async retitle(row: Row, text: string): Promise<Change> {
+    const id = await this.keyOf(row);
+    await this.run(setTitle, { id, text });
+    return { done: `Titled: ${text}`, key: id, undo: () => this.run(setTitle, { id, text: row.title }) };
+  }
+
+  /** An empty text withdraws the workaround. */
+  async setWorkaround(row: Row, text: string): Promise<Change> {
+    const recurrenceKey = await this.keyOf(row);
+    const set = (to: string | undefined): Promise<unknown> =>
+      to ? this.run(approveWorkaround, { recurrenceKey, text: to }) : this.run(withdrawWorkaround, { recurrenceKey });
+    await set(text);
+    const done = `${text ? "Approved" : "Withdrew"} the workaround for${naming([row])}`;
+    return { done, key: recurrenceKey, undo: () => set(row.group?.approvedWorkaround) };
+  }
+
+  async archive(row: Row): Promise<Change> {
+    const recurrenceKey = row.id;
+    const { confirmationToken } = (await this.run(retentionPreview, { recurrenceKey })).details.retention;
+    const { retention } = (await this.run(archive, { recurrenceKey, confirmationToken })).details;
+    const { backupPath, restoreConfirmationToken } = retention;
+    const undo = (): Promise<unknown> =>
+      this.run(restore, { backupPath, confirmationToken: restoreConfirmationToken, mode: "merge" });
+    return { done: `Archived${naming([row])}`, key: recurrenceKey, undo };
+  }
+
+  /** A decision on a finding makes its group first. */
+  private async keyOf({ id, group, finding }: Row): Promise<string> {
+    if (group || !finding) return id;
+    const { recurrenceKey } = (await this.run(promote, { finding: finding.id })).details;
+    this.scan.link(finding, recurrenceKey);
+    return recurrenceKey;
+  }
 }
 
-export async function mergeInto(run: Run, source: ReviewItem, target: ReviewItem): Promise<Change> {
-  const sourceRecurrenceKey = source.recurrenceKey;
-  await run(merge, { sourceRecurrenceKey, targetRecurrenceKey: target.recurrenceKey });
-  const done = `Merged ${sourceRecurrenceKey} into ${target.recurrenceKey}`;
-  return { done, key: sourceRecurrenceKey, undo: () => run(removeAlias, { sourceRecurrenceKey }) };
-}
-
-/** An empty text withdraws the workaround. */
-export async function changeWorkaround(
-  run: Run,
-  { recurrenceKey, approvedWorkaround }: ReviewItem,
-  text: string,
-): Promise<Change> {
-  const set = (to: string | undefined): Promise<unknown> =>
-    to ? run(approveWorkaround, { recurrenceKey, text: to }) : run(withdrawWorkaround, { recurrenceKey });
-  await set(text);
-  const done = `${text ? "Approved" : "Withdrew"} the workaround for ${recurrenceKey}`;
-  return { done, key: recurrenceKey, undo: () => set(approvedWorkaround) };
-}
-
-export async function archiveGroup(run: Run, { recurrenceKey }: ReviewItem): Promise<Change> {
-  const { confirmationToken } = (await run(retentionPreview, { recurrenceKey })).details.retention;
-  const { backupPath, restoreConfirmationToken } = (await run(archive, { recurrenceKey, confirmationToken })).details
-    .retention;
-  const undo = (): Promise<unknown> =>
-    run(restore, { backupPath, confirmationToken: restoreConfirmationToken, mode: "merge" });
-  return { done: `Archived ${recurrenceKey}`, key: recurrenceKey, undo };
+function naming(rows: readonly Row[]): string {
+  return rows.length === 1 ? `: ${rows[0]?.title}` : ` ${counted(rows.length, "group")}`;
 }

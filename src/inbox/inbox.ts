@@ -1,51 +1,37 @@
 import type { Component, Focusable } from "@earendil-works/pi-tui";
 import pLimit from "p-limit";
-import type { ActionResult } from "../actions/execute.ts";
-import { reportError } from "../actions/execute.ts";
-import type { Change } from "./changes.ts";
-import type { Dialog, Dialogs } from "./dialogs.ts";
-import { type Binding, bindingsFor } from "./keys.ts";
-import type { Listing, Run } from "./listing.ts";
-import type { Screen } from "./screen.ts";
+import { type ActionResult, reportError } from "../actions/execute.ts";
+import { type DialogBox, openDialog } from "./dialogs.ts";
+import { bindingsFor } from "./keys.ts";
+import { Screen } from "./screen.ts";
+import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
-
-export interface Notice {
-  text: string;
-  isError?: boolean;
-}
-
-export interface InboxParts {
-  run: Run;
-  listing: Listing;
-  screen: Screen;
-  dialogs: Dialogs;
-  terminal: Terminal;
-  isKey(data: string, key: Binding["keys"][number]): boolean;
-  done(draft?: ActionResult): void;
-}
 
 /** The inbox as a terminal component. It takes key presses one at a time, so that fast typing acts on what came before. */
 export class Inbox implements Component, Focusable {
-  readonly parts: InboxParts;
-  dialog: Dialog | undefined;
-  notice: Notice | undefined;
-  private readonly changes: Change[] = [];
+  private readonly state: InboxState;
+  private readonly terminal: Terminal;
+  private readonly screen: Screen;
+  private done: ((draft?: ActionResult) => void) | undefined;
+  private dialogBox: DialogBox | undefined;
   private frame: { width: number; lines: string[] } | undefined;
   private keysWaiting = 0;
-  private isClosed = false;
   private hasFocus = false;
   private readonly queue = pLimit(1);
 
-  constructor(parts: InboxParts) {
-    this.parts = parts;
+  /** `done` is called once, when the person leaves, with the draft that they asked for. */
+  constructor(state: InboxState, terminal: Terminal, done: (draft?: ActionResult) => void) {
+    this.state = state;
+    this.terminal = terminal;
+    this.screen = new Screen(state, terminal);
+    this.done = done;
+    state.onScanNews = () => void this.showDetail();
   }
 
   render(width: number): string[] {
-    const { screen, listing, terminal } = this.parts;
     // The terminal asks for a frame as soon as a key arrives, before we have acted on it.
     if (this.keysWaiting > 0 && this.frame?.width === width) return this.frame.lines;
-    const footer = { dialog: this.dialog, notice: this.notice, bindings: bindingsFor(listing) };
-    this.frame = { width, lines: screen.draw(listing, footer, width, terminal.rows()) };
+    this.frame = { width, lines: this.screen.draw(width, this.dialogBox) };
     return this.frame.lines;
   }
 
@@ -55,54 +41,58 @@ export class Inbox implements Component, Focusable {
     return this.hasFocus;
   }
 
-  /** When a dialog takes the keys, it is behind the inbox. The inbox must go, or its keys would answer unseen. */
+  /** When one of Pi's dialogs takes the keys, it is behind the inbox. The inbox must go, or its keys would answer unseen. */
   set focused(hasFocus: boolean) {
     if (this.hasFocus && !hasFocus) queueMicrotask(() => this.close());
     this.hasFocus = hasFocus;
   }
 
-  close(draft?: ActionResult): void {
-    if (this.isClosed) return;
-    this.isClosed = true;
-    this.parts.done(draft);
-  }
-
   handleInput(data: string): void {
     this.keysWaiting++;
     void this.queue(async () => {
-      await this.press(data).catch((error) => {
-        this.notice = { text: reportError(error).message.split("\n")[0] as string, isError: true };
-      });
-      if (--this.keysWaiting === 0) this.parts.terminal.redraw();
+      if (!this.state.exit) await this.press(data).catch((error) => this.report(error));
+      if (this.state.exit) this.close();
+      if (--this.keysWaiting === 0) void this.showDetail();
     });
   }
 
-  /** Makes a change, remembers how to undo it, and shows the result with `selectKey` selected. */
-  async apply(making: Promise<Change>, selectKey?: string): Promise<void> {
-    const change = await making;
-    this.changes.push(change);
-    this.notice = { text: `${change.done}. u undoes it.` };
-    await this.parts.listing.reload(selectKey);
-  }
-
-  async undo(): Promise<void> {
-    const change = this.changes.pop();
-    await change?.undo();
-    this.notice = { text: change ? `Undone: ${change.done}.` : "Nothing to undo." };
-    await this.parts.listing.reload(change?.key);
-  }
-
   private async press(data: string): Promise<void> {
-    const { dialog, parts } = this;
-    if (this.isClosed) return;
-    this.notice = undefined;
-    if (dialog) {
-      const answer = dialog.press(data);
+    const { state, terminal } = this;
+    Object.assign(state, { notice: undefined, isTouched: true });
+    if (this.dialogBox) {
+      const answer = this.dialogBox.press(data);
       if (!answer) return;
-      this.dialog = undefined;
-      return answer();
+      this.dialogBox = state.dialog = undefined;
+      await answer();
+    } else {
+      const binding = bindingsFor(state).find(({ keys }) => keys.some((key) => terminal.kit.matchesKey(data, key)));
+      await binding?.act(state);
     }
-    const binding = bindingsFor(parts.listing).find(({ keys }) => keys.some((key) => parts.isKey(data, key)));
-    await binding?.act(this);
+    this.dialogBox = state.dialog && openDialog(state.dialog, terminal);
+  }
+
+  /** Draws with the selected group in full. The scan may keep the store busy, so while it runs a frame goes first. */
+  private async showDetail(): Promise<void> {
+    const { listing, scan } = this.state;
+    const needsDetail = listing.selected?.group !== undefined && !listing.detail;
+    if (!needsDetail || scan.progress) this.redraw();
+    if (!needsDetail || this.state.exit) return;
+    await listing.loadDetail().catch((error) => this.report(error));
+    this.redraw();
+  }
+
+  private redraw(): void {
+    if (!this.state.exit) this.terminal.redraw();
+  }
+
+  private report(error: unknown): void {
+    this.state.notice = { text: reportError(error).message.split("\n")[0] as string, isError: true };
+  }
+
+  private close(): void {
+    const { done } = this;
+    this.done = undefined;
+    this.state.close();
+    done?.(this.state.exit?.draft);
   }
 }

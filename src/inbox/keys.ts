@@ -1,163 +1,235 @@
+// What each key does, and how the footer and the help name it.
 import type { KeyId } from "@earendil-works/pi-tui";
 import { facets } from "../actions/look/overviews.ts";
 import { draft } from "../actions/share/draft.ts";
-import type { RankedItem } from "../ledger/describe.ts";
 import { REVIEW_STATES, type ReviewState } from "../model/vocabulary.ts";
+import { unique } from "../support/collections.ts";
 import { DRAFT_PURPOSES, type DraftTarget } from "../views/drafts.ts";
 import { counted } from "../views/format.ts";
-import { archiveGroup, changeState, changeWorkaround, mergeInto } from "./changes.ts";
-import type { Inbox } from "./inbox.ts";
-import type { Listing, ListingFilters } from "./listing.ts";
+import type { Verb } from "./changes.ts";
+import type { ListingFilters } from "./listing.ts";
+import { type Row, rowOfFinding } from "./rows.ts";
+import type { InboxState } from "./state.ts";
 
 export interface Binding {
   keys: KeyId[];
-  /** The key and what it does, as the footer shows them. */
-  hint?: [key: string, does: string];
-  act(inbox: Inbox): unknown;
+  /** The key as it is shown, and what it does. */
+  help?: [key: string, does: string];
+  /** Its word in the footer, which holds as many as fit, in the order of the bindings. */
+  hint?: string;
+  /** It is in the footer at any width. */
+  isAlwaysShown?: boolean;
+  act(state: InboxState): unknown;
 }
 
 const MAX_PROJECTS = 100;
+const SCROLL_LINES = 5;
 
-const move = (keys: KeyId[], rows: (page: number) => number, hint?: Binding["hint"]): Binding => ({
+const move = (keys: KeyId[], rows: (page: number) => number, help?: Binding["help"]): Binding => ({
   keys,
-  hint,
-  act({ parts: { listing, screen } }) {
-    screen.detailScroll = 0;
-    return listing.select(listing.index + rows(screen.listRows), screen.listRows);
+  help,
+  act: (state) => moveBy(state, rows(state.rowsShown)),
+});
+
+const scroll = (keys: KeyId[], lines: number, help?: Binding["help"]): Binding => ({
+  keys,
+  help,
+  act(state) {
+    state.detailScroll += lines;
   },
 });
 
-const scroll = (keys: KeyId[], lines: number, hint?: Binding["hint"]): Binding => ({
-  keys,
-  hint,
-  act({ parts: { screen } }) {
-    screen.detailScroll += lines;
-  },
-});
-
-const onGroup = (key: KeyId, hint: Binding["hint"], act: (inbox: Inbox, group: RankedItem) => unknown): Binding => ({
+const onRow = (key: KeyId, does: string, act: (state: InboxState, row: Row) => unknown, hint?: string): Binding => ({
   keys: [key],
+  help: [key.replace(/^shift\+(.)/, (_, letter: string) => letter.toUpperCase()), does],
   hint,
-  act: (inbox) => inbox.parts.listing.selected && act(inbox, inbox.parts.listing.selected),
+  act: (state) => state.listing.selected && act(state, state.listing.selected),
 });
-
-const decide = (key: KeyId, does: string, state: ReviewState): Binding =>
-  onGroup(key, [key, does], (inbox, group) => {
-    const { run, listing } = inbox.parts;
-    return inbox.apply(changeState(run, group, state), listing.rowAt(listing.index + 1)?.recurrenceKey);
-  });
 
 const MOVES = [
-  move(["down", "j"], () => 1, ["↑↓", "move"]),
+  move(["down", "j"], () => 1, ["↑ ↓", "Move; also j, k, PgUp, PgDn, Home and End"]),
   move(["up", "k"], () => -1),
   move(["pageDown"], (page) => page),
   move(["pageUp"], (page) => -page),
   move(["end", "shift+g"], () => Number.POSITIVE_INFINITY),
   move(["home", "g"], () => Number.NEGATIVE_INFINITY),
-  scroll(["right", "shift+j"], 5, ["←→", "scroll"]),
-  scroll(["left", "shift+k"], -5),
+  scroll(["right", "shift+j"], SCROLL_LINES, ["← →", "Scroll the detail"]),
+  scroll(["left", "shift+k"], -SCROLL_LINES),
 ];
-const SEARCH: Binding = { keys: ["/"], hint: ["/", "search"], act: askQuery };
+const SEARCH: Binding = { keys: ["/"], help: ["/", "Search"], hint: "search", act: askQuery };
 
-const BROWSING: Binding[] = [
+export const BROWSING: Binding[] = [
   ...MOVES,
-  decide("a", "ack", "acknowledged"),
-  decide("d", "dismiss", "dismissed"),
-  decide("r", "resolve", "resolved"),
-  onGroup("shift+r", ["R", "with note"], askResolution),
-  onGroup("m", ["m", "merge"], (inbox, group) => relist(inbox, { merging: group, query: undefined })),
-  onGroup("w", ["w", "workaround"], askWorkaround),
-  onGroup("f", ["f", "draft"], askDraft),
-  onGroup("x", ["x", "archive"], askArchive),
+  onRow("w", "Edit and approve what agents are told", askWorkaround, "workaround"),
+  onRow("e", "Leave with a prompt to fix the cause", (state, row) => leaveWith(state, row, "fix_prompt"), "fix"),
+  onRow("r", "Resolve: it is fixed", (state) => decide(state, "Resolved"), "resolve"),
+  onRow("d", "Dismiss: not worth acting on", (state) => decide(state, "Dismissed"), "dismiss"),
+  onRow("a", "Acknowledge: it is real", (state) => decide(state, "Acknowledged"), "ack"),
+  onRow("shift+r", "Resolve with a note", askResolution),
+  onRow("enter", "Show the detail on the whole screen, and back", toggleDetail, "open"),
+  onRow("space", "Select several for a, d, r, R and m", toggleMark, "select"),
   SEARCH,
-  { keys: ["p"], hint: ["p", "project"], act: askProject },
-  { keys: ["s"], hint: ["s", "state"], act: askState },
-  { keys: ["u"], hint: ["u", "undo"], act: (inbox) => inbox.undo() },
-  { keys: ["q", "ctrl+c"], hint: ["q", "quit"], act: (inbox) => inbox.close() },
+  onRow(
+    "m",
+    "Merge into another group",
+    (state) => state.relist({ merging: state.listing.chosen, query: undefined }),
+    "merge",
+  ),
+  onRow("t", "Change the title", askTitle, "title"),
+  onRow("f", "Leave with a draft, such as an issue", askDraft, "draft"),
+  onRow("x", "Archive a reviewed group", askArchive),
+  { keys: ["p"], help: ["p", "Filter by project"], hint: "project", act: askProject },
+  { keys: ["s"], help: ["s", "Filter by state"], hint: "state", act: askState },
+  { keys: ["u"], help: ["u", "Undo"], act: (state) => state.undo() },
   {
-    keys: ["escape"],
-    act: (inbox) => (inbox.parts.listing.query ? relist(inbox, { query: undefined }) : inbox.close()),
+    keys: ["?"],
+    help: ["?", "Show these keys"],
+    hint: "keys",
+    isAlwaysShown: true,
+    act: (state) => show(state, "help"),
   },
+  { keys: ["q", "ctrl+c"], help: ["q", "Quit"], hint: "quit", isAlwaysShown: true, act: (state) => state.close() },
+  { keys: ["escape"], act: stepBack },
 ];
 
 const MERGING: Binding[] = [
   ...MOVES,
-  onGroup("enter", ["enter", "merge into this"], (inbox, target) => {
-    const source = inbox.parts.listing.merging as RankedItem;
-    Object.assign(inbox.parts.listing, { merging: undefined, query: undefined });
-    return inbox.apply(mergeInto(inbox.parts.run, source, target), target.recurrenceKey);
-  }),
+  onRow("enter", "Merge into the selected group", mergeInto, "merge into this"),
   SEARCH,
   {
     keys: ["escape", "q", "ctrl+c"],
-    hint: ["esc", "cancel"],
-    act: (inbox) => relist(inbox, { merging: undefined, query: undefined }, inbox.parts.listing.merging?.recurrenceKey),
+    help: ["esc", "Cancel"],
+    hint: "cancel",
+    act: (state) => state.relist({ merging: undefined, query: undefined }, state.listing.merging?.[0]?.id),
   },
 ];
 
-export function bindingsFor({ merging }: Listing): Binding[] {
-  return merging ? MERGING : BROWSING;
+const READING_HELP: Binding[] = [
+  scroll(["down", "j", "right", "pageDown"], SCROLL_LINES),
+  scroll(["up", "k", "left", "pageUp"], -SCROLL_LINES),
+  {
+    keys: ["escape", "?", "q", "enter", "ctrl+c"],
+    help: ["esc", "Back"],
+    hint: "back",
+    act: (state) => show(state, "list"),
+  },
+];
+
+export function bindingsFor({ listing, view }: InboxState): Binding[] {
+  if (view === "help") return READING_HELP;
+  return listing.merging ? MERGING : BROWSING;
 }
 
-function relist(
-  { parts }: Inbox,
-  view: Partial<Pick<Listing, "merging" | "query" | "filters">>,
-  key?: string,
-): Promise<void> {
-  return Object.assign(parts.listing, view, { index: 0 }).reload(key);
+function moveBy(state: InboxState, rows: number): Promise<void> {
+  state.detailScroll = 0;
+  return state.listing.select(state.listing.index + rows, state.rowsShown);
 }
 
-function refilter(inbox: Inbox, change: ListingFilters): Promise<void> {
-  return relist(inbox, { filters: { ...inbox.parts.listing.filters, ...change } });
+function show(state: InboxState, view: InboxState["view"]): void {
+  Object.assign(state, { view, detailScroll: 0 });
 }
 
-function askQuery(inbox: Inbox): void {
-  const { dialogs, listing } = inbox.parts;
-  inbox.dialog = dialogs.prompt("Search", listing.query ?? "", (query) => relist(inbox, { query: query || undefined }));
+function toggleDetail(state: InboxState): void {
+  show(state, state.view === "detail" ? "list" : "detail");
 }
 
-function askResolution(inbox: Inbox, group: RankedItem): void {
-  const { dialogs, run } = inbox.parts;
-  inbox.dialog = dialogs.prompt("What fixed it?", "", (note) => inbox.apply(changeState(run, group, "resolved", note)));
+function toggleMark(state: InboxState, row: Row): Promise<void> {
+  if (!state.listing.marked.delete(row.id)) state.listing.marked.set(row.id, row);
+  return moveBy(state, 1);
 }
 
-function askWorkaround(inbox: Inbox, group: RankedItem): void {
-  const { dialogs, listing, run } = inbox.parts;
-  const initial = group.approvedWorkaround ?? listing.detail?.proposals[0]?.text ?? "";
-  const title = `Agents will be told these words${group.approvedWorkaround ? " (empty withdraws them)" : ""}`;
-  inbox.dialog = dialogs.prompt(title, initial, (text) =>
-    inbox.apply(changeWorkaround(run, group, text), group.recurrenceKey),
-  );
+function stepBack(state: InboxState): Promise<void> | void {
+  const { marked, query } = state.listing;
+  if (state.view !== "list") return show(state, "list");
+  if (marked.size > 0) return marked.clear();
+  return query ? state.relist({ query: undefined }) : state.close();
 }
 
-function askDraft(inbox: Inbox, { recurrenceKey }: RankedItem): void {
-  const { dialogs, run } = inbox.parts;
+/** The selection goes on to the next row, so that a queue can be worked through with one key. */
+function decide(state: InboxState, verb: Verb, note?: string): Promise<void> {
+  const { listing } = state;
+  const { chosen } = listing;
+  const rest = listing.page.rows.slice(listing.index - listing.page.start);
+  const next = rest.find((row) => !chosen.some(({ id }) => id === row.id));
+  state.detailScroll = 0;
+  return state.apply(state.changes.decide(chosen, verb, note), next?.id);
+}
+
+function mergeInto(state: InboxState, target: Row): Promise<void> {
+  const sources = state.listing.merging ?? [];
+  Object.assign(state.listing, { merging: undefined, query: undefined });
+  return state.apply(state.changes.merge(sources, target), target.id);
+}
+
+async function leaveWith(state: InboxState, { id, finding }: Row, target: DraftTarget): Promise<void> {
+  state.close(await state.run(draft, { draftTarget: target, recurrenceKey: finding?.id ?? id }));
+}
+
+function refilter(state: InboxState, change: ListingFilters): Promise<void> {
+  state.listing.marked.clear();
+  return state.relist({ filters: { ...state.listing.filters, ...change } });
+}
+
+function askQuery(state: InboxState): void {
+  const submit = (query: string): Promise<void> => state.relist({ query: query || undefined });
+  state.dialog = { title: "Search", initial: state.listing.query ?? "", submit };
+}
+
+function askResolution(state: InboxState): void {
+  state.dialog = { title: "What fixed it?", initial: "", submit: (note) => decide(state, "Resolved", note) };
+}
+
+function askTitle(state: InboxState, row: Row): void {
+  state.dialog = {
+    title: "Title",
+    initial: row.title,
+    submit: (text) => (text && text !== row.title ? state.apply(state.changes.retitle(row, text)) : undefined),
+  };
+}
+
+async function askWorkaround(state: InboxState, row: Row): Promise<void> {
+  await state.listing.loadDetail();
+  const approved = row.group?.approvedWorkaround;
+  state.dialog = {
+    title: `Agents will be told these words${approved ? " (empty withdraws them)" : ""}`,
+    initial: approved ?? row.finding?.rule ?? state.listing.detail?.proposals[0]?.text ?? "",
+    submit: (text) => (text === (approved ?? "") ? undefined : state.apply(state.changes.setWorkaround(row, text))),
+  };
+}
+
+function askDraft(state: InboxState, row: Row): void {
   const items = Object.entries(DRAFT_PURPOSES).map(([value, description]) => ({ value, label: value, description }));
-  inbox.dialog = dialogs.menu("Draft", items, async (target) =>
-    inbox.close(await run(draft, { draftTarget: target as DraftTarget, recurrenceKey })),
-  );
+  state.dialog = { title: "Draft", items, submit: (target) => leaveWith(state, row, target as DraftTarget) };
 }
 
-function askArchive(inbox: Inbox, group: RankedItem): void {
-  if (group.reviewState === "new") {
-    inbox.notice = { text: "Acknowledge, dismiss or resolve a group before archiving it.", isError: true };
+function askArchive(state: InboxState, row: Row): void {
+  if (!row.group || row.reviewState === "new") {
+    state.notice = { text: "Acknowledge, dismiss or resolve it before archiving it.", isError: true };
     return;
   }
-  const items = [{ value: "archive", label: `Move ${counted(group.count, "vent")} into a backup` }];
-  inbox.dialog = inbox.parts.dialogs.menu("Archive", items, () => inbox.apply(archiveGroup(inbox.parts.run, group)));
+  const items = [{ value: "archive", label: `Move ${counted(row.group.count, "vent")} into a backup` }];
+  state.dialog = { title: "Archive", items, submit: () => state.apply(state.changes.archive(row)) };
 }
 
-async function askProject(inbox: Inbox): Promise<void> {
-  const { projects } = (await inbox.parts.run(facets, { limit: MAX_PROJECTS })).details;
-  const items = projects.map(({ name, count }) => ({ value: name, label: name, description: counted(count, "vent") }));
-  inbox.dialog = inbox.parts.dialogs.menu("Project", [{ value: "", label: "all projects" }, ...items], (project) =>
-    refilter(inbox, { project: project || undefined }),
-  );
+async function askProject(state: InboxState): Promise<void> {
+  const { projects } = (await state.run(facets, { limit: MAX_PROJECTS })).details;
+  const inLogs = state.scan.findings.flatMap((finding) => rowOfFinding(finding).projects);
+  const names = unique([...projects.map(({ name }) => name), ...inLogs]).filter(Boolean);
+  state.dialog = {
+    title: "Project",
+    items: [{ value: "", label: "all projects" }, ...names.map((name) => ({ value: name, label: name }))],
+    async submit(project) {
+      state.listing.filters = { ...state.listing.filters, project: project || undefined };
+      state.startScan();
+      await refilter(state, {});
+    },
+  };
 }
 
-function askState(inbox: Inbox): void {
-  const items = ["open", "all", ...REVIEW_STATES].map((value) => ({ value, label: value }));
-  inbox.dialog = inbox.parts.dialogs.menu("State", items, (state) =>
-    refilter(inbox, { reviewState: state === "open" ? undefined : (state as ReviewState | "all") }),
-  );
+function askState(state: InboxState): void {
+  state.dialog = {
+    title: "State",
+    items: ["open", "all", ...REVIEW_STATES].map((value) => ({ value, label: value })),
+    submit: (value) => refilter(state, { reviewState: value === "open" ? undefined : (value as ReviewState | "all") }),
+  };
 }

@@ -2,80 +2,177 @@ import type { Static, TObject } from "sinclair-typebox";
 import type { Action } from "../actions/action.ts";
 import type { ActionResult } from "../actions/execute.ts";
 import { reviewShow, reviewSimilar } from "../actions/look/review.ts";
-import { top } from "../actions/look/top.ts";
+import { type inbox, top } from "../actions/look/top.ts";
 import { search } from "../actions/look/vents.ts";
+import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
-import { unique } from "../support/collections.ts";
+import { countOf, unique } from "../support/collections.ts";
+import type { LogScan } from "./log-scan.ts";
+import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "./rows.ts";
 
 export type Run = <Params extends TObject, Details extends object>(
   action: Action<Params, Details>,
   params: Static<Params>,
 ) => Promise<ActionResult<Details>>;
-export type ListingFilters = Omit<Static<typeof top.params>, "limit" | "skip">;
+export type ListingFilters = Omit<Static<typeof inbox.params>, "limit" | "skip">;
 
-const PAGE = 64;
-const SAMPLES = 3;
+/** The most rows on screen. A page has twice as many groups, so it covers the screen wherever the selection is. */
+export const MAX_ROWS_SHOWN = 30;
+const PAGE = 2 * MAX_ROWS_SHOWN + 4;
+const SAMPLES = 5;
 
-/** The inbox's rows and selection. Only a page around the selection is held, so size does not slow a key press. */
+/** The inbox's rows and selection. Only a page of groups around the selection is held, so size does not slow a key. */
 export class Listing {
   filters: ListingFilters;
   query: string | undefined;
-  /** While set, the rows are the groups that this one could be merged into. */
-  merging: RankedItem | undefined;
-  similarKeys = new Set<string>();
+  /** While set, the rows are the groups that these could be merged into. */
+  merging: Row[] | undefined;
+  readonly marked = new Map<string, Row>();
+  /** The rows that are held, and the place of the first among all. */
+  page = { start: 0, rows: [] as Row[] };
   total = 0;
   regressed = 0;
   isStoreEmpty = false;
   index = 0;
-  detail: GroupDetail | undefined;
-  private page = { start: 0, rows: [] as RankedItem[] };
+  private groups = { skipped: 0, total: 0, items: [] as RankedItem[], similarCount: 0 };
+  private lastDetail: GroupDetail | undefined;
   private readonly run: Run;
+  private readonly scan: LogScan;
 
-  constructor(run: Run, filters: ListingFilters) {
+  constructor(run: Run, scan: LogScan, filters: ListingFilters) {
     this.run = run;
+    this.scan = scan;
     this.filters = filters;
   }
 
-  rowAt(index: number): RankedItem | undefined {
+  rowAt(index: number): Row | undefined {
     return this.page.rows[index - this.page.start];
   }
 
-  get selected(): RankedItem | undefined {
+  get selected(): Row | undefined {
     return this.rowAt(this.index);
+  }
+
+  /** The rows that a decision applies to: the marked ones, or else the selected one. */
+  get chosen(): Row[] {
+    return this.marked.size > 0 ? [...this.marked.values()] : this.selected ? [this.selected] : [];
+  }
+
+  /** The selected group in full, once `loadDetail` has read it. */
+  get detail(): GroupDetail | undefined {
+    return this.lastDetail?.group.recurrenceKey === this.selected?.id ? this.lastDetail : undefined;
   }
 
   /** `reach` is how many rows on either side of the selection may be on screen. */
   async select(index: number, reach: number): Promise<void> {
-    this.index = Math.max(0, Math.min(index, this.total - 1));
-    const edges = [Math.max(0, this.index - reach), Math.min(this.total - 1, this.index + reach)];
-    if (this.total > 0 && edges.some((edge) => !this.rowAt(edge))) await this.loadRows();
-    await this.loadDetail();
+    const wanted = this.within(index);
+    const isHeld = [wanted - reach, wanted + reach].every((edge) => this.rowAt(this.within(edge)));
+    if (!isHeld) await this.loadGroups(wanted);
+    this.index = this.within(wanted);
   }
 
-  /** Reads the rows again, and keeps `key` selected if it is still near. */
-  async reload(key?: string): Promise<void> {
-    await this.loadRows();
-    const at = this.page.rows.findIndex((row) => row.recurrenceKey === key);
-    this.index = at >= 0 ? this.page.start + at : Math.max(0, Math.min(this.index, this.total - 1));
-    if (this.total > 0 && !this.selected) await this.loadRows();
-    await this.loadDetail();
+  /** Reads the rows again, and selects the row `id` if it is near. */
+  async reload(id?: string): Promise<void> {
+    await this.loadGroups(this.index);
+    this.selectRow(id);
+    if (this.total > 0 && !this.selected) await this.loadGroups(this.index);
+    this.lastDetail = undefined;
   }
 
-  private async loadRows(): Promise<void> {
+  /** Takes in the scan's latest findings. */
+  refreshFindings(keepsSelection: boolean): void {
+    const id = keepsSelection ? this.selected?.id : undefined;
+    this.layOutRows();
+    this.selectRow(id);
+  }
+
+  async loadDetail(): Promise<void> {
+    const key = this.selected?.group?.recurrenceKey;
+    if (key && !this.detail) this.lastDetail = await this.detailOf(key, SAMPLES);
+  }
+
+  private selectRow(id: string | undefined): void {
+    const at = this.page.rows.findIndex((row) => row.id === id);
+    this.index = at >= 0 ? this.page.start + at : this.within(this.index);
+  }
+
+  private within(index: number): number {
+    return Math.max(0, Math.min(index, this.total - 1));
+  }
+
+  /** Reads the page of groups around the row at `index`. */
+  private async loadGroups(index: number): Promise<void> {
+    const { paths: _, ...filters } = this.filters;
     const isPaged = this.query === undefined && !this.merging;
-    const start = isPaged ? Math.max(0, this.index - PAGE / 2) : 0;
-    const { details } = await this.run(top, { ...this.filters, limit: PAGE, skip: start });
+    const offset = index - this.page.start;
+    const findingsAbove = countOf(this.page.rows.slice(0, Math.max(0, offset)), (row) => !row.group);
+    const groupsAbove = this.groups.skipped + offset - findingsAbove;
+    const skip = isPaged ? Math.max(0, Math.min(groupsAbove, this.groups.total - 1) - PAGE / 2) : 0;
+    const { details } = await this.run(top, { ...filters, limit: PAGE, skip });
     const found = this.query === undefined ? details.groups : await this.found(this.query);
-    const rows = this.merging ? await this.mergeTargets(this.merging, found) : found;
-    this.page = { start, rows };
-    this.total = isPaged ? details.rankedCount : rows.length;
+    const similar = this.query === undefined ? await this.similarGroups() : [];
+    const leftOut = new Set([
+      ...similar.map(({ recurrenceKey }) => recurrenceKey),
+      ...(this.merging ?? []).map(({ id }) => id),
+    ]);
+    const items = [...similar, ...found.filter(({ recurrenceKey }) => !leftOut.has(recurrenceKey))];
+    this.groups = {
+      skipped: skip,
+      total: isPaged ? details.rankedCount : items.length,
+      items,
+      similarCount: similar.length,
+    };
     this.regressed = details.regressedCount;
     this.isStoreEmpty = details.scope.totalRecords === 0;
+    this.layOutRows();
+  }
+
+  /** Puts each finding that has no group among the page's groups, if its rank falls there. */
+  private layOutRows(): void {
+    const { skipped, total, items, similarCount } = this.groups;
+    const { scan } = this;
+    const findingsByKey = new Map(scan.findings.toReversed().map((finding) => [finding.recurrenceKey, finding]));
+    const groups = items.map((item, at) => ({
+      ...rowOfGroup(item, findingsByKey.get(item.recurrenceKey)),
+      isSimilar: at < similarCount,
+    }));
+    const order = rowOrder(this.filters.by ?? "cost");
+    const findings = scan.findings
+      .filter((finding) => this.isListed(finding))
+      .map(rowOfFinding)
+      .sort(order);
+    this.total = total + findings.length;
+
+    const takeAbove = (group: Row): Row[] =>
+      findings.splice(
+        0,
+        countOf(findings, (row) => order(row, group) < 0),
+      );
+    const onEarlierPages = skipped > 0 && groups[0] ? takeAbove(groups[0]).length : 0;
+    const rows = groups.flatMap((group) => [...takeAbove(group), group]);
+    const isLastPage = skipped + items.length >= total;
+    this.page = { start: skipped + onEarlierPages, rows: isLastPage ? [...rows, ...findings] : rows };
+  }
+
+  /** A finding counts as a new group of tool failures. The scan has applied the other filters. */
+  private isListed(finding: Finding): boolean {
+    const { reviewState = "new", category = "tool_failure", tool, packageName, tags } = this.filters;
+    if (this.merging || finding.recurrenceKey || packageName || tags?.length) return false;
+    const text = `${finding.id} ${finding.title} ${finding.example.call} ${finding.rule ?? ""}`.toLowerCase();
+    return (
+      (reviewState === "new" || reviewState === "all") &&
+      category === "tool_failure" &&
+      (!tool || tool === finding.tool.toLowerCase()) &&
+      (this.query ?? "")
+        .toLowerCase()
+        .split(/\s+/)
+        .every((word) => text.includes(word))
+    );
   }
 
   private async found(query: string): Promise<RankedItem[]> {
-    const { by: _, ...filters } = this.filters;
+    const { by: _by, paths: _paths, ...filters } = this.filters;
     const { results } = (await this.run(search, { ...filters, query, limit: PAGE })).details;
     const found = await Promise.all(
       unique(results.map(({ groupKey }) => groupKey)).map((key) => this.detailOf(key, 1)),
@@ -83,18 +180,11 @@ export class Listing {
     return found.map(({ group }) => group);
   }
 
-  private async mergeTargets({ recurrenceKey }: RankedItem, others: RankedItem[]): Promise<RankedItem[]> {
-    const similar = this.query === undefined ? (await this.run(reviewSimilar, { recurrenceKey })).details.similar : [];
-    this.similarKeys = new Set(similar.map((row) => row.recurrenceKey));
-    return [
-      ...similar,
-      ...others.filter((row) => row.recurrenceKey !== recurrenceKey && !this.similarKeys.has(row.recurrenceKey)),
-    ];
-  }
-
-  private async loadDetail(): Promise<void> {
-    this.detail = undefined;
-    if (this.selected) this.detail = await this.detailOf(this.selected.recurrenceKey, SAMPLES);
+  private async similarGroups(): Promise<RankedItem[]> {
+    const sources = this.merging ?? [];
+    const recurrenceKey = sources.find(({ group }) => group)?.id;
+    const similar = recurrenceKey ? (await this.run(reviewSimilar, { recurrenceKey })).details.similar : [];
+    return similar.filter((item) => !sources.some(({ id }) => id === item.recurrenceKey));
   }
 
   private async detailOf(recurrenceKey: string, limit: number): Promise<GroupDetail> {

@@ -1,168 +1,194 @@
-import type { RankedItem } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
 import { detailLines } from "../views/detail.ts";
-import { age, counted, duration, number, sparkline } from "../views/format.ts";
-import { stateCell } from "../views/parts.ts";
+import { adviceLines, findingLines } from "../views/finding.ts";
+import { counted, number } from "../views/format.ts";
+import { wrapLine } from "../views/layout.ts";
 import type { Display } from "../views/style.ts";
 import { cutToWidth } from "../views/table.ts";
-import type { Dialog } from "./dialogs.ts";
-import type { Notice } from "./inbox.ts";
-import type { Binding } from "./keys.ts";
-import type { Listing } from "./listing.ts";
-import type { Palette, TerminalKit } from "./terminal.ts";
+import type { DialogBox } from "./dialogs.ts";
+import { BROWSING, bindingsFor } from "./keys.ts";
+import { MAX_ROWS_SHOWN } from "./listing.ts";
+import { type Row, rowLines } from "./rows.ts";
+import type { InboxState } from "./state.ts";
+import type { Terminal } from "./terminal.ts";
 
-interface Footer {
-  dialog: Dialog | undefined;
-  notice: Notice | undefined;
-  bindings: Binding[];
-}
-
-const SIDE_BY_SIDE_FROM = 110;
-const LIST_SHARE = 0.47;
-const LINES_PER_ROW = 2;
-/** Half of the rows that a listing holds, so that a page always covers the screen. */
-const MAX_LIST_ROWS = 30;
+const SIDE_BY_SIDE_FROM = 150;
+const LIST_SHARE = 0.56;
+/** The selection's bar, the mark, and a space. */
+const GUTTER = 3;
+/** The header, and the rules under it and above the footer. */
+const FRAME_LINES = 3;
 
 /** Draws the inbox. Every line comes out exactly as wide as the terminal: a wider one would crash Pi. */
 export class Screen {
-  listRows = 1;
-  detailScroll = 0;
   private firstRow = 0;
-  private readonly tui: TerminalKit;
-  private readonly palette: Palette;
+  /** The page's rows as text. They are laid out together, so that columns stay put while the list scrolls. */
+  private table: { rows: Row[]; width: number; lines: string[] } | undefined;
+  private readonly state: InboxState;
+  private readonly terminal: Terminal;
+  private readonly paint: Display["paint"];
 
-  constructor(tui: TerminalKit, palette: Palette) {
-    this.tui = tui;
-    this.palette = palette;
+  constructor(state: InboxState, terminal: Terminal) {
+    this.state = state;
+    this.terminal = terminal;
+    this.paint = terminal.palette.paint;
   }
 
-  draw(listing: Listing, footer: Footer, width: number, height: number): string[] {
-    const rule = this.palette.border("─".repeat(width));
-    const foot = this.foot(footer, width - 2).map((line) => ` ${line}`);
-    const body = this.body(listing, width, Math.max(2, height - foot.length - 3), rule);
-    return [` ${this.title(listing)}`, rule, ...body, rule, ...foot]
-      .slice(0, height)
+  draw(width: number, dialog: DialogBox | undefined): string[] {
+    const height = this.terminal.rows();
+    const rule = this.terminal.palette.border("─".repeat(width));
+    const foot = indented(dialog ? this.dialogLines(dialog, width - 2) : this.footer(width - 2));
+    const bodyHeight = Math.max(0, height - foot.length - FRAME_LINES);
+    const body = padded(this.body(width, bodyHeight, rule), bodyHeight);
+    // On a screen that is too short, a dialog's words matter more than the header.
+    return [` ${this.header(width - 2)}`, rule, ...body, rule, ...foot]
+      .slice(-height)
       .map((line) => this.fit(line, width));
   }
 
-  private body(listing: Listing, width: number, height: number, rule: string): string[] {
-    const filled = (lines: string[], rows: number): string[] =>
-      Array.from({ length: rows }, (_, row) => lines[row] ?? "");
-    if (listing.total === 0)
-      return filled(["", ...this.wrap([emptyText(listing)], width - 4).map((line) => `  ${line}`)], height);
+  private header(width: number): string {
+    const { paint } = this;
+    const { merging, query, total, regressed, filters, index, marked } = this.state.listing;
+    if (merging) {
+      const what = merging.length === 1 ? merging[0]?.title : counted(merging.length, "group");
+      return `${paint("warning", paint("bold", "Merge into which group?"))}  ${what}`;
+    }
+    const which = query ? `found for "${query}"` : (filters.reviewState ?? "open");
+    const place = total > 0 ? `${number(index + 1)} of ${number(total)} ${which}` : `0 ${which}`;
+    const left = [
+      paint("accent", paint("bold", "Vent inbox")),
+      paint("dim", [place, ...filterWords(filters)].join(" · ")),
+      regressed > 0 && paint("error", `${regressed} regressed`),
+      marked.size > 0 && paint("accent", `${marked.size} selected`),
+    ]
+      .filter(Boolean)
+      .join("  ");
+    const progress = this.state.scan.progress ?? "";
+    const room = width - this.terminal.kit.visibleWidth(left) - 2;
+    return room > 1 ? `${left}  ${paint("dim", cutToWidth(progress, room).padStart(room))}` : left;
+  }
+
+  private body(width: number, height: number, rule: string): string[] {
+    const { listing, view } = this.state;
+    const pane = (lines: string[], rows: number): string[] => indented(this.scrolled(lines, width - 2, rows));
+    if (view === "help") return pane(this.helpLines(), height);
+    if (listing.total === 0) return pane(["", ...emptyLines(this.state)], height);
+    if (view === "detail") return pane(this.detail(width - 2), height);
     if (width < SIDE_BY_SIDE_FROM) {
-      const list = this.list(listing, width, Math.max(2, Math.floor(height / 2)));
-      return filled(
-        [...list, rule, ...this.detail(listing, width - 2, height - list.length - 1).map((line) => ` ${line}`)],
-        height,
-      );
+      const list = this.list(width, Math.floor(height / 2));
+      return [...list, rule, ...pane(this.detail(width - 2), height - list.length - 1)];
     }
     const listWidth = Math.floor(width * LIST_SHARE);
-    const detail = this.detail(listing, width - listWidth - 3, height);
-    const divider = this.palette.border("│");
-    return filled(this.list(listing, listWidth, height), height).map(
+    const detailWidth = width - listWidth - 3;
+    const detail = this.scrolled(this.detail(detailWidth), detailWidth, height);
+    const divider = this.terminal.palette.border("│");
+    return padded(this.list(listWidth, height), height).map(
       (line, row) => `${this.fit(line, listWidth)}${divider} ${detail[row] ?? ""}`,
     );
   }
 
-  private title({ merging, query, total, regressed, filters, index }: Listing): string {
-    const { paint } = this.palette;
-    if (merging) return `${paint("warning", paint("bold", "Merge into which group?"))}  ${merging.firstSummary}`;
-    const which = query ? `found for "${query}"` : (filters.reviewState ?? "open");
-    const facts = [
-      total > 0 ? `${number(index + 1)} of ${number(total)} ${which}` : counted(0, "group"),
-      ...filterWords(filters),
-    ];
-    const alarm = regressed > 0 ? `  ${paint("error", `${regressed} regressed`)}` : "";
-    return `${paint("accent", paint("bold", "Vent inbox"))}  ${paint("dim", facts.join(" · "))}${alarm}`;
-  }
-
-  private list(listing: Listing, width: number, height: number): string[] {
-    this.listRows = Math.min(Math.floor(height / LINES_PER_ROW), MAX_LIST_ROWS, listing.total);
-    const lowest = Math.max(this.firstRow, listing.index - this.listRows + 1);
-    this.firstRow = Math.min(lowest, listing.index, listing.total - this.listRows);
-    return Array.from({ length: this.listRows }, (_, row) => this.firstRow + row).flatMap((index) => {
-      const item = listing.rowAt(index);
-      const isSimilar = listing.merging !== undefined && listing.similarKeys.has(item?.recurrenceKey ?? "");
-      const lines = item ? groupRow(item, isSimilar, { width: width - 3, paint: this.palette.paint }) : ["", ""];
-      return lines.map((line) =>
-        index === listing.index
-          ? this.palette.selected(this.fit(`${this.palette.paint("accent", "▌")} ${line}`, width))
-          : `  ${line}`,
-      );
+  private list(width: number, height: number): string[] {
+    const { paint, state } = this;
+    const { page, index, total, marked } = state.listing;
+    if (this.table?.rows !== page.rows || this.table.width !== width) {
+      this.table = { rows: page.rows, width, lines: rowLines(page.rows, { width: width - GUTTER - 1, paint }) };
+    }
+    const [titles = "", ...lines] = this.table.lines;
+    const count = Math.max(1, Math.min(height - 1, MAX_ROWS_SHOWN, page.rows.length));
+    state.rowsShown = count;
+    const lowest = Math.max(this.firstRow, index - count + 1, page.start);
+    this.firstRow = Math.max(0, Math.min(lowest, index, total - count, page.start + page.rows.length - count));
+    const shown = Array.from({ length: count }, (_, row) => {
+      const at = this.firstRow + row - page.start;
+      const line = `${marked.has(page.rows[at]?.id ?? "") ? paint("accent", "●") : " "} ${lines[at] ?? ""}`;
+      if (this.firstRow + row !== index) return ` ${line}`;
+      return this.terminal.palette.selected(this.fit(`${paint("accent", "▌")}${line}`, width));
     });
+    return [" ".repeat(GUTTER) + titles, ...shown];
   }
 
-  private detail({ detail }: Listing, width: number, height: number): string[] {
-    const lines = detail
-      ? this.wrap(detailLines(detail, { width, paint: this.palette.paint, now: Date.now() }), width)
-      : [];
-    this.detailScroll = Math.max(0, Math.min(this.detailScroll, lines.length - height));
-    const shown = lines.slice(this.detailScroll, this.detailScroll + Math.max(0, height));
-    const hidden = lines.length - this.detailScroll - shown.length;
+  private detail(width: number): string[] {
+    const { selected, detail } = this.state.listing;
+    const display = { width, paint: this.paint, now: Date.now() };
+    if (detail) return detailLines(detail, display, selected?.finding && adviceLines(selected.finding, display));
+    if (selected?.finding && !selected.group) return findingLines(selected.finding, display);
+    return [this.paint("bold", selected?.title ?? "")];
+  }
+
+  private helpLines(): string[] {
+    return BROWSING.flatMap(({ help }) => (help ? `${this.paint("accent", help[0].padEnd(5))}  ${help[1]}` : []));
+  }
+
+  /** The part of `whole` that the person has scrolled to, with a last line that tells of more. */
+  private scrolled(whole: string[], width: number, height: number): string[] {
+    const { state } = this;
+    const lines = whole.flatMap((line) => wrapLine(line, width));
+    state.detailScroll = Math.max(0, Math.min(state.detailScroll, lines.length - height));
+    const shown = lines.slice(state.detailScroll, state.detailScroll + Math.max(0, height));
+    const hidden = lines.length - state.detailScroll - shown.length;
     return hidden > 0 && shown.length > 1
-      ? shown.with(-1, this.palette.paint("dim", `→ ${counted(hidden + 1, "more line")}`))
+      ? shown.with(-1, this.paint("dim", `→ ${counted(hidden + 1, "more line")}`))
       : shown;
   }
 
-  private foot({ dialog, notice, bindings }: Footer, width: number): string[] {
-    const { paint } = this.palette;
-    if (dialog) {
-      const title = `${paint("bold", dialog.title)}  ${paint("dim", "enter confirms, esc cancels")}`;
-      return [...this.wrap([title], width), ...dialog.body.render(width)];
-    }
-    const hints = [""];
-    for (const [key, does] of bindings.flatMap(({ hint }) => (hint ? [hint] : []))) {
-      const hint = `${paint("accent", key)} ${paint("dim", does)}  `;
-      if (this.tui.visibleWidth(hints.at(-1) + hint) > width + 2) hints.push("");
-      hints[hints.length - 1] += hint;
-    }
-    return [notice ? paint(notice.isError ? "error" : "success", notice.text) : "", ...hints];
+  private dialogLines({ dialog, render }: DialogBox, width: number): string[] {
+    const title = `${this.paint("bold", dialog.title)} ${this.paint("dim", "· enter confirms, esc cancels")}`;
+    return [...wrapLine(title, width), ...render(width)];
   }
 
-  /** Wrapped lines keep their indent. */
-  private wrap(lines: string[], width: number): string[] {
-    return lines.flatMap((line) => {
-      const indent = /^ */.exec(line)?.[0] ?? "";
-      const hanging = line.startsWith(`${indent}• `) ? "  " : "";
-      const parts = this.tui.wrapTextWithAnsi(
-        line.slice(indent.length),
-        Math.max(2, width - indent.length - hanging.length),
+  private footer(width: number): string[] {
+    const { paint } = this;
+    const hinted = bindingsFor(this.state).flatMap(({ help, hint, isAlwaysShown }) =>
+      help && hint ? { key: help[0], hint, isAlwaysShown } : [],
+    );
+    const length = (): number => hinted.reduce((sum, { key, hint }) => sum + `${key} ${hint}  `.length, -2);
+    while (length() > width && hinted.some(({ isAlwaysShown }) => !isAlwaysShown)) {
+      hinted.splice(
+        hinted.findLastIndex(({ isAlwaysShown }) => !isAlwaysShown),
+        1,
       );
-      return parts.map((part, index) => indent + (index > 0 ? hanging : "") + part);
-    });
+    }
+    const hints = hinted.map(({ key, hint }) => `${paint("accent", key)} ${paint("dim", hint)}`).join("  ");
+    return [...this.noticeLines(width), hints];
+  }
+
+  private noticeLines(width: number): string[] {
+    const { paint } = this;
+    const { notice, scan } = this.state;
+    if (notice?.isError) return wrapLine(paint("error", notice.text), width);
+    if (!notice)
+      return scan.failure ? wrapLine(paint("warning", `No findings: ${scan.failure.split("\n")[0]}`), width) : [""];
+    const undo = notice.isUndoable ? "  u undoes it" : "";
+    return [paint("success", cutToWidth(notice.text, width - undo.length)) + paint("dim", undo)];
   }
 
   private fit(line: string, width: number): string {
-    const spare = width - this.tui.visibleWidth(line);
-    return spare >= 0 ? line + " ".repeat(spare) : this.tui.truncateToWidth(line.trimEnd(), width, "…", true);
+    const { kit } = this.terminal;
+    const spare = width - kit.visibleWidth(line);
+    return spare >= 0 ? line + " ".repeat(spare) : kit.truncateToWidth(line.trimEnd(), width, "…", true);
   }
 }
 
-function emptyText({ isStoreEmpty, query, merging, filters }: Listing): string {
-  if (isStoreEmpty) return "No vents yet. Press q, then run /agent_vent scan to find friction in your session logs.";
-  if (merging) return "There is no other group to merge into. Press esc.";
-  if (query) return "Nothing matches. Press esc to clear the search.";
-  const isFiltered = filters.reviewState || filterWords(filters).length > 0;
-  return isFiltered
-    ? "No group matches. Press p or s to change the filters."
-    : "All clear: no open groups. Press s to see the others.";
+function indented(lines: string[]): string[] {
+  return lines.map((line) => ` ${line}`);
 }
 
-/** A group in two lines: what the problem is, then what it costs, with its state at the right edge. */
-function groupRow(item: RankedItem, isSimilar: boolean, { width, paint }: Display): string[] {
-  const { text: state, tone = "dim" } = isSimilar ? { text: "similar", tone: "success" as const } : stateCell(item);
-  const trend = sparkline(item.trend);
-  const facts = [
-    counted(item.count, "vent"),
-    counted(item.sessions, "session"),
-    item.minutesLost > 0 && duration(item.minutesLost),
-    age(item.lastSeen, Date.now()),
-  ];
-  const room = Math.max(1, width - trend.length - state.length - 4);
-  const cost = cutToWidth(facts.filter(Boolean).join(" · "), room).padEnd(room);
-  return [
-    `${item.candidateIncident ? paint("warning", "!") : " "} ${cutToWidth(item.firstSummary, width - 2)}`,
-    `  ${paint("accent", trend)} ${paint("dim", cost)} ${paint(tone, state)}`,
-  ];
+function padded(lines: string[], height: number): string[] {
+  return Array.from({ length: height }, (_, row) => lines[row] ?? "");
+}
+
+function emptyLines({ listing: { isStoreEmpty, query, merging, filters }, scan }: InboxState): string[] {
+  if (merging) return ["There is no other group to merge into. Press esc."];
+  if (scan.progress) return ["Reading your agents' logs for failures that keep coming back."];
+  if (query) return ["Nothing matches. Press esc to clear the search."];
+  if (filters.reviewState || filterWords(filters).length > 0)
+    return ["Nothing matches. Press p or s to change the filters."];
+  if (!isStoreEmpty) return ["All clear: nothing is open. Press s to see the other groups."];
+  return scan.sessions > 0
+    ? [`No vents yet, and no friction in the logs of ${counted(scan.sessions, "session")}.`]
+    : [
+        "No vents yet, and no session logs were found.",
+        "",
+        'If your logs are in a folder of their own, name it after "inbox".',
+      ];
 }

@@ -23,12 +23,17 @@ export function detailView({ reviewDetail: detail }: { reviewDetail: GroupDetail
 }
 
 /** What a person decides by comes first, since the inbox's pane may show only a few lines. */
-export function detailLines({ group, samples, joins, history, proposals }: GroupDetail, display: Clocked): string[] {
+export function detailLines(
+  { group, samples, joins, history, proposals }: GroupDetail,
+  display: Clocked,
+  fromLogs: string[] = [],
+): string[] {
   const { paint, now } = display;
   const section = (title: string, body: string[]): string[] =>
     body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
   return [
     ...headLines(group, display),
+    ...section("From the logs", fromLogs),
     ...section("Workaround", [
       ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
       ...proposals.map(

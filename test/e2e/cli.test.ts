@@ -80,8 +80,9 @@ test("a printed command can be pasted into a shell, whatever the key holds", asy
   const hostile = `it's $(touch pwned) \`x\` "; 数据 \\`;
   await box.cli("record", "The proxy drops long requests", "key=bug:proxy");
   await box.cli("curate", "rename", "bug:proxy", hostile);
-  const [, command] = /Decide +(.*)/.exec((await box.cli("review")).stdout);
-  expect((await shell(box, command)).stdout).toContain(`${hostile} is now acknowledged`);
+  await box.cli("ack", hostile);
+  const [command] = /agent-vent retention archive .*/.exec((await box.cli("retention", "preview", hostile)).stdout);
+  expect(await shell(box, command)).toMatchObject({ code: 0, stdout: expect.stringContaining("Archived") });
   expect(existsSync(join(box.cwd, "pwned"))).toBe(false);
 });
 

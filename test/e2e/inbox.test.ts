@@ -45,18 +45,18 @@ describe.each([
     const { terminal, groups, step, open } = await piWith(VENTS, columns, ["--tui-mode", mode]);
     expect(await open()).toMatch(/1 of 4 open.*构建缓存.*r resolve.*q quit/s);
 
-    await step("r", "Resolved bug:cache");
+    await step("r", "Resolved: 构建缓存");
     await step("w", "> Use npx pnpm");
     await terminal.type(" 好 🚀");
     await step("Enter", "Approved the workaround");
-    await step("End m", /Merge into which group.*pnpm is not installed[^\n]*\n[^\n]*similar/s);
-    await step("Enter", "Merged bug:again into bug:pnpm");
+    await step("End m", /Merge into which group.*pnpm is not installed[^\n]*similar/s);
+    await step("Enter", "Merged 1 group into: pnpm is not");
     expect(await groups()).toMatchObject({
       "bug:cache": { reviewState: "resolved" },
       "bug:pnpm": { count: 2, approvedWorkaround: "Use npx pnpm 好 🚀" },
     });
 
-    await step("u u u", "Undone: Resolved bug:cache");
+    await step("u u u", "Undone: Resolved: 构建缓存");
     const undone = Object.values(await groups()).map(({ reviewState, count, approvedWorkaround }) => [
       reviewState,
       count,
@@ -65,13 +65,14 @@ describe.each([
     expect(undone).toEqual(Array(4).fill(["new", 1, undefined]));
     await step("q", "scripted-1");
     await terminal.submit("/agent_vent review show bug:cache");
-    await terminal.waitFor("review set dismissed");
+    await terminal.waitFor("/agent_vent dismiss");
   });
 
-  test("an empty store points to scan, whatever key is pressed", async () => {
-    const { step, open } = await piWith([], columns, ["--tui-mode", mode]);
-    expect(await open()).toContain("No vents yet");
-    await step("j r m w x f End u", "Nothing to undo");
+  test("an empty store says why, whatever key is pressed", async () => {
+    const { terminal, step, open } = await piWith([], columns, ["--tui-mode", mode]);
+    await open();
+    await terminal.waitFor("No vents yet");
+    await step("j r m w e t x f Space End u", "Nothing to undo");
   });
 });
 
@@ -79,7 +80,7 @@ test("searches, filters, archives, and puts a fix prompt in the editor unsent", 
   const { box, terminal, groups, step, open } = await piWith(VENTS);
   await open();
   await step("/ l i n t e r Enter", '1 of 1 found for "linter"');
-  await step("d x Enter", "Archived bug:lint");
+  await step("d x Enter", "Archived: The linter");
   expect(await groups()).not.toHaveProperty("bug:lint");
   await step("u Escape", "of 3 open");
   await step("s Down Enter", "of 4 all");

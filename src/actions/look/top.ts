@@ -1,5 +1,5 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { amount, oneOf } from "../../grammar/field.ts";
+import { amount, list, oneOf } from "../../grammar/field.ts";
 import { rankedItem } from "../../ledger/describe.ts";
 import { hasState } from "../../ledger/filters.ts";
 import type { Group } from "../../ledger/group.ts";
@@ -40,10 +40,12 @@ export const top = defineAction({
   view: topView,
 });
 
+/** On a terminal, the interface opens the inbox in its place. Anywhere else it is `top`. */
 export const inbox = defineAction({
   ...top,
-  usage: "inbox [limit]",
-  about: "Review with single keys in Pi's TUI; prints top elsewhere",
+  usage: "inbox [paths…] [limit]",
+  about: "Go through groups and your logs' findings with single keys",
+  params: Params({ paths: Optional(list("paths", { aliases: ["path"] })), ...top.params.properties }),
   section: "Decide",
   role: "person",
   interfaces: ["slash", "cli"],

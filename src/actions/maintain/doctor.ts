@@ -19,7 +19,7 @@ export const doctor = defineAction({
   section: "Maintain",
   role: "person",
   worksPastLimit: true,
-  isVerbatim: true,
+  omitsSkippedLines: true,
   params: Params({ mode: Optional(oneOf("mode", ["fix"], { aliases: ["fix"] })) }),
   async run({ mode }, context) {
     const { folderFaults, contentFaults } = await import("../../store/checkup.ts");

@@ -35,7 +35,7 @@ export const amend = defineAction({
   about: "Correct a vent; key= moves it to a group, clear= empties fields",
   section: "Record",
   role: "reporter",
-  isVerbatim: true,
+  omitsSkippedLines: true,
   run({ id, clear = [], ...params }, context) {
     const report = withOurFieldNames(params, new Set());
     const cleared = clearedFields(clear, report);
@@ -68,7 +68,7 @@ export const retract = defineAction({
   about: "Take a vent back",
   section: "Record",
   role: "reporter",
-  isVerbatim: true,
+  omitsSkippedLines: true,
   params: Params({ id: ventId, note }),
   run: ({ id, note }, context) =>
     context.db.write(async (ledger, writer) => {

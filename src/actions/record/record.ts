@@ -38,7 +38,7 @@ export const record = defineAction({
   about: "Record a vent",
   section: "Record",
   role: "reporter",
-  isVerbatim: true,
+  omitsSkippedLines: true,
   async run({ channel, ...report }, context) {
     const { db, role, source } = context;
     const { vents, curationEvents } = db.store.logs;
@@ -77,7 +77,7 @@ export const preview = defineAction({
   about: "Show how a vent would be stored, and write nothing",
   section: "Record",
   role: "reporter",
-  isVerbatim: true,
+  omitsSkippedLines: true,
   async run({ channel, ...report }, context) {
     const vent = newVent(previewSyntax, report, { ...context, source: SOURCES.preview }, channel);
     // Unlike records, previews are not capped, so candidates would let a reporter list the store.

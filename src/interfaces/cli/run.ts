@@ -2,6 +2,7 @@ import { fstatSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
+import { inbox } from "../../actions/look/top.ts";
 import { shellSuggestions } from "../../actions/maintain/completion.ts";
 import { requestFromArgv } from "../../actions/requests.ts";
 import { ACTIONS } from "../../actions/table.ts";
@@ -35,9 +36,18 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
     }
     const cwd = process.cwd();
     const caller: Caller = { via: "cli", cwd, env, cliPath, progress: status.show, ...identityOf(env, cwd) };
-    const outcome = await execute(requestFromArgv(words), caller, new Database(storeDirOf(env)));
-    status.clear();
+    const request = requestFromArgv(words);
+    const db = new Database(storeDirOf(env));
     const display = displayOf(terminalAt(1)?.columns, env);
+    const isInteractive = display.isScreen && !wantsJson && env.TERM !== "dumb" && caller.role === "person";
+    if (request.action === inbox && isInteractive && process.stdin.isTTY) {
+      const { openShellInbox } = await import("./inbox.ts");
+      const draft = await openShellInbox({ ...caller, progress: undefined }, db, request.params, display);
+      if (draft) print(1, draft.text(display));
+      return 0;
+    }
+    const outcome = await execute(request, caller, db);
+    status.clear();
     print(1, wantsJson ? JSON.stringify(outcome.details, null, 2) : outcome.text(display));
     return outcome.hasFailed ? 1 : 0;
   } catch (error) {
@@ -66,7 +76,7 @@ async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Prom
 
 type Identity = Pick<Caller, "role" | "session" | "sessionFile" | "agent" | "model">;
 
-export function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
+function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
   const { name: agent, session: named, sessionFile, model } = agentInShell(env) ?? {};
   if (!agent) return { role: "person" };
   return {
@@ -82,14 +92,14 @@ export function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
 const ERASE_LINE = "\r\x1b[2K";
 
 /** Touching `process.stdout` loads the stream modules, so that is left until it may be a terminal. */
-export function terminalAt(fd: 1 | 2): NodeJS.WriteStream | undefined {
+function terminalAt(fd: 1 | 2): NodeJS.WriteStream | undefined {
   if (!fstatSync(fd).isCharacterDevice()) return undefined;
   const stream = fd === 1 ? process.stdout : process.stderr;
   return stream.isTTY ? stream : undefined;
 }
 
 /** One line of progress on stderr, shown only on a terminal. */
-export function statusLine(): { show(status: string): void; clear(): void } {
+function statusLine(): { show(status: string): void; clear(): void } {
   let shown = "";
   const show = (status: string): void => {
     if (status !== shown) terminalAt(2)?.write(ERASE_LINE + status);

@@ -87,7 +87,7 @@ interface CommandOutput {
   fail(failure: ErrorReport, ctx: ExtensionContext): void;
 }
 
-export function commandOutput(pi: ExtensionAPI): CommandOutput {
+function commandOutput(pi: ExtensionAPI): CommandOutput {
   const hasEntries = typeof pi.registerEntryRenderer === "function";
   return {
     show(outcome, ctx) {

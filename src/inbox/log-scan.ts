@@ -1,0 +1,89 @@
+// The scan that runs while the inbox is open.
+import { existsSync } from "node:fs";
+import type { Caller } from "../actions/action.ts";
+import { reportError } from "../actions/execute.ts";
+import { lastScan, rememberScan, scanLogs } from "../actions/findings.ts";
+import type { Finding } from "../findings/finding.ts";
+import { usualFolders } from "../findings/logs/log-files.ts";
+import type { Database } from "../ledger/database.ts";
+import { userPath } from "../support/paths.ts";
+
+export interface ScanFilters {
+  paths?: string[];
+  since?: string;
+  project?: string;
+}
+
+const MAX_FINDINGS = 100;
+
+export class LogScan {
+  /** Costliest first. While the scan runs, those of the logs read so far. */
+  findings: Finding[] = [];
+  /** Set while the scan runs. */
+  progress: string | undefined;
+  failure: string | undefined;
+  sessions = 0;
+  /** How many findings there are past those that are held. */
+  leftOut = 0;
+  /** The keys of the groups that were made from findings while the inbox was open, by finding. */
+  private readonly groupKeys = new Map<string, string>();
+  private running = new AbortController();
+  private readonly caller: Caller;
+  private readonly db: Database;
+
+  constructor(caller: Caller, db: Database) {
+    this.caller = caller;
+    this.db = db;
+  }
+
+  /** Replaces any scan that still runs. `onNews` is called whenever there is more to show. */
+  start(filters: ScanFilters, onNews: () => void): void {
+    this.stop();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    const update = (news: Partial<LogScan>): void => {
+      if (signal.aborted) return;
+      Object.assign(this, news);
+      onNews();
+    };
+    Object.assign(this, { findings: [], progress: "Scanning logs", failure: undefined, leftOut: 0 });
+    this.read(filters, signal, update).catch((error) =>
+      update({ failure: reportError(error).message, progress: undefined }),
+    );
+  }
+
+  stop(): void {
+    this.running.abort();
+  }
+
+  /** Notes that a finding now has a group, which a scan that began earlier does not know. */
+  link({ id }: Finding, recurrenceKey: string): void {
+    this.groupKeys.set(id, recurrenceKey);
+    this.findings = this.linked(this.findings);
+  }
+
+  private linked(findings: readonly Finding[]): Finding[] {
+    return findings.map((each) => ({ ...each, recurrenceKey: this.groupKeys.get(each.id) ?? each.recurrenceKey }));
+  }
+
+  private async read(
+    { paths: given, since, project }: ScanFilters,
+    signal: AbortSignal,
+    update: (news: Partial<LogScan>) => void,
+  ): Promise<void> {
+    const progress = (status: string): void => {
+      if (status !== this.progress) update({ progress: status });
+    };
+    const scanner = { ...this.caller, db: this.db, signal, progress };
+    const paths = given?.map((path) => userPath(path, scanner)) ?? [
+      ...lastScan(scanner).paths.filter(existsSync),
+      ...usualFolders(scanner.env),
+    ];
+    const request = { paths, since, project };
+    const showPartial = (findings: Finding[]): void => update({ findings: this.linked(findings) });
+    const { findings, findingCount, sessions } = await scanLogs(request, MAX_FINDINGS, scanner, showPartial);
+    if (given) await rememberScan(request, scanner as never);
+    const leftOut = findingCount - findings.length;
+    update({ findings: this.linked(findings), sessions, leftOut, progress: undefined });
+  }
+}
