@@ -1,5 +1,9 @@
-// An invented store for pictures and tests: eight weeks of three projects, ending now.
+// An invented store for pictures, examples and tests: eight weeks of three projects, ending now.
 
+import { join } from "node:path";
+import { call } from "../../src/actions/execute.ts";
+import { promote, scan } from "../../src/actions/look/scan.ts";
+import { Database } from "../../src/ledger/database.ts";
 import { type Join, joinEvent } from "../../src/ledger/joins.ts";
 import { type ApprovalEvent, type CurationEvent, newEvent, type ReviewEvent } from "../../src/model/events.ts";
 import { categoryOfKey } from "../../src/model/keys.ts";
@@ -8,6 +12,7 @@ import type { ReviewState, Severity } from "../../src/model/vocabulary.ts";
 import { Store } from "../../src/store/store.ts";
 import { sha256 } from "../../src/support/hash.ts";
 import { DAY, isoTime } from "../../src/support/time.ts";
+import { repoOf, writeDemoLogs } from "./demo-logs.ts";
 
 interface Problem {
   key: string;
@@ -147,19 +152,87 @@ const PROBLEMS: Problem[] = [
   },
 ];
 
+/** What agents write once, with no key and no minutes. Real stores are mostly these. */
+const STRAY_NOTES: [daysAgo: number, project: string, summary: string][] = [
+  [
+    0.6,
+    "shop-api",
+    "running the refund tests → the payment stub answers 200 with an empty body when its fixture is missing, so the failure shows up three layers later as `Cannot read properties of undefined (reading 'id')`",
+  ],
+  [
+    1.8,
+    "storefront",
+    "next dev picked port 3001 without saying so and I screenshotted the OLD server on 3000 for ten minutes",
+  ],
+  [4.2, "infra", "terraform fmt -check passes locally, fails in CI (different version?)"],
+  [
+    6.1,
+    "shop-api",
+    "db:reset also drops the analytics schema, which nothing recreates; had to copy the CREATE statements out of a closed PR to get the reports endpoint to boot again",
+  ],
+  [8.4, "storefront", "No way to tell which of Button.tsx, button.tsx and ButtonV2.tsx is the one to use"],
+  [11.3, "shop-api", "OOM killed"],
+  [
+    15.5,
+    "storefront",
+    "updating a snapshot -> `-u` rewrites all 214 of them because the date in the footer is not mocked",
+  ],
+  [21.7, "infra", "The runbook says to ask in #platform-oncall, which an agent cannot do"],
+  [
+    26.2,
+    "storefront",
+    "商品名が長いとカートのレイアウトが崩れる (only with the ja locale; could not reproduce in Storybook)",
+  ],
+  [
+    34.9,
+    "shop-api",
+    "pre-commit takes ~90s even for a README change. Not blocking, just slow. Probably runs the whole type check.",
+  ],
+];
+
 const AGENTS = ["pi", "pi", "claude-code", "codex"];
 const BRANCHES = ["main", "gift-notes", "main", "refund-flow", "search-filters"];
 const MINUTE_FACTORS = [1.4, 1, 0.6, 1.2, 0.8];
 const SOURCE = "agent_vent_command";
 
-type Dating = (daysAgo: number) => string;
+/** Checkouts, logs and a store in their usual places under `home`. Two of the findings have been decided on. */
+export async function writeDemoHome(home: string): Promise<void> {
+  writeDemoLogs(home);
+  const db = new Database(join(home, ".pi/agent/agent-vent"));
+  await writeDemoStore(db.store.paths.storeDir);
+  const person = { via: "cli", role: "person", cwd: home, env: { HOME: home } } as const;
+  const { findings } = (await call(scan, {}, person, db)).details;
+  const promoted = async (command: string) => {
+    const finding = findings.find(({ title }) => title.includes(`\`${command}\``))?.id ?? command;
+    return (await call(promote, { finding }, person, db)).details;
+  };
+  const [rg, python] = [await promoted("rg"), await promoted("python")];
+  const fix = { recurrenceKey: rg.recurrenceKey, state: "resolved", note: "Added ripgrep to the Brewfile" } as const;
+  const workaround = {
+    action: "approve" as const,
+    recurrenceKey: python.recurrenceKey,
+    text: "There is no `python` here. Use `python3`.",
+    signatures: [python.finding.signature],
+    projects: [repoOf("shop-api")],
+  };
+  await db.write((_, writer) =>
+    writer.append(db.store.logs.reviewEvents, [
+      { ...newEvent("review_state", fix, SOURCE), createdAt: when(22) },
+      { ...newEvent("workaround_approval", workaround, SOURCE), createdAt: when(12.5) },
+    ]),
+  );
+  await call(scan, {}, person, db);
+}
 
 export async function writeDemoStore(storeDir: string): Promise<void> {
-  const now = Date.now();
-  const when: Dating = (daysAgo) => isoTime(now - daysAgo * DAY);
-  const vents = PROBLEMS.flatMap((problem) => problem.daysAgo.map((_, turn) => vent(problem, turn, when)));
-  const joins = PROBLEMS.flatMap((problem) => join(problem, when) ?? []);
-  const decisions = PROBLEMS.flatMap((problem) => [approval(problem, when) ?? [], review(problem, when) ?? []].flat());
+  const vents = [
+    ...PROBLEMS.flatMap((problem) => problem.daysAgo.map((_, turn) => vent(problem, turn))),
+    ...STRAY_NOTES.map(([daysAgo, project, summary]) =>
+      ventRecord({ id: idOf(summary), createdAt: when(daysAgo), summary, context: stampsOf(project) }),
+    ),
+  ];
+  const joins = PROBLEMS.flatMap((problem) => automaticJoin(problem) ?? []);
+  const decisions = PROBLEMS.flatMap((problem) => [approval(problem) ?? [], review(problem) ?? []].flat());
   const store = new Store(storeDir);
   await store.locked(async () => {
     await store.logs.vents.append(oldestFirst(vents));
@@ -168,17 +241,17 @@ export async function writeDemoStore(storeDir: string): Promise<void> {
   });
 }
 
-function vent({ key, kind, daysAgo, wordings, fields, joined }: Problem, turn: number, when: Dating): VentRecord {
+function vent({ key, kind, daysAgo, wordings, fields, joined }: Problem, turn: number): VentRecord {
   const days = daysAgo[turn] as number;
   const [usual, worst, typicalMinutes, tool, ...projects] = kind;
   const [title, ...later] = wordings;
   const inTurn = <T>(choices: T[], offset = 0): T => choices[(turn + offset) % choices.length] as T;
   const summary = turn === 0 ? title : inTurn(later, -1);
-  const project = folderOf(inTurn(projects));
+  const project = inTurn(projects);
   // Vents of one project within the same two days share a session.
   const session = sha256(`${project} ${Math.floor(days / 2)}`).slice(0, 12);
   return ventRecord({
-    id: sha256(`${key} ${turn}`).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5"),
+    id: idOf(`${key} ${turn}`),
     createdAt: when(days),
     summary,
     category: categoryOfKey(key),
@@ -187,31 +260,39 @@ function vent({ key, kind, daysAgo, wordings, fields, joined }: Problem, turn: n
     minutesLost: Math.round(typicalMinutes * inTurn(MINUTE_FACTORS)),
     tool,
     ...((turn === 0 || turn === daysAgo.length - 1) && fields),
-    context: { cwd: project, project, session, branch: inTurn(BRANCHES), agent: inTurn(AGENTS) },
+    context: { ...stampsOf(project), session, branch: inTurn(BRANCHES), agent: inTurn(AGENTS) },
   });
 }
 
-function join(problem: Problem, when: Dating): CurationEvent | undefined {
+function automaticJoin(problem: Problem): CurationEvent | undefined {
   if (!problem.joined) return undefined;
-  const { recurrenceKey: source, createdAt } = vent(problem, 1, when);
+  const { recurrenceKey: source, createdAt } = vent(problem, 1);
   return { ...joinEvent({ source, target: problem.key, ...problem.joined }, "agent_vent_tool"), createdAt };
 }
 
-function approval({ key, kind: [, , , , ...projects], approved }: Problem, when: Dating): ApprovalEvent | undefined {
+function approval({ key, kind: [, , , , ...projects], approved }: Problem): ApprovalEvent | undefined {
   if (!approved) return undefined;
   const [daysAgo, text] = approved;
-  const body = { recurrenceKey: key, text, signatures: [], projects: projects.map(folderOf) };
+  const body = { recurrenceKey: key, text, signatures: [], projects: projects.map(repoOf) };
   return { ...newEvent("workaround_approval", { action: "approve", ...body }, SOURCE), createdAt: when(daysAgo) };
 }
 
-function review({ key, reviewed }: Problem, when: Dating): ReviewEvent | undefined {
+function review({ key, reviewed }: Problem): ReviewEvent | undefined {
   if (!reviewed) return undefined;
   const [daysAgo, state, note, ref] = reviewed;
   return { ...newEvent("review_state", { recurrenceKey: key, state, note, ref }, SOURCE), createdAt: when(daysAgo) };
 }
 
-function folderOf(project: string): string {
-  return `/home/dev/${project}`;
+function when(daysAgo: number): string {
+  return isoTime(Date.now() - daysAgo * DAY);
+}
+
+function idOf(seed: string): string {
+  return sha256(seed).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+}
+
+function stampsOf(project: string): VentRecord["context"] {
+  return { cwd: `/home/dev/${project}`, project: `/home/dev/${project}`, repo: repoOf(project) };
 }
 
 function oldestFirst<T extends { createdAt: string }>(entries: T[]): T[] {
