@@ -1,4 +1,4 @@
-import { baseName, commandOf, stepsOf, subjectOf, toolName } from "../findings/command.ts";
+import { baseName, commandOf, parseSteps, subjectOf, toolName } from "../findings/command.ts";
 import type { FailedCall } from "../findings/signature.ts";
 import { stem } from "../matching/stem.ts";
 import { countShared, distinctiveWords, wordsOf } from "../model/signatures.ts";
@@ -49,7 +49,7 @@ function cluesOf(signature: string, call: FailedCall): Clues {
   const subject =
     command === undefined
       ? baseName(subjectOf(call))
-      : stepsOf(command).map((words) => words.slice(0, 3).map(baseName).join(" "));
+      : parseSteps(command).map(({ program, args }) => [program, ...args.slice(0, 2).map(baseName)].join(" "));
   const worded = stems(wordsOf(signature));
   const called = stems(distinctiveWords(String(subject).slice(0, MAX_SUBJECT)));
   return {

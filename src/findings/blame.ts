@@ -135,14 +135,16 @@ function mentionTests({ kind, subject, source, detail, change, folder }: Facts, 
     case "unknown-command":
       return [runs(source, subject), orders(source)];
     case "unknown-option":
-      return detail ? [] : [runs(source, subject)];
+      return [runs(source, subject)];
+    case "rewritten":
+      return [];
     case "unknown-name":
       return [
         ({ text, code }) =>
           code.includes(`/${subject}`) ||
           (text.toLowerCase().includes(source.split(" ")[0] ?? "") && code.includes(subject)),
       ];
-    case "glob":
+    case "pitfall":
       return detail && /\w{3}.*\*|\?/.test(detail)
         ? [({ code }) => code.some((text) => /\s/.test(text) && text.includes(detail))]
         : [];

@@ -1,7 +1,15 @@
 // Which line of a failed command's output names the cause. The lists run from the surest sign to the weakest.
-
 import type { Output } from "../agents/log-format.ts";
-import { stepsOf } from "./command.ts";
+import { distinctiveWords, wordsOf } from "../model/signatures.ts";
+import { type ShellRun, speakerOf } from "./command.ts";
+import { isQuestion, isTestReport, printsFiles, runsCheck } from "./ordinary.ts";
+import { anyOf, lineWith, startingLine } from "./output.ts";
+
+export interface CauseLine {
+  line: string;
+  /** It may only tell of a mistake in the code, in a form that we do not know. */
+  isDoubtful: boolean;
+}
 
 const TIMEOUT_CODE = 124;
 
@@ -10,12 +18,15 @@ const ENVIRONMENT_FAULT = anyOf([
   startingLine([
     /[Cc]ommand timed out|failed in sandbox|go: .*(?:requires go|dial tcp)/,
     /(?:E +)?ModuleNotFoundError: | {0,8}(?:Error[^:\n]{0,30}: )?Cannot find (?:module|package) '[@\w]/,
+    /No test(?: file)?s found|E +\S*OperationalError: .*[Cc]onnect|\S+ pattern \S+: no matching files| *Option "\w+" was replaced/,
+    /(?:pattern \S+ |go: )?(?:open|mkdir) \S+: (?:operation not permitted|permission denied|read-only file system)(?=\n.*setup failed)/,
     /(?:[\w-]{1,20}: ){0,2}(?:unknown (?:flag|option)|unrecognized (?:argument|option)|flag provided but not)/,
   ]),
   /: (?:[Cc]ommand not found(?:: \S+)?$|\d+: \S+: not found$|executable file not found in|error while loading shared libraries|No module named \w|address already in use)/,
   /is not recognized as|listen EADDRINUSE|\] Address already in use|No space left on device|heap out of memory/,
   /Cannot connect to the Docker daemon|Executable doesn't exist at|missing go\.sum entry|build constraints exclude all Go files/,
   /externally-managed-environment|linker `\S+` not found|: cannot load such file|Could not find a version that/,
+  /compiled against a different Node|find a valid Docker environment|: error (?:NETSDK|NU)\d{4}|^MSBUILD : error/,
 ]);
 
 /** Trouble that a failing test may also print on purpose, so it counts only outside a test or lint report. */
@@ -30,7 +41,7 @@ const TROUBLE = anyOf(
     /(?:illegal|invalid|unknown|unrecognized|unexpected|no such|bad) (?:option|flag|switch|argument|(?:sub)?command)/,
     /missing script|no rule to make target|command "\S+" not found|no task \S+ found|could not find `|no go files in|does not contain main module/,
     /no matching distribution|unsupported engine|is incompatible with|requires (?:node|python|rustc)/,
-    /JAVA_HOME|is not installed|(?:variable|_\w{1,30}) (?:is )?not set|already in use|outdated.lockfile|in sync\./,
+    /JAVA_HOME|is not installed|are not trusted|(?:variable|_\w{1,30}) (?:is )?not set|already in use|outdated.lockfile|in sync\./,
     /^CONFLICT \(|^ ?! \[(?:remote )?rejected\]|paths are ignored by|^nothing (?:added )?to commit|^no changes added|\.lock': File exists/,
     /hook (?:error|declined|failed|exited)|^husky - |blocked by|not a (?:tty|terminal)|^(?:.*\d )?killed\b|segmentation fault/,
   ],
@@ -39,66 +50,100 @@ const TROUBLE = anyOf(
 
 const SHELL_LINE = /^(?:\(eval\)|(?:\/\S*\/)?(?:ba|z|da)?sh):/m;
 const ERROR_LINE = anyOf([
-  /^(?:fatal|error|Error|ERROR|FATAL|panic|E)(?:\[\w+\])?: ./,
+  /^(?:│ )?(?:fatal|error|Error|ERROR|FATAL|panic|E)(?:\[\w+\])?: ./,
   /^(?:[\w.]+(?:Error|Exception)|Error)(?: \[\w+\])?: ./,
-  /^npm (?:error|ERR!) (?!code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)\w/,
+  /^npm (?:error|ERR!) (?!code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)\w|^\s?ERR_PNPM_\w+\s+\w/,
+  /^(?:Unknown (?:JSON )?field|\*\* \(Mix\))/,
   SHELL_LINE,
 ]);
+/** Gradle's cause is the innermost of a list under a heading. */
+const UNDER_HEADING = /^\* What went wrong:\n(?:.+\n(?= *> ))*(?: *> )?(.+)/m;
 const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported)|^(?:usage:|(?:there is )?no )/im;
-const OWN_COMPLAINTS: Record<string, RegExp> = { git: /^fatal: ./m, gh: /^GraphQL: ./m };
-/** What runners and runtimes print after the cause. */
-const AFTERWORD =
-  /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!)|hint:|exit status|\W*$)|ELIFECYCLE|task failed/;
+/** What runners and runtimes print around the cause. */
+const SURROUNDING =
+  /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|[$>] |\W*$)|ELIFECYCLE/;
+/** Words with which a runner says only that the run failed. */
+const VERDICT_WORD =
+  /^(?:build|compil|test|lint|check|task|recipe|exit|stop|occur|during|worker|process|problem|issue|some|were|fatal|finish|total|ran$|with|npm|pnpm|yarn|bun|turbo|ninja|make|cached|time|oops|went|wrong|warn|signal)/;
+const SHORT_OUTPUT_LINES = 3;
 
 export function environmentFaultIn({ text, exitCode }: Output): string | undefined {
   return exitCode === TIMEOUT_CODE ? "Command timed out" : lineWith(ENVIRONMENT_FAULT, text);
 }
 
 /** The line that says why a command failed, short of a fault in the environment. Undefined when the failure is an ordinary part of the work. */
-export function causeOf({ text, exitCode }: Output, command: string): string | undefined {
-  if (text === "") return silentExit(exitCode);
+export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine | undefined {
+  const { text, steps, command } = run;
+  if (text === "") return silentExit(command, exitCode);
+
+  if (text.startsWith("Background command exited")) return sure(text);
 
   // What a search or a comparison prints is the user's text, whatever errors it speaks of.
-  if (exitCode === 1 && endsInQuestion(command)) return lineWith(SHELL_LINE, text) ?? signedLine(text, command);
-  const said = withoutTrace(text);
+  const last = steps.at(-1);
+  if (exitCode === 1 && last && isQuestion(last)) return sure(lineWith(SHELL_LINE, text) ?? ownLine(text, run));
+  const lines = tellingLines(run);
+  const said = lines.join("\n");
   const trouble = lineWith(TROUBLE, said);
-  if (trouble !== undefined) return trouble;
-  if (runsCheck(command)) return undefined;
+  if (trouble !== undefined) return sure(trouble);
 
-  const lines = said.split("\n").filter((line) => !AFTERWORD.test(line));
-  return (
+  const stated =
+    UNDER_HEADING.exec(text)?.[1] ??
     lineWith(ERROR_LINE, said) ??
-    signedLine(lines.join("\n"), command) ??
-    lines.find((line) => COMPLAINT.test(line)) ??
-    (exitCode === undefined ? lines[0] : silentExit(exitCode))
-  );
+    ownLine(said, run) ??
+    lines.find((line) => COMPLAINT.test(line));
+  const isCheck = steps.some(runsCheck);
+  if (stated !== undefined) return { line: stated, isDoubtful: isCheck };
+  const [first] = lines;
+  if (exitCode === undefined && !isCheck) return sure(first);
+  if (first && steps.length === 1 && lines.length <= SHORT_OUTPUT_LINES) return { line: first, isDoubtful: true };
+  return isCheck ? undefined : silentExit(command, exitCode);
 }
 
 /**
  * The line that says why a command failed although its exit code does not. Only the surest signs count.
- * Where the command prints files, that is a line which only one of its own programs would write.
+ * Where the command prints files, that is a first line which only one of its own programs would write.
  */
-export function hiddenCause(text: string, command: string, printsFiles: boolean): string | undefined {
-  const programs = stepsOf(command).map(([program]) => program);
-  const ownLine = Object.entries(OWN_COMPLAINTS).flatMap(([program, pattern]) =>
-    programs.includes(program) ? (lineWith(pattern, text) ?? []) : [],
-  )[0];
-  if (printsFiles) return ownLine !== undefined && text.startsWith(ownLine) ? ownLine : undefined;
+export function hiddenCause(run: ShellRun): CauseLine | undefined {
+  const { text, steps } = run;
+  const isOwn = (line: string): boolean => /^(?:fatal|GraphQL): /.test(line) && isSpokenBy(line, run);
+  if (steps.some(printsFiles)) return sure(text.split("\n", 1).find(isOwn));
   const fault = lineWith(ENVIRONMENT_FAULT, text);
   // A test may print any of these on purpose, but not its runner's own lines.
-  if (isTestReport(text) || runsCheck(command))
-    return fault && (!isTestReport(text) || /^(?:E {3}|package |go: )/.test(fault)) ? fault : undefined;
-  const lines = withoutTrace(text).trim().split("\n");
-  const [first = "", last = ""] = [lines[0], lines.findLast((line) => !AFTERWORD.test(line))];
-  // A program of the project's own may be printing errors because it is being tried out.
-  return fault ?? ownLine ?? [first, last].find((line) => ERROR_LINE.test(line) && TROUBLE.test(line));
+  if (isTestReport(text)) return fault && /^(?:E {3}|package |go: |No test)/.test(fault) ? sure(fault) : undefined;
+  if (fault !== undefined) return sure(fault);
+
+  const lines = tellingLines(run);
+  const ends = [lines[0] ?? "", lines.at(-1) ?? ""].filter((line) => ERROR_LINE.test(line));
+  const certain = lines.find(isOwn) ?? ends.find((line) => TROUBLE.test(line));
+  const line = certain ?? UNDER_HEADING.exec(text)?.[1] ?? (steps.at(-1)?.isPiped ? ends[0] : undefined);
+  return line === undefined ? undefined : { line, isDoubtful: certain === undefined };
 }
 
-/** By custom a program puts its own name before a complaint. */
-function signedLine(text: string, command: string): string | undefined {
-  const names = stepsOf(command).map(([program]) => `${program}: `);
-  return text.split("\n").find((line) => names.some((name) => line.startsWith(name)));
+function sure(line: string | undefined): CauseLine | undefined {
+  return line === undefined ? undefined : { line, isDoubtful: false };
+}
+
+/** The output without traces, and without lines that only say that the run failed. */
+function tellingLines({ text, steps, command }: ShellRun): string[] {
+  const lines = withoutTrace(text)
+    .split("\n")
+    .filter((line) => !SURROUNDING.test(line));
+  if (!steps.some(runsCheck)) return lines;
+  const asked = wordsOf(command);
+  return lines.filter(
+    (line) =>
+      TROUBLE.test(line) || [...distinctiveWords(line)].some((word) => !asked.has(word) && !VERDICT_WORD.test(word)),
+  );
+}
+
+function ownLine(text: string, run: ShellRun): string | undefined {
+  return text.split("\n").find((line) => isSpokenBy(line, run));
+}
+
+function isSpokenBy(line: string, { steps }: ShellRun): boolean {
+  const speaker = speakerOf(line);
+  return steps.some(({ program }) => program === speaker);
 }
 
 /** A trace quotes source code, whose words are not the error's. Of chained Python errors, the last is the one raised. */
@@ -109,94 +154,7 @@ function withoutTrace(text: string): string {
     : text.slice(traceback).replace(/^(?: |Traceback).*/gm, "");
 }
 
-/** Exit code 1 with no complaint is a plain "no". Any other code says at least something about the cause. */
-function silentExit(exitCode = 1): string | undefined {
-  return exitCode === 1 ? undefined : `Command exited with code ${exitCode}`;
-}
-
-// Failures that are no friction: somebody stopped the call, or the tool did its job and the answer was "no".
-
-const STOPPED_AT_START =
-  /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|(?:exec command |patch )?(?:rejected|aborted) by user|Sibling tool call errored|Cancelled: parallel tool call|(?:This o|The o|O)peration (?:was )?aborted|(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)|Skipped due to queued user message|Interrupted by user|Permission for this tool use was denied|\[Operation Cancelled\]|aborted$|No (?:matches|files|results) found)/i;
-const STOPPED_AT_END = /(?:Command (?:was )?aborted(?: before completion)?|\[Request interrupted by user[\w ]*\])$/;
-/** SIGINT and SIGPIPE. */
-const STOPPED_CODES = [130, 141];
-
-const TEST_REPORT = anyOf([
-  startingLine([
-    /[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES)?\b|not ok \d|[✗✖✕●] )/, // Go, Jest, Vitest, pytest, PHPUnit, TAP
-    /(?:# |ℹ )fail [1-9]|\(fail\) |test result: FAILED|error: test failed|E {3}|Failed! |Failures:/,
-    /[ =]{0,80}(?:(?:Tests?:?|Test Files|Test Suites:) +)?\d+ (?:failed|failing)\b/,
-  ]),
-  /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
-  /, \d+ failures?|Tests run: \d|tests completed, \d+ failed/, // RSpec, Minitest, ExUnit, JUnit
-]);
-/** A run may be cut before its verdict, or pass and still print errors. */
-const TEST_PROGRESS =
-  /^(?:=== RUN|\(pass\) | *\d+ pass(?:ed|ing)?\b|bun test v|running \d+ tests?| RUN +v\d|=+ test session)/m;
-const COMPILER_OR_LINT_REPORT = anyOf([
-  startingLine([
-    /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
-    /Found \d+ (?:error|warning)|\d+ issues?:|In \S+ line \d+:$|Diff in |- hook id: |Undefined symbols|PHP Parse error/,
-    // file:line:column, but not as the frame of a stack trace.
-    /(?:[ew]: |\[ERROR\] |vet: )?[^\s(]{1,300}\.[a-z]{1,6}(?::\d+:\d+:? |:\d+: (?:error|warning|\d)|\(\d+,\d+\): |:\[\d+,)/,
-  ]),
-  /error TS\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
-  /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
-  /undefined reference to| errors? generated/,
-]);
-
-const CHECKER =
-  /^(?:pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|bats|tsc|tsgo|vue-tsc|mypy|pyright|ruff|flake8|pylint|black|isort|eslint|biome|oxlint|prettier|stylelint|rubocop|phpstan|shellcheck|golangci-lint|gofmt|rustc|javac|gcc|g\+\+|clang|swiftlint|pre-commit)$/;
-const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|node|make|just|mise|task|turbo|nx|go|cargo|mvnw?|gradlew?|dotnet|mix|rake|rails|swift|zig|flutter|dart|composer|sbt|bazel|playwright)$/;
-const CHECK_TASK = /^(?:--)?(?:test|lint|check|typecheck|type-check|build|compile|vet|clippy|fmt|format|verify)s?\b/;
-/** Programs whose exit code 1 is an answer: no match, a difference, not there, not green yet. */
-const QUESTION =
-  /^(?:[ef]?grep|rg|ag|ack|pgrep|pkill|lsof|diff|cmp|test|\[\[?|which|type|command|git (?:grep|diff|check-ignore)|gh pr checks|gh run watch|npm (?:outdated|ls))(?: |$)/;
-
-/** A person's rejection or abort, a call cancelled with its sibling, or a search tool that found nothing. */
-export function isStopped({ text, exitCode }: Output): boolean {
-  return (
-    STOPPED_AT_END.test(text.slice(-60)) ||
-    (exitCode === undefined ? STOPPED_AT_START.test(text) : STOPPED_CODES.includes(exitCode))
-  );
-}
-
-export function isTestReport(text: string): boolean {
-  return TEST_REPORT.test(text) || TEST_PROGRESS.test(text);
-}
-
-/** Whether this is a test runner, compiler or linter saying what is wrong with the code. */
-export function isCheckReport(text: string): boolean {
-  return isTestReport(text) || COMPILER_OR_LINT_REPORT.test(text);
-}
-
-export function runsCheck(command: string): boolean {
-  return stepsOf(command).some(
-    ([program = "", ...rest]) =>
-      CHECKER.test(program) || (TASK_RUNNER.test(program) && rest.some((word) => CHECK_TASK.test(word))),
-  );
-}
-
-function endsInQuestion(command: string): boolean {
-  return QUESTION.test(stepsOf(command).at(-1)?.join(" ") ?? "");
-}
-
-/** One expression that matches wherever any of `patterns` does, with `^` and `$` at each line. */
-function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map((pattern) => pattern.source).join("|"), `m${flags}`);
-}
-
-/** Any of `patterns` at the start of a line. One shared anchor is much faster than one for each. */
-function startingLine(patterns: readonly RegExp[]): RegExp {
-  return new RegExp(`^(?:${anyOf(patterns).source})`);
-}
-
-/** The whole line on which `pattern` first matches. */
-function lineWith(pattern: RegExp, text: string): string | undefined {
-  const at = text.search(pattern);
-  if (at < 0) return undefined;
-  const end = text.indexOf("\n", at);
-  return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end);
+/** Exit code 1 with no complaint is a plain "no", as is any code where errors were silenced. */
+function silentExit(command: string, exitCode = 1): CauseLine | undefined {
+  return exitCode === 1 || /2> ?\/dev\/null/.test(command) ? undefined : sure(`Command exited with code ${exitCode}`);
 }

@@ -13,10 +13,20 @@ export interface Step {
   args: readonly string[];
   /** The folders that `cd` entered before it. */
   folders: readonly string[];
+  /** The `source` and `export` commands before it. */
+  preparations: readonly string[];
   /** Whether it reads the step before through a pipe. */
   isPiped: boolean;
   /** Whether `||` follows, which shows that its failure was expected. */
   hasFallback: boolean;
+}
+
+/** A shell command, and what it printed. */
+export interface ShellRun {
+  command: string;
+  steps: readonly Step[];
+  cwd: string;
+  text: string;
 }
 
 const MAX_COMMAND = 4000;
@@ -31,13 +41,18 @@ const SEPARATOR = /^(?:&&|\|\||[|;\n&()])$/;
 const IGNORED = /^(?:#|\d?>|&>|(?:[{}!]|do|then|else|if|time)$)/;
 /** Variables, and programs that only start another. */
 const LAUNCHER =
-  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m) )*/;
-const SETUP = /^(?:cd|pushd|export|set|source|\.|echo|printf|sleep|true|done|fi|for)$/;
+  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|command(?! -)|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m) )*/;
+const PREPARATION = /^(?:source|\.|export)$/;
+const SETUP = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
 /** Programs whose first plain argument is data, not a subcommand. */
 const NO_SUBCOMMANDS =
   /^(?:[ef]?grep|rg|ag|cat|ls|find|fd|sed|awk|head|tail|wc|sort|cut|tr|rm|cp|mv|mkdir|touch|chmod|diff|tree|which|jq|curl|wget|node|python[\d.]*|ruby|(?:ba|z)?sh|pytest|p?kill(?:all)?|open|ssh|sqlite3|psql|tar|du|stat|ps|date|ln|[A-Z]\w+-\w+)$/;
 const TWO_SUBCOMMANDS =
-  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|git (?:stash|worktree|remote)|\S+ (?:run|pip)\b)/;
+  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
+/** Openings that only one program's complaints have. */
+const SPEAKERS = { git: /^(?:fatal: |remote: | ?! \[|CONFLICT \()/, gh: /^(?:[\w ]+: )?GraphQL: / };
+/** Programs that only look around. */
+const LOOKER = /^(?:ls|cat|head|tail|wc|which|type|command|find|pwd|man|[ef]?grep|rg|git (?:status|log|diff|show))$/;
 
 export function toolName(tool: string): string {
   return tool.toLowerCase().replace(/^multiedit$/, "edit");
@@ -75,6 +90,7 @@ export const parseSteps = memoize((command): readonly Step[] => {
   const line = command.replace(HERE_DOCUMENT, "$2").slice(0, MAX_COMMAND).replace(/\\\n/g, " ");
   const steps: Step[] = [];
   let folders: string[] = [];
+  let preparations: string[] = [];
   let words: string[] = [];
   let before = "";
   for (const token of [...(line.match(TOKEN) ?? []), ";"]) {
@@ -86,12 +102,14 @@ export const parseSteps = memoize((command): readonly Step[] => {
     const [program = "", ...args] = words.slice(launcher.split(" ").length - 1);
     if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(args[0] ?? "")) steps.push(...parseSteps(args[1] ?? ""));
     else if (program === "cd" && args[0]) folders = [...folders, args[0]];
+    else if (PREPARATION.test(program)) preparations = [...preparations, words.join(" ")];
     else if (program && !SETUP.test(program)) {
       steps.push({
         words,
         program: baseName(program),
         args,
         folders,
+        preparations,
         isPiped: before === "|",
         hasFallback: token === "||",
       });
@@ -102,29 +120,39 @@ export const parseSteps = memoize((command): readonly Step[] => {
   return steps;
 });
 
-/** Each step as its program's bare name and its arguments. */
-export function stepsOf(command: string): string[][] {
-  return parseSteps(command).map(({ program, args }) => [program, ...args]);
-}
-
 /** A step as people name it: `gh pr diff`, `npm run lint`, `cat`. */
 export function commandName({ program, args }: Step): string {
   if (NO_SUBCOMMANDS.test(program)) return program;
   const words = args[0] === "-C" ? args.slice(2) : args;
   const depth = TWO_SUBCOMMANDS.test(`${program} ${words[0]}`) ? 2 : 1;
-  const end = words.findIndex((word) => !/^[a-z][a-z\d:_-]{0,30}$/.test(word));
+  const end = words.findIndex((word) => !/^[a-z][\w:-]{0,30}$/.test(word));
   return [program, ...words.slice(0, Math.min(depth, end < 0 ? depth : end))].join(" ");
 }
 
-/** The step that `message` most likely came from: the one that shares most words with it, else the first. */
-export function likeliestStep(steps: readonly Step[], message: string): Step | undefined {
-  const said = new Set(message.split(/[\s'"`‘’,()=]+|[:.](?=\s|$)/));
-  const shared = ({ program, args }: Step): number =>
-    Number(said.has(program)) + args.filter((word) => word.length > 1 && said.has(word.replace(/=.*/, ""))).length;
-  return steps.reduce<Step | undefined>(
-    (best, step) => (best && shared(best) >= shared(step) ? best : step),
-    undefined,
+export function onlyLooks(step: Step): boolean {
+  return LOOKER.test(commandName(step));
+}
+
+/** The program that wrote a line. By custom it puts its own name before a complaint. */
+export function speakerOf(line: string): string | undefined {
+  return (
+    Object.entries(SPEAKERS).find(([, opening]) => opening.test(line))?.[0] ?? /^(?:\S*\/)?([\w.-]+): /.exec(line)?.[1]
   );
+}
+
+/** The steps that `line` most likely came from, in their order. `after` is the output that follows the line. */
+export function likeliestSteps(steps: readonly Step[], line: string, after = ""): Step[] {
+  if (steps.length < 2) return [...steps];
+  const [said, saidAfter] = [line, after].map((text) => new Set(text.split(/[\s'"`‘’,()=]+|[:.](?=\s|$)/)));
+  const speaker = speakerOf(line);
+  const scores = steps.map((step) => {
+    const { program, args, isPiped } = step;
+    const named = [program, ...args].filter((word) => word.length > 1 && said?.has(word.replace(/=.*/, "")));
+    const isNamedAfter = saidAfter?.has(commandName(step).replace(/.* /, ""));
+    const works = !isPiped && !onlyLooks(step);
+    return 16 * Number(program === speaker) + 4 * named.length + 2 * Number(isNamedAfter) + Number(works);
+  });
+  return steps.filter((_, index) => scores[index] === Math.max(...scores));
 }
 
 export function baseName(path: string): string {

@@ -13,8 +13,8 @@ import { baseName } from "./command.ts";
 import { agreedChange, type Vote } from "./corrections.ts";
 import { byFrequency, type Gathered, type Hit, sessionCount } from "./gather.ts";
 import type { Session } from "./history.ts";
-import type { KindWording } from "./kinds.ts";
-import { advice, type Facts, KINDS, type KindName } from "./kinds.ts";
+import { advice, type Facts, KINDS, type KindName, type KindWording, type Problem, remedy } from "./kinds.ts";
+import type { Example } from "./logs/failure-recorder.ts";
 import { existsIn, isInside, relativeToRoot } from "./places.ts";
 
 interface Tally {
@@ -60,7 +60,8 @@ export interface Finding extends Tally {
 }
 
 const MAX_CWDS = 20;
-const TYPICAL_SHARE = 0.4;
+const TYPICAL_SHARE = 0.3;
+const QUOTED_SHARE = 0.6;
 const MAX_TITLE = 200;
 /** Less than a further session counts for, so that no session, however bad, outweighs two others. */
 const MAX_SECONDS_PER_SESSION = 540;
@@ -124,8 +125,8 @@ export class Describer {
       : places.map(({ checkout }) => checkout && this.instructionsIn(checkout).causeOf(facts));
     const cause = causes.find(Boolean) || undefined;
     const { change } = facts;
-    const correction = KINDS[kind].correction?.(facts) ?? (change && (change.to || `drop \`${change.from}\``));
-    const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(change)}`);
+    const correction = correctionOf(facts);
+    const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(facts)}`);
     const tally = tallyOf(hits);
     const { sinceFirst, sinceLast } = this.sessionsAround(hits);
     const weight = isMended ? MENDED_WEIGHT : cause || correction ? FIXABLE_WEIGHT : 1;
@@ -179,49 +180,57 @@ function wordingOf({ kind, isFamily }: Gathered): KindWording {
 }
 
 function factsOf({ kind, hits }: Gathered): Facts {
-  const { subject } = (hits.at(-1) as Hit).problem;
-  const [source = ""] = byFrequency(hits.map(({ problem }) => problem.source));
-  const details = hits.map(({ problem }) => problem.detail);
-  const [detail] = byFrequency(details);
-  const isTypical =
-    KINDS[kind].needsDetail ||
-    countOf(details, (each) => each === detail) >= Math.min(hits.length, Math.max(2, hits.length * TYPICAL_SHARE));
+  const problems = hits.map(({ problem }) => problem);
+  const { needsDetail, isMendedBy } = KINDS[kind];
+  const [source = ""] = byFrequency(problems.map((problem) => problem.source));
+  const details = problems.map(({ detail }) => detail);
+  const quotes = problems.map(({ quote }) => quote);
   const folders = unique(hits.map(({ failure }) => failure.folder));
   const votes = hits.flatMap((hit) =>
     (hit.failure.logged.followed?.votes ?? [])
       .flatMap((vote) => placed(vote, hit))
+      .filter((vote) => isMendedBy?.(vote) ?? true)
       .map((vote) => ({ session: hit.failure.session, vote })),
   );
   return {
     kind,
-    subject,
+    subject: (problems.at(-1) as Problem).subject,
+    subjects: byFrequency(problems.map(({ subject }) => subject)),
     source,
-    detail: isTypical ? detail : undefined,
+    detail: needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE),
+    quote: typical(quotes, QUOTED_SHARE),
     change: agreedChange(votes),
     folder: folders.length === 1 && isInside(folders[0] as string) ? folders[0] : undefined,
   };
 }
 
+/** The commonest value, if it is the only one or comes twice and has this share. */
+function typical(values: readonly (string | undefined)[], share: number): string | undefined {
+  const [commonest] = byFrequency(values);
+  const needed = Math.min(values.length, Math.max(2, values.length * share));
+  return countOf(values, (each) => each === commonest) >= needed ? commonest : undefined;
+}
+
 /** A path that worked, in its project. For a missing folder, the folder that really holds what was sought in it. */
 function placed(vote: Vote, { problem, failure }: Hit): Vote[] {
-  if (failure.logged.problems?.[0]?.kind !== "missing-path") return [vote];
-  if (problem.kind !== "missing-path") return [];
   const to = relativeToRoot(vote.to, failure.place.root);
+  if (vote.kind === "folder") return to === "." || isInside(to) ? [{ ...vote, to }] : [];
+  if (vote.kind !== "path") return [vote];
+  if (problem.kind !== "missing-path") return [];
   const below = failure.problems[0]?.subject.slice(problem.subject.length) ?? "";
   const isSound =
     to.endsWith(below) && to.length > below.length && baseName(to) !== "" && existsIn(failure.place, to) !== false;
   return isSound ? [{ ...vote, from: problem.subject, to: to.slice(0, to.length - below.length) }] : [];
 }
 
+function correctionOf(facts: Facts): string | undefined {
+  const { kind, change } = facts;
+  if (KINDS[kind].correction || !change) return KINDS[kind].correction?.(facts);
+  return change.kind && change.kind !== "path" ? remedy(change) : change.to || `drop \`${change.from}\``;
+}
+
 function tallyOf(hits: readonly Hit[]): Tally {
-  const own = hits.filter(({ failure }) => failure.problems.length === 1);
-  const examples = [hits, own].flatMap((each) => each.flatMap(({ failure }) => failure.logged.example ?? []));
-  const {
-    tool = "",
-    call = "",
-    output = "",
-    workedNext,
-  } = examples.findLast((each) => each.workedNext) ?? examples.at(-1) ?? {};
+  const { tool = "", call = "", output = "", workedNext } = exampleOf(hits) ?? {};
   const time = (hit: Hit | undefined): string => (hit?.failure.logged.at ? isoTime(hit.failure.logged.at) : "");
   const { retries, seconds } = timeSpent(hits);
   return withoutUndefined({
@@ -235,6 +244,17 @@ function tallyOf(hits: readonly Hit[]): Tally {
     example: { call, output },
     workedNext,
   });
+}
+
+/** The latest of the examples that best show what the title says. */
+function exampleOf(hits: readonly Hit[]): Example | undefined {
+  const [source] = byFrequency(hits.map(({ problem }) => problem.source));
+  const merit = ({ failure, problem }: Hit): number =>
+    4 * Number(problem.source === source) +
+    2 * Number(failure.problems.length === 1) +
+    Number(failure.logged.example?.workedNext !== undefined);
+  const shown = hits.filter(({ failure }) => failure.logged.example);
+  return shown.sort((a, b) => merit(a) - merit(b)).at(-1)?.failure.logged.example;
 }
 
 /** A failure that was not followed is charged the average of those that were. A run that broke several rules is shared among them. */

@@ -1,5 +1,6 @@
 // The kinds of failure. Each says how a failure of its kind is signed, titled and put as a rule.
 // A signature starts with its subject in backticks, unless the tools' own words already name it.
+import { PITFALLS } from "./pitfalls.ts";
 
 export type KindName =
   | "missing-path"
@@ -12,10 +13,12 @@ export type KindName =
   | "missing-script"
   | "unknown-command"
   | "unknown-option"
+  | "rewritten"
   | "unknown-name"
+  | "missing-helper"
   | "tool-argument"
   | "endpoint"
-  | "glob"
+  | "pitfall"
   | "blocked"
   | "rejected"
   | "commit-hook"
@@ -23,13 +26,16 @@ export type KindName =
   | "unformatted"
   | "timeout"
   | "silent-exit"
+  | "background"
   | "message"
+  | "doubtful-message"
   | "own-program"
   | "edit-mismatch"
   | "edit-unread"
   | "edit-stale"
   | "folder-read"
   | "conflict"
+  | "empty-commit"
   | "script-error";
 
 /** One thing that went wrong in a call. Its text is redacted. */
@@ -41,16 +47,22 @@ export interface Problem {
   source: string;
   /** What a title may add. It can differ within one signature, and then the commonest is shown. */
   detail?: string;
+  /** A complaint as it was worded. It is shown if most failures have the same. */
+  quote?: string;
 }
 
 /** What a later call changed, and so got through. An empty `from` adds a word, and an empty `to` drops one. */
-export interface WordChange {
+export interface Change {
+  /** Unless given, it is a change of words. Else `to` is another path, a command to run first, a folder to run in or a tool's argument. */
+  kind?: "path" | "first" | "folder" | "argument";
   from: string;
   to: string;
 }
 
 export interface Facts extends Problem {
-  change?: WordChange;
+  /** Commonest first. */
+  subjects: string[];
+  change?: Change;
   /** The folder below the project's root in which every one of the failures happened. */
   folder?: string;
 }
@@ -84,16 +96,21 @@ export interface Kind extends KindWording {
   isOrdinary?: boolean;
   /** Its retries teach nothing, so a scan does not look for them. */
   skipsRetries?: boolean;
+  /** Whether a retry's change can be what mended it. Unless given, any can. */
+  isMendedBy?(change: Change): boolean;
   /** The correction that comes with the kind itself. */
   correction?(facts: Facts): string | undefined;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
+const NAMES_LISTED = 3;
+/** Words of a complaint that states what a tool never does. */
+const LIMIT = /\b(?:can ?not be|can not|must(?! be logged)|may not|not allowed|not supported|only|deprecated)\b/i;
 
 const inFolder = ({ folder }: Facts): string => (folder ? ` in ${folder}/` : "");
 const withDetail = (text: string, detail: string | undefined): string => (detail ? `${text}: ${detail}` : text);
 /** A rule that states the failure, and then the correction if there is one. */
-const stating = (fact: (facts: Facts) => string) => (facts: Facts) => `${fact(facts)}.${advice(facts.change)}`;
+const stating = (fact: (facts: Facts) => string) => (facts: Facts) => `${fact(facts)}.${advice(facts)}`;
 
 /** A slip that is a finding only when one file draws most of them. */
 const fileSlip = (slip: string, complaint: string): Kind => ({
@@ -113,11 +130,17 @@ const plainSlip = (slip: string): Kind => ({
   signature: ({ subject }) => subject,
 });
 
-const GLOB_ADVICE: Record<string, string> = {
-  "an unquoted `?` in a URL": "Quote every URL that has a `?` in it.",
-  "an unquoted glob in an option": "Quote globs that are meant for the program, as in `--include='*.ts'`.",
-  "unquoted square brackets": "Quote every path or argument that has square brackets in it.",
-  "a glob with no match": "Use `find` for files that may not exist; `2>/dev/null` does not help.",
+/** A complaint in its own words. Its subject is its one spelling, and its detail the same without the call's own arguments. */
+const complaint: KindWording = {
+  signature: ({ subject }) => subject,
+  title: ({ source, quote, detail }) => `\`${source}\` fails: ${quote ?? detail}`,
+  rule({ source, quote, detail = "", change }) {
+    const words = (quote ?? detail).replace(/(?: \w+)? \S*…\S*$/, "");
+    if (change) return `If \`${source}\` fails with “${words}”, ${remedy(change)}.`;
+    return quote && !quote.includes("…") && LIMIT.test(quote)
+      ? `Avoid the calls that \`${source}\` refuses with “${quote}”.`
+      : undefined;
+  },
 };
 
 export const KINDS: Record<KindName, Kind> = {
@@ -178,17 +201,32 @@ export const KINDS: Record<KindName, Kind> = {
   },
   "unknown-command": {
     signature: ({ subject, source }) => `\`${source} ${subject}\`: no such subcommand`,
-    rule: ({ subject, source, change }) =>
-      change?.from === source && change.to === ""
-        ? `\`${source}\` has no \`${subject}\` subcommand. Run \`${subject}\` directly, without \`${source}\`.`
-        : `\`${source}\` has no \`${subject}\` subcommand.${advice(change)}`,
+    rule: (facts) => {
+      const { subject, source, change } = facts;
+      const isUnwrapped = change?.from === source && change.to === "";
+      const mend = isUnwrapped ? ` Run \`${subject}\` directly, without \`${source}\`.` : advice(facts);
+      return `\`${source}\` has no \`${subject}\` subcommand.${mend}`;
+    },
   },
-  /** `detail` is the program that really ran, when a hook or an alias put one in between. */
   "unknown-option": {
     signature: ({ subject, source }) => `${source}: unknown option '${subject}'`,
-    title: ({ subject, source, detail }) =>
-      `\`${source} ${subject}\` is ${detail ? `rewritten to \`${detail}\`, which refuses it` : "not supported"}`,
+    title: ({ subject, source }) => `\`${source} ${subject}\` is not supported`,
     rule: stating(({ subject, source }) => `\`${source}\` does not take \`${subject}\` here`),
+  },
+  /** A hook or an alias ran `source` in place of `subject`. `detail` is the option that it refused. */
+  rewritten: {
+    needsDetail: true,
+    signature: ({ subject, source }) => `\`${subject}\` is rewritten to \`${source}\``,
+    title: ({ subject, source, detail }) => `\`${subject} ${detail}\` is rewritten to \`${source}\`, which refuses it`,
+    rule: stating(
+      ({ subject, source, detail }) =>
+        `A hook or alias turns \`${subject}\` into \`${source}\`, which does not take \`${detail}\``,
+    ),
+  },
+  /** A program that one of the agent's own tools needs. */
+  "missing-helper": {
+    signature: ({ subject }) => `\`${subject}\` cannot be started by a tool`,
+    title: ({ subject, source }) => `The \`${source}\` tool cannot start \`${subject}\`: that file is gone`,
   },
   /** `source` says what was asked for: a skill, an agent type or a tool. */
   "unknown-name": {
@@ -208,26 +246,28 @@ export const KINDS: Record<KindName, Kind> = {
   endpoint: {
     needsDetail: true,
     weight: 0.8,
+    isMendedBy: () => false,
     signature: ({ subject, source }) => `\`${source}\` gets HTTP ${subject}`,
     title: ({ subject, source, detail }) => `\`${source}\` gets HTTP ${subject.replace(/ from .*/, "")} from ${detail}`,
   },
-  /** `subject` is one of GLOB_ADVICE; `detail` is the glob. */
-  glob: {
-    correction: ({ subject }) => (subject.includes("unquoted") ? "quote it" : undefined),
-    signature: ({ subject }) => `\`zsh\` refuses ${subject}`,
+  /** `subject` names one of PITFALLS; `detail` is the glob, if one is at fault. */
+  pitfall: {
+    correction: ({ subject }) => PITFALLS[subject]?.correction,
+    signature: ({ subject }) => `\`${subject}\`: known pitfall`,
     title: ({ subject, source, detail }) =>
-      `zsh refuses ${subject}${subject.includes("URL") ? ` given to \`${source}\`` : detail ? `, mostly \`${detail}\`` : ""}`,
-    rule: ({ subject }) => `The shell is zsh, which stops at ${subject}. ${GLOB_ADVICE[subject]}`,
+      PITFALLS[subject]?.title +
+      (subject === "zsh ?" && source ? ` given to \`${source}\`` : detail ? `, mostly \`${detail}\`` : ""),
+    rule: ({ subject }) => PITFALLS[subject]?.rule,
   },
   /** `source` is the hook, policy or permission that refused; `detail` is its reason. */
   blocked: {
     sessions: 3,
     signature: ({ subject, source }) => `\`${subject}\` is denied by ${source}`,
     title: ({ subject, source, detail }) => withDetail(`${capital(source)} denies \`${subject}\``, detail),
-    rule: ({ subject, source, change }) => `${capital(source)} denies \`${subject}\` here.${advice(change)}`,
+    rule: stating(({ subject, source, detail }) => withDetail(`${capital(source)} denies \`${subject}\` here`, detail)),
     family: {
       signature: ({ source, detail }) => withDetail(`Calls are denied by ${source}`, detail),
-      title: ({ source, detail }) => withDetail(`${capital(source)} denies various calls`, detail),
+      title: ({ source, subjects, detail }) => withDetail(`${capital(source)} denies ${listed(subjects)}`, detail),
       weight: 0.2,
     },
   },
@@ -246,15 +286,18 @@ export const KINDS: Record<KindName, Kind> = {
     isOrdinary: true,
     sessions: 2,
     weight: 0.5,
+    isMendedBy: ({ kind }) => kind === "first",
     signature: ({ subject }) => `\`${subject}\` is refused by a git hook`,
     title: ({ subject, detail }) =>
       `A git hook keeps refusing \`${subject}\`${detail ? `, mostly over ${detail}` : ""}`,
-    rule: ({ subject, detail }) =>
-      detail && `A git hook refuses \`${subject}\` over ${detail}. Check that before you run it.`,
+    rule: (facts) =>
+      facts.detail &&
+      `A git hook refuses \`${facts.subject}\` over ${facts.detail}.${advice(facts) || " Check that first."}`,
   },
   "lint-rule": {
     isOrdinary: true,
     isCrowding: true,
+    isMendedBy: () => false,
     sessions: 3,
     weight: 0.5,
     signature: ({ subject }) => `\`${subject}\`: lint rule fails`,
@@ -266,9 +309,11 @@ export const KINDS: Record<KindName, Kind> = {
     isOrdinary: true,
     sessions: 3,
     weight: 0.5,
+    isMendedBy: ({ kind }) => kind === "first",
     signature: ({ subject }) => `\`${subject}\` finds unformatted code`,
     title: ({ subject, source }) => `\`${source}\` keeps failing on code that ${subject} has not formatted`,
-    rule: ({ subject, source }) => `Format changed files with ${subject} before running \`${source}\`.`,
+    rule: ({ subject, source, change }) =>
+      `Format changed files with ${change ? `\`${change.to}\`` : subject} before running \`${source}\`.`,
   },
   timeout: {
     signature: ({ subject }) => `\`${subject}\` times out`,
@@ -281,45 +326,58 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, source }) => `${source}: exited with code ${subject}`,
     title: ({ subject, source }) => `\`${source}\` exits with code ${subject} and no message`,
   },
-  /** Any other complaint. `subject` is its one spelling, and `detail` the same without the call's own arguments. */
+  /** Its output is in no log. */
+  background: {
+    sessions: 2,
+    weight: 0.3,
+    signature: ({ subject }) => `\`${subject}\` fails in the background`,
+  },
+  /** Any other complaint. */
   message: {
+    ...complaint,
     needsDetail: true,
     sessions: 3,
-    signature: ({ subject }) => subject,
-    title: ({ subject, source }) => `\`${source}\` fails: ${bareMessage(subject, source)}`,
-    family: {
-      signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` fails: ${detail}`,
-      title: ({ source, detail }) => `\`${source}\` fails: ${detail}`,
-    },
+    family: { ...complaint, signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` fails: ${detail}` },
+  },
+  /** It may tell of a mistake in the code, but then it would not come back in the same words. */
+  "doubtful-message": {
+    ...complaint,
+    signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` says: ${detail}`,
+    needsDetail: true,
+    isOrdinary: true,
+    sessions: 2,
+    weight: 0.7,
   },
   /** The project's own code failing is the work itself, until it fails alike in several sessions. */
-  "own-program": {
-    sessions: 3,
-    slip: "errors in scripts",
-    signature: ({ subject }) => subject,
-    title: ({ subject, source }) => `\`${source}\` fails: ${bareMessage(subject, source)}`,
-  },
+  "own-program": { ...complaint, needsDetail: true, sessions: 3, slip: "errors in scripts" },
   "edit-mismatch": fileSlip("edits that did not match", "edits keep missing their text"),
   "edit-unread": fileSlip("edits before a read", "it is edited before it is read"),
   "edit-stale": fileSlip("edits of a changed file", "it changes between a read and an edit"),
   "folder-read": plainSlip("folders read as files"),
   conflict: plainSlip("conflicts"),
+  "empty-commit": plainSlip("empty commits"),
   "script-error": plainSlip("errors in scripts"),
 };
 
-/** The sentence that puts a correction, with a space before it. */
-export function advice(change: WordChange | undefined): string {
-  if (!change) return "";
-  if (change.to === "") return ` Leave out \`${change.from}\`.`;
-  return change.from === "" ? ` Add \`${change.to}\`.` : ` Use \`${change.to}\` instead of \`${change.from}\`.`;
+/** What to do about it, as the end of a sentence. `named` is what the sentence has named already. */
+export function remedy({ kind, from, to }: Change, named?: string): string {
+  if (kind === "first") return `run \`${to}\` first`;
+  if (kind === "folder") return to === "." ? "run it in the project's root" : `run it in \`${to}/\``;
+  if (kind === "argument") return `call it with \`${to}\``;
+  if (to === "") return `leave out \`${from}\``;
+  return from === "" ? `add \`${to}\`` : `use \`${to}\` instead${from === named ? "" : ` of \`${from}\``}`;
 }
 
-/** A complaint without the words that only say that it is one, or whose it is. */
-export function bareMessage(message: string, source: string): string {
-  const program = source.split(" ")[0]?.toLowerCase();
-  const [first = "", ...rest] = message.split(": ");
-  const isLabel = rest.length > 0 && (first.toLowerCase() === program || /^(?:error|fatal|remote)$/i.test(first));
-  return isLabel ? bareMessage(rest.join(": "), source) : message;
+/** The sentence that puts a correction, with a space before it. */
+export function advice({ change, subject }: Facts): string {
+  return change ? ` ${capital(remedy(change, subject))}.` : "";
+}
+
+/** `a`, `b` and 3 others. */
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, NAMES_LISTED).map((name) => `\`${name}\``);
+  const others = names.length - shown.length;
+  return new Intl.ListFormat("en-GB").format(others > 0 ? [...shown, `${others} more`] : shown);
 }
 
 function capital(text: string): string {

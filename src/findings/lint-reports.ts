@@ -16,14 +16,25 @@ const RULE_LINES = [
   String.raw`^ *\d+:\d+ +(?:[Ee]rror:?|✖) +(?<message>.+?) {2,}(?<rule>@?[\w/-]+)$`, // ESLint, Stylelint
   String.raw`^ *[×x] (?<rule>[\w-]+\([\w/-]+\)): (?<message>.+)`, // Oxlint
   String.raw`\^-*\^? (?<rule>SC\d{4})(?: \(\w+\))?: (?<message>.+)`, // ShellCheck
-  String.raw`note: \x60-D (?<rule>clippy::[\w-]+)\x60`,
+  // Clippy, and rustc's own lints
+  String.raw`^error: (?<message>.+)\n(?:(?!error).+\n){1,30}?.*note: \x60(?:-D |#\[deny\()(?<rule>[\w:-]+)`,
+  String.raw`: error (?<rule>(?:CA|IDE|SA|S|RCS|MA)\d{3,4}): (?<message>[^([\n]+)`, // .NET analysers
+  String.raw`^ *(?:info|warning) [•-] (?<message>.+) [•-] \S+ [•-] (?<rule>[a-z_]+)$`, // Dart
+  // What a type checker asks for beyond correct types
+  ": error (?<rule>TS(?:6133|6196|1484)): (?<message>.+)",
+  String.raw`: error: (?<message>.+?) +\[(?<rule>no-untyped-\w+|no-any-return|type-arg|unused-ignore|import-untyped)\]$`,
+  String.raw`^(?:\[[\w:-]+\] )?\* (?!typecheck)(?<rule>[a-z][a-z\d_]+): \d+$`, // golangci-lint's summary, when the rest was cut off
 ];
 const FORMATTERS: Record<string, RegExp> = {
   Biome: /Formatter would have printed/,
   Prettier: /Code style issues found/,
   Ruff: /^Would reformat: /m,
   Black: /^would reformat /m,
+  isort: /Imports are incorrectly sorted/,
   rustfmt: /^Diff in \S+\.rs/m,
+  Spotless: /files had format violations/,
+  "dotnet format": /: error WHITESPACE: /,
+  "mix format": /failed due to --check-formatted/,
 };
 
 let patterns: RegExp[] | undefined;
@@ -50,8 +61,8 @@ export function lintProblems(report: string, source: string): Problem[] {
 /** A message without the names of the code at fault, so that equal complaints compare equal. */
 function gist(message: string): string {
   return message
-    .replace(/(?<=\w{3} \w+): .*/, "")
-    .replace(/(?<!\w)(['"`]).*?\1/g, "…")
-    .replace(/ of …/, "")
-    .replace(/\.$/, "");
+    .replace(/(?<=\w \w+): .*/, "")
+    .replace(/(?<!\w)(['"`])(?!if\b|any\b).*?\1|(?<!^)\b[a-z]+[A-Z_]\w*/g, "…")
+    .replace(/ of …|(?<=variable|function|parameter|import|Member) …/, "")
+    .replace(/[.\s]+$/, "");
 }

@@ -1,7 +1,8 @@
 // A tool's result as plain lines, whichever agent and shell it came from.
 import type { Output } from "../agents/log-format.ts";
 import { AGENTS } from "../agents/table.ts";
-import { visible } from "../membrane/text.ts";
+import { clean, visible } from "../membrane/text.ts";
+import { memoize } from "../support/memoize.ts";
 
 /** Starts each line that our hooks add to a result. */
 export const HINT_PREFIX = "[agent_vent]";
@@ -13,6 +14,11 @@ const WRAPPING = /<\/?(?:tool_use_error|error)>|^\(no output\)/g;
 const WINDOWS_POWERSHELL_ERROR = /^([\w.-]+) : ([\s\S]{1,600}?)\nAt (?:line:|.+:)\d+ char:\d+(?:\n\s*\+.*|\n {3}.*)*/gm;
 /** PowerShell 7 draws a box, with the message under the underlined source. */
 const POWERSHELL_ERROR = /^([\w.-]+): .*\nLine \|\n(?:.*\n){1,5}?\s*\|\s+~+\n((?:\s*\| .*(?:\n|$))+)/gm;
+
+const MAX_LINE = 400;
+
+/** One line of output, redacted. */
+export const cleanLine = memoize((text) => clean(text, MAX_LINE));
 
 export function readOutput(raw: string): Output {
   const printed = withoutHints(visible(edges(raw)).replace(/\r\n?/g, "\n")).trim();
@@ -43,4 +49,22 @@ function withoutHints(text: string): string {
     .split("\n")
     .filter((line) => !line.startsWith(HINT_PREFIX))
     .join("\n");
+}
+
+/** One expression that matches wherever any of `patterns` does, with `^` and `$` at each line. */
+export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map((pattern) => pattern.source).join("|"), `m${flags}`);
+}
+
+/** Any of `patterns` at the start of a line. One shared anchor is much faster than one for each. */
+export function startingLine(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(`^(?:${anyOf(patterns).source})`);
+}
+
+/** The whole line on which `pattern` first matches. */
+export function lineWith(pattern: RegExp, text: string): string | undefined {
+  const at = text.search(pattern);
+  if (at < 0) return undefined;
+  const end = text.indexOf("\n", at);
+  return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end);
 }

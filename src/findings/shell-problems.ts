@@ -1,24 +1,18 @@
 // What went wrong in a shell command. Each reader takes one line of output, and names a problem only if the line
 // can be tied to the command. That is what tells an error hidden by a pipe from error words in a printed file.
-import { baseName, commandName, likeliestStep, resolvePath, type Step } from "./command.ts";
+import { baseName, commandName, likeliestSteps, resolvePath, type ShellRun, type Step, speakerOf } from "./command.ts";
 import type { Problem } from "./kinds.ts";
-import { SHELL_PREFIX } from "./spellings.ts";
+import { isSearch, runsCheck } from "./ordinary.ts";
+import { PITFALLS, unmatchedGlob } from "./pitfalls.ts";
+import { withoutShellName } from "./spellings.ts";
 import { endpointProblem } from "./tool-problems.ts";
 
-export interface ShellRun {
-  command: string;
-  steps: readonly Step[];
-  cwd: string;
-  text: string;
-  /** The line is already known to be the cause, so it may name what the command does not. */
-  isCause: boolean;
-}
-
-type Reader = (line: string, run: ShellRun) => Problem | undefined;
+/** With `isCause`, the line is already known to be the cause, so it may name what the command does not. */
+type Reader = (line: string, run: ShellRun, isCause: boolean) => Problem | undefined;
 
 const QUOTES = /^['"`‘]|['"`’]$/g;
 const MISSING_COMMAND =
-  /^command not found: (\S+)$|^(\S+): (?:command )?not found$|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file|spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/i;
+  /^(?:bundler: )?command not found: (\S+)$|^(?:\w+env: )?(\S+): (?:command )?not found$|Failed to spawn: `(\S+)`|^(python) was not found|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file|spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/i;
 const MISSING_SCRIPT =
   /(?:Missing script:|Script not found|No rule to make target|no task|Task|contain recipe|find a script named|Command) [`'"]?([\w:.-]+)[`'"]?(?:$|\.| found| not found| does not exist)/;
 const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun|deno|make|just|mise|task|turbo|nx|rake|gradlew?|composer)$/;
@@ -29,38 +23,32 @@ const UNKNOWN_COMMAND =
 const UNKNOWN_OPTION =
   /(?:un(?:known|recognized|expected)|illegal|invalid|no such|bad) (?:shorthand )?(?:option|flag|argument|switch|predicate)s?:? (?:-- )?['"`‘]?(-{0,2}\w[\w-]*)|flag provided but not defined: (\S+)|matches parameter name '(\w+)'|(-\w+): unknown primary/i;
 const MISSING_PATH = [
-  /^(?:cd: )?no such file or directory: (.+)/,
+  /^(?:(?:cd|source|\.): )?no such file or directory: (.+)/,
   /Cannot find path '(.+)' because/,
   /(?:No such file or directory|no such file or directory, \w+):? ['"](.+?)['"]/,
   /^fatal: (?:pathspec|ambiguous argument) '([^']*[./][^']*)'(?<!\.\..*)/,
-  /(?:^|: |can't read |open file |annot \w+ |open |stat )(['"‘].+?['"’]|[^\s:]+)(?: for reading)?: (?:\[Errno 2\] )?(?:[Nn]o such file or directory|directory not found)/,
+  /(?:^|: |can't read |open file |annot \w+ |open |stat |operation on )(['"‘].+?['"’]|[^\s:]+)(?: for reading)?: (?:\[Errno 2\] )?(?:[Nn]o such file or directory|directory not found)/,
   /file or directory not found: (\S+?)(?:::|$)/,
 ];
 const DENIED = /(Permission denied(?! \((?!os)| while)|Operation not permitted|Read-only file system)/i;
 const PATH_IN_MESSAGE = /['"‘`]([^'"’`]*\/[^'"’`]*)['"’`]|(?<=^|\s)([\w.~-]*\/[^\s:]+)/;
 const HTTP_STATUS = /^(?:gh|glab|curl|wget): .*?(?:HTTP |error: |ERROR )([45]\d\d)\b/;
 
-const missingCommand: Reader = (line, { steps, isCause }) => {
-  const subject = captured(MISSING_COMMAND, line);
+const missingCommand: Reader = (line, { steps }, isCause) => {
+  const subject = captured(MISSING_COMMAND, line)?.replace(/^Python$/, "python");
   if (!subject || /[/\\]/.test(subject)) return undefined;
   const step =
     steps.find(({ words }) => words.indexOf(subject) === 0) ?? steps.find(({ program }) => program === subject);
   return step || isCause ? { kind: "missing-command", subject, source: subject } : undefined;
 };
 
-const unmatchedGlob: Reader = (line, { steps, command }) => {
-  const glob = /^no matches found: (.+)/.exec(line)?.[1];
-  const name = baseName(glob ?? "");
-  if (!glob || !command.includes(name)) return undefined;
-  const step = steps.find(({ args }) => args.some((word) => word.endsWith(name)));
-  const subject = /\?\w+=/.test(glob)
-    ? "an unquoted `?` in a URL"
-    : /^-|^\*[^/]*$/.test(glob) && step?.program !== "ls"
-      ? "an unquoted glob in an option"
-      : /^[^*]*\[[^*]*$/.test(glob)
-        ? "unquoted square brackets"
-        : "a glob with no match";
-  return { kind: "glob", subject, source: step ? commandName(step) : "zsh", detail: name };
+const pitfall: Reader = (line, { steps, command }) => {
+  const subject = Object.keys(PITFALLS).find((name) => PITFALLS[name]?.shows(line, command));
+  if (!subject) return undefined;
+  const glob = unmatchedGlob(line, command);
+  const name = glob && (/[^/]*\[.*?\][^/]*/.exec(glob)?.[0] ?? baseName(glob));
+  const step = steps.find(({ args }) => args.some((word) => name && word.includes(name)));
+  return { kind: "pitfall", subject, source: step ? commandName(step) : "", detail: name };
 };
 
 const missingScript: Reader = (line, { steps }) => {
@@ -69,7 +57,7 @@ const missingScript: Reader = (line, { steps }) => {
   return step && { kind: "missing-script", subject, source: step.program };
 };
 
-const missingModule: Reader = (line, { steps, isCause }) => {
+const missingModule: Reader = (line, { steps }, isCause) => {
   const [, python, pythonName, node, nodeName] = MISSING_MODULE.exec(line) ?? [];
   const subject = pythonName ?? nodeName;
   const step = steps.find(({ program }) => program === subject);
@@ -81,7 +69,7 @@ const missingModule: Reader = (line, { steps, isCause }) => {
 
 const unknownCommand: Reader = (line, { steps }) => {
   const subject = captured(UNKNOWN_COMMAND, line) ?? "";
-  const step = steps.find(({ program, args }) => !isSearch(program) && args.slice(0, 3).includes(subject));
+  const step = steps.find((each) => !isSearch(each) && each.args.slice(0, 3).includes(subject));
   if (!step) return undefined;
   const source = commandName({ ...step, args: step.args.slice(0, step.args.indexOf(subject)) });
   return { kind: "unknown-command", subject, source };
@@ -91,35 +79,47 @@ const unknownOption: Reader = (line, { steps, text }) => {
   const named = captured(UNKNOWN_OPTION, line)?.replace(/^-+/, "");
   if (!named) return undefined;
   const usage = /^\s*usage: +([a-z][\w.-]*(?: [a-z][\w-]*)*)/im.exec(text.slice(text.indexOf(line)))?.[1] ?? "";
-  const speakers = [...usage.split(" "), baseName(line.split(": ")[0] ?? "")];
-  const suspects = steps.toSorted(
-    (a, b) => Number(speakers.includes(b.program)) - Number(speakers.includes(a.program)),
-  );
-  for (const step of suspects) {
-    const flags = step.args.filter((word) => /^--?\w/.test(word)).map((word) => word.replace(/[=\s].*/s, ""));
+  const speakers = [...usage.split(" "), speakerOf(line)];
+  const isNamed = ({ program }: Step): number => Number(speakers.includes(program));
+  for (const step of steps.toSorted((a, b) => isNamed(b) - isNamed(a))) {
+    const flags = step.args.map((word) => (/^--?\w/.test(word) ? word.replace(/[=\s].*/s, "") : ""));
     // A parser of single letters complains of one letter in `-name` or `-rP`.
     const cluster = named.length === 1 ? flags.find((flag) => /^-\w+$/.test(flag) && flag.includes(named)) : undefined;
     const flag = flags.find((each) => each.replace(/^-+/, "") === named) ?? cluster;
     if (!flag) continue;
     const subject = flag === cluster && step.program !== "find" ? `-${named}` : flag;
-    const isRewritten =
-      usage !== "" && !steps.some(({ words }) => words.some((word) => baseName(word).startsWith(speakers[0] ?? "")));
-    return { kind: "unknown-option", subject, source: commandName(step), detail: isRewritten ? usage : undefined };
+    const before = step.args.slice(0, flags.indexOf(flag));
+    // A wrapper may have passed the option on to a program among its arguments.
+    const source = before.find((word) => word === speakerOf(line)) ?? commandName({ ...step, args: before });
+    return isRewritten(step, usage, steps)
+      ? { kind: "rewritten", subject: step.program, source: usage, detail: subject }
+      : { kind: "unknown-option", subject, source };
   }
   return undefined;
 };
 
-const missingPath: Reader = (line, run) => {
+/** Whether the usage text is that of a program which the command never named, as when a hook or an alias put it in. */
+function isRewritten(step: Step, usage: string, steps: readonly Step[]): boolean {
+  const [program = "", subcommand] = usage.split(" ");
+  const isNamed = steps.some(({ words }) => words.some((word) => baseName(word).startsWith(program)));
+  return subcommand !== undefined && !isNamed && !runsCheck(step) && !SCRIPT_RUNNER.test(step.program);
+}
+
+const missingPath: Reader = (line, run, isCause) => {
   const given = MISSING_PATH.map((pattern) => captured(pattern, line))
     .find(Boolean)
     ?.replace(QUOTES, "");
-  return given && !given.includes("*") ? pathProblem("missing-path", given, line, run) : undefined;
+  return given && !given.includes("*") ? pathProblem("missing-path", given, line, run, isCause) : undefined;
 };
 
-const deniedPath: Reader = (line, run) => {
+const deniedPath: Reader = (line, run, isCause) => {
   const complaint = captured(DENIED, line)?.toLowerCase();
-  const given = complaint && captured(PATH_IN_MESSAGE, line);
-  const problem = given ? pathProblem("denied-path", given, line, run) : undefined;
+  // The path at fault stands last before the complaint, or else after it.
+  const [before = "", after = ""] = line.split(DENIED.exec(line)?.[0] ?? line);
+  const given =
+    complaint &&
+    (captured(PATH_IN_MESSAGE, before.split(": ").at(-2) ?? "") ?? captured(PATH_IN_MESSAGE, before + after));
+  const problem = given ? pathProblem("denied-path", given, line, run, isCause) : undefined;
   return problem && { ...problem, detail: complaint };
 };
 
@@ -135,8 +135,8 @@ const failedRequest: Reader = (line, { steps }) => {
 };
 
 const READERS = [
+  pitfall,
   missingCommand,
-  unmatchedGlob,
   missingScript,
   missingModule,
   unknownCommand,
@@ -147,27 +147,30 @@ const READERS = [
 ];
 
 /** The problem with a subject that one line of a command's output tells of, if any. */
-export function shellProblem(printed: string, run: ShellRun): Problem | undefined {
-  const line = printed.trim().replace(SHELL_PREFIX, (_, builtin) => (builtin ? `${builtin} ` : ""));
+export function shellProblem(printed: string, run: ShellRun, isCause: boolean): Problem | undefined {
+  const line = withoutShellName(printed.trim());
   for (const reader of READERS) {
-    const problem = reader(line, run);
+    const problem = reader(line, run, isCause);
     if (problem) return problem;
   }
   return undefined;
 }
 
-export function isSearch(program: string): boolean {
-  return /^(?:[ef]?grep|rg|ag|ack)$/.test(program);
-}
-
-function pathProblem(kind: Problem["kind"], given: string, line: string, run: ShellRun): Problem | undefined {
-  const { steps, command, cwd, isCause } = run;
+function pathProblem(
+  kind: Problem["kind"],
+  given: string,
+  line: string,
+  { steps, command, cwd }: ShellRun,
+  isCause: boolean,
+): Problem | undefined {
   const name = baseName(given.replace(/[\\/]$/, ""));
   if (line.startsWith("cd: ")) {
     return command.includes(name) ? { kind, subject: resolvePath(cwd, given), source: "cd" } : undefined;
   }
+  const prepared = steps.find(({ preparations }) => preparations.some((each) => each.endsWith(` ${given}`)));
+  if (prepared) return { kind, subject: resolvePath(cwd, ...prepared.folders, given), source: "source" };
   const naming = steps.filter(({ words }) => words.some((word) => baseName(word.replace(/[\\/]$/, "")) === name));
-  const step = likeliestStep(naming, line) ?? (isCause ? likeliestStep(steps, line) : undefined);
+  const [step] = likeliestSteps(naming.length === 0 && isCause ? steps : naming, line);
   // `ls x || …` only asks whether x is there.
   if (!step || (step.hasFallback && !isCause)) return undefined;
   const moved = step.args[0] === "-C" ? step.args.slice(1, 2) : [];

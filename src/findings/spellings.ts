@@ -4,8 +4,7 @@ import { baseName } from "./command.ts";
 type Spelling = [pattern: RegExp, spell: (name: string, program: string, line: string) => string];
 
 /** `bash: line 3: `, `zsh:1: `, `(eval):cd:1: ` or `./build.sh: 3: `. A builtin's name is kept. */
-export const SHELL_PREFIX =
-  /^(?:\(eval\)|\S*sh(?:\.exe)?|\S+(?=: line \d)):(?: -c:| eval:)?([a-z]+:)?(?: line)? ?(?:\d+:)? /;
+const SHELL_PREFIX = /^(?:\(eval\)|\S*sh(?:\.exe)?|\S+(?=: line \d)):(?: -c:| eval:)?([a-z.]+:)?(?: line)? ?(?:\d+:)? /;
 const FILE_ERROR =
   /(no such file or directory|permission denied(?! \(| while)|operation not permitted|read-only file system|is a directory|not a directory)/i;
 
@@ -49,12 +48,16 @@ const RULES: Spelling[] = [
 
 /** The shared spelling of a line of shell output. `program` names the command, for messages that do not. */
 export function respell(printed: string, program: string): string {
-  const line = printed.replace(SHELL_PREFIX, (_, builtin) => (builtin ? `${builtin} ` : ""));
+  const line = withoutShellName(printed);
   for (const [pattern, spell] of RULES) {
     const match = pattern.exec(line);
     if (match) return spell(match.slice(1).find(Boolean) ?? "", program, line);
   }
   return generalise(line);
+}
+
+export function withoutShellName(line: string): string {
+  return line.replace(SHELL_PREFIX, (_, builtin) => (builtin ? `${builtin} ` : ""));
 }
 
 /** The `cat: ` of `cat: notes.txt: No such file or directory`. A line with two parts starts with the file instead. */
@@ -91,7 +94,7 @@ const PARTICULARS: [RegExp, string][] = [
 ];
 
 /** Takes out of one line what differs between two failures with one cause: paths, times, ids and numbers. */
-function generalise(line: string): string {
+export function generalise(line: string): string {
   return PARTICULARS.reduce((text, [pattern, placeholder]) => text.replace(pattern, placeholder), line);
 }
 

@@ -1,7 +1,18 @@
 // What went wrong in a call of an agent's own tools, and in any call that was not allowed to run.
 import type { Call } from "../agents/log-format.ts";
 import { fieldsOf } from "../model/vent-record.ts";
-import { commandName, commandOf, likeliestStep, parseSteps, pathOf, resolvePath, subjectOf } from "./command.ts";
+import {
+  baseName,
+  commandName,
+  commandOf,
+  likeliestSteps,
+  onlyLooks,
+  parseSteps,
+  pathOf,
+  resolvePath,
+  type Step,
+  subjectOf,
+} from "./command.ts";
 import type { KindName, Problem } from "./kinds.ts";
 
 /** In order. Each is about the file that the call names. */
@@ -26,17 +37,20 @@ const UNKNOWN_NAMES: Record<string, RegExp> = {
 };
 const BAD_ARGUMENT =
   /^InputValidationError.*\n(?<message>.*?`(?<name>[^`]+)`.*)|^Validation failed for tool.*\n\s*- (?<other>\/?(?<field>[\w./]+):.*)/;
+/** The list that a schema library gives. */
+const SCHEMA_ISSUE =
+  /^.*(?:InputValidationError|Invalid arguments).*\[\n[\s\S]*?"path": \[([^\]]*)\][\s\S]*?"message": "(.*)"/;
 /** Who refused a call. The group is the reason given, if any. */
 const REFUSALS: [RegExp, string][] = [
   [/^Hook \S+ denied this tool|^PreToolUse:\S+ hook (?:blocking )?error[^:\n]*: (?:\[.*?\]: )?(.*)/, "a hook"],
-  [/^Tool execution blocked: (.*)/, "a hook"],
-  [/^Blocked by \w+: (.*)|^Tool execution denied by policy/, "a policy"],
-  [
-    /^Permission to use .* (?:has been|was) (?:auto-)?denied|^Permission for this action was denied/s,
-    "a permission rule",
-  ],
+  [/^(?:Tool execution blocked|\W{0,3}BLOCKED): (.*)/, "a hook"],
+  [/^Blocked(?: by \w+)?: (.*)|^Tool execution denied by policy|was blocked\. For security, (.*)/, "a policy"],
+  [/^Permission for this action (?:has been|was) denied(?:.*? Reason: (.*))?/, "a permission rule"],
+  [/^Permission to \w+ .* (?:has been|was) (?:auto-)?denied|denied by your permission settings/s, "a permission rule"],
   [/requested permissions to|^This (?:Bash )?command .*requires? approval/, "a permission prompt that nobody answered"],
 ];
+/** Words of a person who objects, and does not just ask or change course. */
+const OBJECTION = /\b(?:no|not|never|don['’]?t|dont|stop|instead|always|use|should(?:n['’]t)?)\b/i;
 const REJECTED =
   /^(?:The user doesn't want to proceed|Permission for this tool use was denied|(?:exec command )?rejected by user)/;
 const SEARCH_TOOL = /^(?:glob|grep|find|grep_search|search_file_content)$/i;
@@ -45,20 +59,24 @@ const ID_SEGMENT = /^(?:\d+|[\da-f-]{12,}|[${:<].*|.*\d{4}.*)$/;
 /** A call that a hook, a policy or the user did not let run. */
 export function refusalIn(text: string, call: Call): Problem | undefined {
   const steps = parseSteps(commandOf(call) ?? "").filter(({ isPiped }) => !isPiped);
-  const nameFor = (reason = ""): string => {
-    // With no word from the refuser, the last step is the one that the others prepare.
-    const step = likeliestStep(steps.toReversed(), reason);
-    return step ? commandName(step) : call.tool;
-  };
+  // With no word from the refuser, the last step is the one that the others prepare.
+  const stepFor = (reason = ""): Step | undefined => likeliestSteps(steps, reason).at(-1);
   if (REJECTED.test(text)) {
     const words = /user said:\s*(.+)/.exec(text)?.[1];
-    return steps.length > 0
-      ? { kind: "rejected", subject: nameFor(words), source: call.tool, detail: words }
-      : undefined;
+    const step = stepFor(words);
+    if (!step || onlyLooks(step)) return undefined;
+    const detail = words && OBJECTION.test(words) && !words.endsWith("?") ? words : undefined;
+    return { kind: "rejected", subject: commandName(step), source: call.tool, detail };
   }
   for (const [pattern, source] of REFUSALS) {
     const match = pattern.exec(text);
-    if (match) return { kind: "blocked", subject: nameFor(match[1]), source, detail: match[1]?.replace(/\. .*/, "") };
+    if (!match) continue;
+    const reason = match.slice(1).find(Boolean);
+    if (reason?.startsWith("sleep ")) return { kind: "blocked", subject: "sleep", source };
+    const step = stepFor(reason);
+    const file = baseName(pathOf(call) ?? "");
+    const subject = step ? commandName(step) : file.startsWith(".") ? `${call.tool} ${file}` : call.tool;
+    return { kind: "blocked", subject, source, detail: reason?.replace(/\.$/, "") };
   }
   return undefined;
 }
@@ -72,6 +90,11 @@ export function toolProblem(text: string, call: Call, cwd: string): Problem | un
   }
   const { message, name, other, field } = BAD_ARGUMENT.exec(text)?.groups ?? {};
   if (name ?? field) return { kind: "tool-argument", subject: name ?? field ?? "", source, detail: message ?? other };
+  const [, keys, issue] = SCHEMA_ISSUE.exec(text) ?? [];
+  const key = keys?.match(/[a-z]\w*/gi)?.join(".");
+  if (key) return { kind: "tool-argument", subject: key, source, detail: `\`${key}\`: ${issue}` };
+  const program = /^.*ENOENT.*spawn '([^']+)'/.exec(text)?.[1];
+  if (program) return { kind: "missing-helper", subject: baseName(program), source };
 
   const [firstLine = ""] = text.split("\n", 1);
   const named =

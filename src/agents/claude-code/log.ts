@@ -71,5 +71,6 @@ function backgroundFailure(notice: string, at: number): LogEvent[] {
   const { task, id = task, code } = BACKGROUND_FAILURE.exec(notice)?.groups ?? {};
   if (!id) return [];
   const call = { tool: "Bash", input: undefined };
-  return [{ kind: "result", id, key: `background ${task}`, at, output: `Exit code ${code}`, isError: true, call }];
+  const output = `Exit code ${code}\nBackground command exited with code ${code}`;
+  return [{ kind: "result", id, key: `background ${task}`, at, output, isError: true, call }];
 }

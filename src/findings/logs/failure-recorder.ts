@@ -8,6 +8,7 @@ import { Attempt, type Vote } from "../corrections.ts";
 import { type Diagnosis, diagnose } from "../diagnose.ts";
 import { KINDS, type Problem } from "../kinds.ts";
 import { edges } from "../output.ts";
+import { signatureOf } from "../signature.ts";
 import type { Listener, LogReader } from "./log-reader.ts";
 
 export interface Example {
@@ -113,8 +114,9 @@ export class FailureRecorder implements Listener {
   }
 
   private isRetry(episode: Episode, call: CallEvent): boolean {
+    const [between, another] = episode.calls;
     episode.calls.push(call);
-    episode.votes = episode.attempt.changesIn(call);
+    episode.votes = episode.attempt.changesIn(call, another || episode.turns > 2 ? undefined : between);
     if (!episode.votes) return false;
     episode.failure.followed.retrySeconds = secondsBetween(episode.failure.at, call.at, MAX_GAP_SECONDS);
     this.awaited.set(call.id, episode);
@@ -161,7 +163,7 @@ export class FailureRecorder implements Listener {
     if (times === 1 && problem.kind !== "empty-search") failure.example = exampleOf(call, diagnosis);
     // The same problem again takes the episode over, so that no retry is counted twice.
     this.open = this.open
-      .filter((episode) => nameOf(episode.diagnosis.problems[0] as Problem) !== nameOf(problem))
+      .filter((episode) => signatureOf(episode.diagnosis.problems[0] as Problem) !== signatureOf(problem))
       .slice(1 - MAX_OPEN);
     if (times > FOLLOWED_PER_PROBLEM || KINDS[problem.kind].skipsRetries) return;
     const attempt = new Attempt(call, problem, cwd, diagnosis.text);
@@ -171,7 +173,7 @@ export class FailureRecorder implements Listener {
 
   /** How many times the rarest of these problems has now been seen. */
   private count(problems: readonly Problem[]): number {
-    const counts = problems.map(nameOf).map((name) => {
+    const counts = problems.map(signatureOf).map((name) => {
       const times = (this.timesSeen.get(name) ?? 0) + 1;
       this.timesSeen.set(name, times);
       return times;
@@ -195,10 +197,6 @@ function noteSuccess({ failure, call, diagnosis, calls, votes = [] }: Episode): 
 function redacted(votes: Vote[]): Vote[] | undefined {
   if (votes.length === 0) return undefined;
   return votes.map((vote) => ({ ...vote, from: clean(vote.from, MAX_CALL), to: clean(vote.to, MAX_CALL) }));
-}
-
-function nameOf({ kind, subject }: Problem): string {
-  return `${kind} ${subject}`;
 }
 
 function exampleOf(call: Call, diagnosis: Diagnosis): Example {
