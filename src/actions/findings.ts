@@ -1,10 +1,13 @@
 // How actions get at findings: a scan, a finding by its id, and the group that a decision on a finding makes.
+import { existsSync } from "node:fs";
 import type { Finding } from "../findings/finding.ts";
 import type { History, LogSearch, ScanProgress, Summaries } from "../findings/history.ts";
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
 import { projectTest, sinceTime } from "../ledger/filters.ts";
+import type { Vent } from "../ledger/vent.ts";
 import { deriveKey } from "../model/keys.ts";
-import { optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
+import { fieldsOf, optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
+import { SOURCES } from "../model/vocabulary.ts";
 import { CacheFile } from "../store/cache.ts";
 import { VentError } from "../support/errors.ts";
 import { checkoutOf } from "../support/git.ts";
@@ -25,7 +28,7 @@ export interface ScanResult extends FileCounts, FindingCounts {
   findings: Finding[];
 }
 
-type Scanner = Pick<Context, "db" | "cwd" | "env" | "signal" | "progress">;
+type Scanner = Pick<Context, "db" | "cwd" | "env" | "signal" | "progress" | "knownFindings">;
 
 /** The first rows come this soon. Each later showing waits twice as long, since it takes time of its own. */
 const FIRST_SHOWING_MS = 30;
@@ -63,7 +66,7 @@ export function lastScan({ db }: Pick<Context, "db">): ScanRequest {
   return { paths: [paths].flat().map(String), since, project };
 }
 
-export async function rememberScan(request: ScanRequest, context: Context): Promise<void> {
+export async function rememberScan(request: ScanRequest, context: Scanner): Promise<void> {
   // `project=.` must mean the same from another folder.
   const project = request.project && isPath(request.project) ? userPath(request.project, context) : request.project;
   if (JSON.stringify({ ...request, project }) === JSON.stringify(lastScan(context))) return;
@@ -72,6 +75,8 @@ export async function rememberScan(request: ScanRequest, context: Context): Prom
 
 /** The findings whose id starts with `start`: none, one, or two if there are several. */
 export async function findingsWithId(start: string, context: Scanner, request = lastScan(context)): Promise<Finding[]> {
+  const known = context.knownFindings?.find(({ id }) => id === start);
+  if (known) return [known];
   const { history } = await readLogs(request, context);
   return withFindings(history, request, context, (found) => found.withId(start.toLowerCase()));
 }
@@ -113,7 +118,7 @@ export function promoteFinding(
       const { repo, project: folder } =
         project === "" ? checkoutOf(cwd) : { repo: isRepo ? project : undefined, project: isRepo ? root : project };
       return ventRecord({
-        id: sha256(`scan\n${signature}\n${repo ?? folder}`).slice(0, 32),
+        id: sha256(`scan\n${signature}\n${repo ?? folder}\n${tally.firstSeen}`).slice(0, 32),
         createdAt: tally.lastSeen || new Date().toISOString(),
         category: "tool_failure",
         recurrenceKey,
@@ -133,7 +138,7 @@ export function promoteFinding(
     const promotedIn = new Set(
       ledger
         .groupOf(recurrenceKey)
-        ?.vents.flatMap((vent) => (vent.fields.sightings && vent.signatures?.includes(signature) ? vent.project : [])),
+        ?.vents.flatMap((vent) => (isOwnCount(vent) && vent.signatures?.includes(signature) ? vent.project : [])),
     );
     const records = vents.filter(
       ({ id }, index) =>
@@ -148,12 +153,13 @@ export function promoteFinding(
 export async function refreshVerdicts(context: Scanner): Promise<void> {
   const { watchedFixes } = await import("../findings/evidence.ts");
   if ((await context.db.read(watchedFixes)).length === 0) return;
+  await readLogs({ paths: await knownLogPaths(context) }, context);
+}
+
+/** The usual folders, and those of the last scan that are still there. */
+export async function knownLogPaths(context: Scanner): Promise<string[]> {
   const { usualFolders } = await import("../findings/logs/log-files.ts");
-  const { paths } = lastScan(context);
-  await readLogs({ paths: [...paths, ...usualFolders(context.env)] }, context).catch((error) => {
-    unlessGone(error);
-    return readLogs({ paths: [] }, context);
-  });
+  return [...lastScan(context).paths.filter((path) => existsSync(path)), ...usualFolders(context.env)];
 }
 
 /** Every reading of the logs also brings the verdicts up to date. */
@@ -198,6 +204,11 @@ async function withFindings<T>(
   const isProject = project ? projectTest(project, (path) => userPath(path, context)) : undefined;
   const filter = { since: since ? sinceTime(since) : undefined, isProject };
   return context.db.read(async (ledger) => use(await Findings.in(history, ledger, filter, context.env)));
+}
+
+/** A teammate's counts arrive by sync, and stand beside ours. */
+function isOwnCount({ fields }: Vent): boolean {
+  return fields.sightings !== undefined && fieldsOf(fields.context).source !== SOURCES.sync;
 }
 
 function lastScanFile(storeDir: string): CacheFile<ScanRequest> {

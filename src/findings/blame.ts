@@ -131,7 +131,7 @@ function mentionTests({ kind, subject, source, detail, change, folder }: Facts, 
         ({ text }) => new RegExp(`\\b(?:[Uu]se|[Rr]un) ${escaped(subject)}\\b`).test(text),
       ];
     case "missing-script":
-      return folder ? [] : [runs(source, subject)];
+      return folder ? [] : [runs(source.split(" ")[0] ?? "", subject)];
     case "unknown-command":
       return [runs(source, subject), orders(source)];
     case "unknown-option":

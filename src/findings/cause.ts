@@ -12,6 +12,8 @@ export interface CauseLine {
 }
 
 const TIMEOUT_CODE = 124;
+/** How a question is answered with "no", and how `gh` says "not yet". */
+const NO_CODES = [1, 8];
 
 /** These count even inside a test or lint run, since no change to the code would help. */
 const ENVIRONMENT_FAULT = anyOf([
@@ -62,11 +64,13 @@ const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported)|^(?:usage:|(?:there is )?no )/im;
 /** What runners and runtimes print around the cause. */
 const SURROUNDING =
-  /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|[$>] |\W*$)|ELIFECYCLE/;
+  /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|task failed/;
 /** Words with which a runner says only that the run failed. */
 const VERDICT_WORD =
   /^(?:build|compil|test|lint|check|task|recipe|exit|stop|occur|during|worker|process|problem|issue|some|were|fatal|finish|total|ran$|with|npm|pnpm|yarn|bun|turbo|ninja|make|cached|time|oops|went|wrong|warn|signal)/;
-const SHORT_OUTPUT_LINES = 3;
+const SENTENCE = /[a-z] [a-z]+ [a-z]/;
+/** A longer output has more in it than one complaint. */
+const SHORT_OUTPUT_LINES = 5;
 
 export function environmentFaultIn({ text, exitCode }: Output): string | undefined {
   return exitCode === TIMEOUT_CODE ? "Command timed out" : lineWith(ENVIRONMENT_FAULT, text);
@@ -81,7 +85,8 @@ export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine 
 
   // What a search or a comparison prints is the user's text, whatever errors it speaks of.
   const last = steps.at(-1);
-  if (exitCode === 1 && last && isQuestion(last)) return sure(lineWith(SHELL_LINE, text) ?? ownLine(text, run));
+  if (NO_CODES.includes(exitCode ?? 0) && last && isQuestion(last))
+    return sure(lineWith(SHELL_LINE, text) ?? ownLine(text, run));
   const lines = tellingLines(run);
   const said = lines.join("\n");
   const trouble = lineWith(TROUBLE, said);
@@ -96,7 +101,8 @@ export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine 
   if (stated !== undefined) return { line: stated, isDoubtful: isCheck };
   const [first] = lines;
   if (exitCode === undefined && !isCheck) return sure(first);
-  if (first && steps.length === 1 && lines.length <= SHORT_OUTPUT_LINES) return { line: first, isDoubtful: true };
+  if (steps.length === 1 && lines.length <= SHORT_OUTPUT_LINES && SENTENCE.test(first ?? ""))
+    return { line: first ?? "", isDoubtful: true };
   return isCheck ? undefined : silentExit(command, exitCode);
 }
 
@@ -116,7 +122,10 @@ export function hiddenCause(run: ShellRun): CauseLine | undefined {
   const lines = tellingLines(run);
   const ends = [lines[0] ?? "", lines.at(-1) ?? ""].filter((line) => ERROR_LINE.test(line));
   const certain = lines.find(isOwn) ?? ends.find((line) => TROUBLE.test(line));
-  const line = certain ?? UNDER_HEADING.exec(text)?.[1] ?? (steps.at(-1)?.isPiped ? ends[0] : undefined);
+  const last = steps.at(-1);
+  const isWholeComplaint =
+    last?.isPiped && /^(?:head|tail|tee)$/.test(last.program) && lines.length <= SHORT_OUTPUT_LINES;
+  const line = certain ?? UNDER_HEADING.exec(text)?.[1] ?? (isWholeComplaint ? ends[0] : undefined);
   return line === undefined ? undefined : { line, isDoubtful: certain === undefined };
 }
 

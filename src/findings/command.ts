@@ -50,7 +50,10 @@ const NO_SUBCOMMANDS =
 const TWO_SUBCOMMANDS =
   /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
 /** Openings that only one program's complaints have. */
-const SPEAKERS = { git: /^(?:fatal: |remote: | ?! \[|CONFLICT \()/, gh: /^(?:[\w ]+: )?GraphQL: / };
+const SPEAKERS = {
+  git: /^(?:fatal: |remote: | ?! \[|CONFLICT \(|The following paths are ignored)/,
+  gh: /^(?:[\w ]+: )?GraphQL: /,
+};
 /** Programs that only look around. */
 const LOOKER = /^(?:ls|cat|head|tail|wc|which|type|command|find|pwd|man|[ef]?grep|rg|git (?:status|log|diff|show))$/;
 

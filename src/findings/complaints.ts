@@ -15,7 +15,7 @@ const MAX_MESSAGE = 120;
 const SCRIPT_ERROR = /^(?:[\w.]*(?:Type|Key|Index|Value|Syntax|Attribute|Reference|Name|Decode)Error\b|shell: |jq: )/;
 const CONFLICT =
   /^git: (?:merge conflict|push rejected)|would be overwritten by|^error: could not apply|unmerged files/;
-const EMPTY_COMMIT = /^(?:nothing (?:added )?to commit|no changes added)/;
+export const EMPTY_COMMIT = /^(?:nothing (?:added )?to commit|no changes added)/m;
 const RUNTIME = /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|ruby|php|perl)$/;
 /** Launchers that a framework puts into a project. Their complaints are not the project's own. */
 const FRAMEWORK = /^(?:gradlew|mvnw|rails|rake|artisan|manage\.py|bundle)$/;
@@ -55,10 +55,10 @@ export function complaintOfCommand({ line, isDoubtful }: CauseLine, run: ShellRu
     ["doubtful-message", isDoubtful],
   ];
   const kind = kinds.find(([, applies]) => applies)?.[0] ?? "message";
-  const source = script ?? nameOf(suspects);
+  const source = script?.replace(`${cwd}/`, "") ?? nameOf(suspects);
   const said = withoutShellName(cleanLine(line.replaceAll(`${cwd}/`, "")));
   const wording = isSpecific(subject) && kind !== "doubtful-message" ? subject : generalise(said);
-  return { kind, subject, source, detail: shapeOf(wording, source, step?.args), quote: quoteOf(said, source) };
+  return { kind, subject, source, detail: shapeOf(wording, source), quote: quoteOf(said, source) };
 }
 
 export function complaintOfTool(text: string, call: Call): Problem {
@@ -117,12 +117,11 @@ function ownScript({ words, program, args }: Step): string | undefined {
 }
 
 /** The same for complaints that differ only in what they were given. */
-function shapeOf(message: string, source: string, args: readonly string[] = []): string {
-  const blanked = message
-    .replace(/(?<!\w)['"`‘]([^'"`’]+)['"`’]/g, (quoted, value) =>
-      args.includes(value) || value.includes("<") ? "…" : quoted,
-    )
-    .replace(/<(?:path|text|id|n|time)>/g, "…");
+function shapeOf(message: string, source: string): string {
+  const blanked = message.replace(
+    /(?<!\w)['"`‘][^'"`’]+['"`’](?!\w)|<(?:path|text|id|n|time)>|(?<=\w \w+: )[\w.@-]+$/g,
+    "…",
+  );
   return withoutLabels(blanked, source);
 }
 

@@ -5,7 +5,7 @@ import { isSpecific } from "../model/signatures.ts";
 import { memoize } from "../support/memoize.ts";
 import { type CauseLine, causeOf, environmentFaultIn, hiddenCause } from "./cause.ts";
 import { commandName, commandOf, folderOf, parseSteps, type ShellRun, toolName } from "./command.ts";
-import { complaintOfCommand, complaintOfTool, messageOfCommand, messageOfTool } from "./complaints.ts";
+import { complaintOfCommand, complaintOfTool, EMPTY_COMMIT, messageOfCommand, messageOfTool } from "./complaints.ts";
 import type { Problem } from "./kinds.ts";
 import { lintProblems } from "./lint-reports.ts";
 import { isCheckReport, isStopped, isTestReport, printsFiles, runsCheck } from "./ordinary.ts";
@@ -87,9 +87,9 @@ function inTool(text: string, hasFailed: boolean, call: Call, cwd: string): Foun
 
 function inFailedCommand(output: Output, run: ShellRun): Found {
   const refusedByHook = hookRefusal(run);
-  // What a hook's tests print says nothing of the machine.
-  if (refusedByHook && isTestReport(run.text)) return inReport(run, refusedByHook);
   const fault = environmentFaultIn(output);
+  // What a hook's tests print says nothing of the machine.
+  if (refusedByHook && isTestReport(run.text)) return inReport(run, refusedByHook, fault);
   if (fault !== undefined) return fromCause({ line: fault, isDoubtful: false }, run);
   if (isCheckReport(run.text)) return inReport(run, refusedByHook);
   return tiedLine(run, false) ?? inReport(run, refusedByHook) ?? fromCause(causeOf(run, output.exitCode), run);
@@ -126,14 +126,13 @@ function isQuoted(line: string, showsFiles: boolean): boolean {
   );
 }
 
-function inReport({ steps, text }: ShellRun, hook?: Problem): Found {
+function inReport({ steps, text }: ShellRun, hook?: Problem, fault?: string): Found {
   const checker = steps.findLast(runsCheck) ?? steps.findLast(({ isPiped }) => !isPiped);
   const lint = lintProblems(text, checker ? commandName(checker) : "");
   const problems = hook ? [{ ...hook, detail: hookComplaint(text, lint) }, ...lint] : lint;
-  const subject = lint[0]?.subject ?? "";
-  return problems.length > 0
-    ? { problems, line: text.split("\n").find((line) => line.includes(subject)) ?? "" }
-    : undefined;
+  const isNaming = (line: string): boolean =>
+    lint[0] ? line.includes(lint[0].subject) : GIT_HOOK.test(line) && /fail|error|exit/.test(line);
+  return problems.length > 0 ? { problems, line: fault ?? text.split("\n").find(isNaming) ?? "" } : undefined;
 }
 
 /** A commit or push that failed with a hook's name, or with a report that no step of its own asked for. */
@@ -141,7 +140,8 @@ function hookRefusal({ steps, text }: ShellRun): Problem | undefined {
   const verb = steps.flatMap(
     ({ words }) => /\bgit (?:-C \S+ )?(commit|push)\b/.exec(words.slice(0, 5).join(" "))?.[1] ?? [],
   )[0];
-  if (!verb || !(GIT_HOOK.test(text) || (isCheckReport(text) && !steps.some(runsCheck)))) return undefined;
+  if (!verb || EMPTY_COMMIT.test(text) || !(GIT_HOOK.test(text) || (isCheckReport(text) && !steps.some(runsCheck))))
+    return undefined;
   return { kind: "commit-hook", subject: `git ${/pre-push/.test(text) ? "push" : verb}`, source: "git" };
 }
 

@@ -196,6 +196,7 @@ function factsOf({ kind, hits }: Gathered): Facts {
     kind,
     subject: (problems.at(-1) as Problem).subject,
     subjects: byFrequency(problems.map(({ subject }) => subject)),
+    quotes: byFrequency(quotes),
     source,
     detail: needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE),
     quote: typical(quotes, QUOTED_SHARE),

@@ -62,6 +62,7 @@ export interface Change {
 export interface Facts extends Problem {
   /** Commonest first. */
   subjects: string[];
+  quotes: string[];
   change?: Change;
   /** The folder below the project's root in which every one of the failures happened. */
   folder?: string;
@@ -108,6 +109,8 @@ const NAMES_LISTED = 3;
 const LIMIT = /\b(?:can ?not be|can not|must(?! be logged)|may not|not allowed|not supported|only|deprecated)\b/i;
 
 const inFolder = ({ folder }: Facts): string => (folder ? ` in ${folder}/` : "");
+const scriptWord = ({ source }: Facts): string =>
+  source === "make" ? "make target" : /^(?:npm|pnpm|yarn|bun|composer)\b/.test(source) ? "script" : "task";
 const withDetail = (text: string, detail: string | undefined): string => (detail ? `${text}: ${detail}` : text);
 /** A rule that states the failure, and then the correction if there is one. */
 const stating = (fact: (facts: Facts) => string) => (facts: Facts) => `${fact(facts)}.${advice(facts)}`;
@@ -130,16 +133,15 @@ const plainSlip = (slip: string): Kind => ({
   signature: ({ subject }) => subject,
 });
 
-/** A complaint in its own words. Its subject is its one spelling, and its detail the same without the call's own arguments. */
+/** A complaint in its own words. Its subject is its one spelling, and its detail the same with every name left blank. */
 const complaint: KindWording = {
-  signature: ({ subject }) => subject,
-  title: ({ source, quote, detail }) => `\`${source}\` fails: ${quote ?? detail}`,
+  signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` fails: ${detail}`,
+  title: ({ source, quote, quotes: [commonest], detail = "" }) =>
+    `\`${source}\` fails: ${quote ?? (/^…|…$/.test(detail) && commonest ? `${commonest}, and the like` : detail)}`,
   rule({ source, quote, detail = "", change }) {
-    const words = (quote ?? detail).replace(/(?: \w+)? \S*…\S*$/, "");
+    const words = quote ?? detail.replace(/:? …$/, "");
     if (change) return `If \`${source}\` fails with “${words}”, ${remedy(change)}.`;
-    return quote && !quote.includes("…") && LIMIT.test(quote)
-      ? `Avoid the calls that \`${source}\` refuses with “${quote}”.`
-      : undefined;
+    return LIMIT.test(words) ? `Avoid the calls that \`${source}\` refuses with “${words}”.` : undefined;
   },
 };
 
@@ -196,8 +198,12 @@ export const KINDS: Record<KindName, Kind> = {
   },
   "missing-script": {
     signature: ({ subject }) => `Missing script: "${subject}"`,
-    title: (facts) => `\`${facts.source}\` has no script \`${facts.subject}\`${inFolder(facts)}`,
-    rule: stating((facts) => `There is no \`${facts.subject}\` script for \`${facts.source}\`${inFolder(facts)}`),
+    title: (facts) => `\`${facts.source} ${facts.subject}\`: no such ${scriptWord(facts)}${inFolder(facts)}`,
+    rule(facts) {
+      const { subject, source, change } = facts;
+      const mend = change?.from === subject ? ` Run \`${source} ${change.to}\` instead.` : advice(facts);
+      return `There is no \`${subject}\` ${scriptWord(facts)}${inFolder(facts)}.${mend}`;
+    },
   },
   "unknown-command": {
     signature: ({ subject, source }) => `\`${source} ${subject}\`: no such subcommand`,
@@ -333,12 +339,7 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject }) => `\`${subject}\` fails in the background`,
   },
   /** Any other complaint. */
-  message: {
-    ...complaint,
-    needsDetail: true,
-    sessions: 3,
-    family: { ...complaint, signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` fails: ${detail}` },
-  },
+  message: { ...complaint, signature: ({ subject }) => subject, family: complaint, needsDetail: true, sessions: 3 },
   /** It may tell of a mistake in the code, but then it would not come back in the same words. */
   "doubtful-message": {
     ...complaint,
@@ -349,7 +350,13 @@ export const KINDS: Record<KindName, Kind> = {
     weight: 0.7,
   },
   /** The project's own code failing is the work itself, until it fails alike in several sessions. */
-  "own-program": { ...complaint, needsDetail: true, sessions: 3, slip: "errors in scripts" },
+  "own-program": {
+    ...complaint,
+    signature: ({ source, detail }) => `\`${source}\` stops with: ${detail}`,
+    needsDetail: true,
+    sessions: 3,
+    slip: "errors in scripts",
+  },
   "edit-mismatch": fileSlip("edits that did not match", "edits keep missing their text"),
   "edit-unread": fileSlip("edits before a read", "it is edited before it is read"),
   "edit-stale": fileSlip("edits of a changed file", "it changes between a read and an edit"),

@@ -32,7 +32,7 @@ const COMPILER_OR_LINT_REPORT = anyOf([
   ]),
   /error (?:TS|CS)\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
   /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
-  /undefined reference to| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
+  /undefined reference to|import cycle not allowed| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
 ]);
 
 const CHECKER =
@@ -42,7 +42,7 @@ const TASK_RUNNER =
 const CHECK_TASK = /^(?:--)?(?:test|lint|check|typecheck|type-check|build|compile|vet|clippy|fmt|format|verify)s?\b/;
 /** Programs whose exit code 1 is an answer: no match, a difference, not there, not green yet. */
 const QUESTION =
-  /^(?:[ef]?grep|rg|ag|ack|pgrep|pkill|lsof|diff|cmp|test|\[\[?|which|type|command|git (?:grep|diff|check-ignore)|gh pr checks|gh run watch|npm (?:outdated|ls))(?: |$)/;
+  /^(?:[ef]?grep|rg|ag|ack|ps|pgrep|pkill|lsof|diff|cmp|test|\[\[?|which|type|command|git (?:grep|diff|check-ignore)|gh pr checks|gh run watch|npm (?:outdated|ls))(?: |$)/;
 
 const SEARCH = /^(?:[ef]?grep|rg|ag|ack)$/;
 const PRINTER =

@@ -12,7 +12,7 @@ type Reader = (line: string, run: ShellRun, isCause: boolean) => Problem | undef
 
 const QUOTES = /^['"`‘]|['"`’]$/g;
 const MISSING_COMMAND =
-  /^(?:bundler: )?command not found: (\S+)$|^(?:\w+env: )?(\S+): (?:command )?not found$|Failed to spawn: `(\S+)`|^(python) was not found|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file|spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/i;
+  /^(?:bundler: )?command not found: (\S+)$|^(?:\w+env: )?(\S+): (?:command )?not found$|sh: (?:line )?\d+: (\S+): (?:command )?not found$|Failed to spawn: `(\S+)`|^(python) was not found|'(\S+)' is not recognized as|^env: ['‘]?([^\s'’]+)['’]?: No such file|spawn(?:Sync)? ([\w.-]+) ENOENT|"([\w.-]+)": executable file not found|^make\S*: ([\w-]+): No such file/i;
 const MISSING_SCRIPT =
   /(?:Missing script:|Script not found|No rule to make target|no task|Task|contain recipe|find a script named|Command) [`'"]?([\w:.-]+)[`'"]?(?:$|\.| found| not found| does not exist)/;
 const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun|deno|make|just|mise|task|turbo|nx|rake|gradlew?|composer)$/;
@@ -27,7 +27,7 @@ const MISSING_PATH = [
   /Cannot find path '(.+)' because/,
   /(?:No such file or directory|no such file or directory, \w+):? ['"](.+?)['"]/,
   /^fatal: (?:pathspec|ambiguous argument) '([^']*[./][^']*)'(?<!\.\..*)/,
-  /(?:^|: |can't read |open file |annot \w+ |open |stat |operation on )(['"‘].+?['"’]|[^\s:]+)(?: for reading)?: (?:\[Errno 2\] )?(?:[Nn]o such file or directory|directory not found)/,
+  /(?:^|: |can't read |open file |annot (?:change to|\w+) |open |stat |operation on )(['"‘].+?['"’]|[^\s:]+)(?: for reading)?: (?:\[Errno 2\] )?(?:[Nn]o such file or directory|directory not found)/,
   /file or directory not found: (\S+?)(?:::|$)/,
 ];
 const DENIED = /(Permission denied(?! \((?!os)| while)|Operation not permitted|Read-only file system)/i;
@@ -46,7 +46,7 @@ const pitfall: Reader = (line, { steps, command }) => {
   const subject = Object.keys(PITFALLS).find((name) => PITFALLS[name]?.shows(line, command));
   if (!subject) return undefined;
   const glob = unmatchedGlob(line, command);
-  const name = glob && (/[^/]*\[.*?\][^/]*/.exec(glob)?.[0] ?? baseName(glob));
+  const name = glob && (subject === "zsh []" ? glob : baseName(glob));
   const step = steps.find(({ args }) => args.some((word) => name && word.includes(name)));
   return { kind: "pitfall", subject, source: step ? commandName(step) : "", detail: name };
 };
@@ -54,7 +54,7 @@ const pitfall: Reader = (line, { steps, command }) => {
 const missingScript: Reader = (line, { steps }) => {
   const subject = captured(MISSING_SCRIPT, line) ?? "";
   const step = steps.find(({ program, args }) => SCRIPT_RUNNER.test(program) && args.includes(subject));
-  return step && { kind: "missing-script", subject, source: step.program };
+  return step && { kind: "missing-script", subject, source: nameBefore(step, subject) };
 };
 
 const missingModule: Reader = (line, { steps }, isCause) => {
@@ -70,9 +70,7 @@ const missingModule: Reader = (line, { steps }, isCause) => {
 const unknownCommand: Reader = (line, { steps }) => {
   const subject = captured(UNKNOWN_COMMAND, line) ?? "";
   const step = steps.find((each) => !isSearch(each) && each.args.slice(0, 3).includes(subject));
-  if (!step) return undefined;
-  const source = commandName({ ...step, args: step.args.slice(0, step.args.indexOf(subject)) });
-  return { kind: "unknown-command", subject, source };
+  return step && { kind: "unknown-command", subject, source: nameBefore(step, subject) };
 };
 
 const unknownOption: Reader = (line, { steps, text }) => {
@@ -175,6 +173,11 @@ function pathProblem(
   if (!step || (step.hasFallback && !isCause)) return undefined;
   const moved = step.args[0] === "-C" ? step.args.slice(1, 2) : [];
   return { kind, subject: resolvePath(cwd, ...step.folders, ...moved, given), source: commandName(step) };
+}
+
+/** The name of a step as it stands before one of its arguments. */
+function nameBefore(step: Step, word: string): string {
+  return commandName({ ...step, args: step.args.slice(0, step.args.indexOf(word)) });
 }
 
 function captured(pattern: RegExp, line: string): string | undefined {
