@@ -1,5 +1,5 @@
 import type { Static, TObject } from "sinclair-typebox";
-import { countHits } from "../advice/workarounds.ts";
+import { cacheGroupFacts } from "../advice/workarounds.ts";
 import { resumeSending } from "../exchange/channels/route.ts";
 import { commandPrinter, personCommandPrinter } from "../grammar/commands.ts";
 import { nameOf, type Request } from "../grammar/syntax.ts";
@@ -35,7 +35,6 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
   } catch (error) {
     throw explainStoreError(error, store.paths.storeDir);
   }
-  const linesBefore = lineCount(db);
   let result: object;
   try {
     result = await action.run(params, { ...caller, db, command, source });
@@ -44,8 +43,8 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
   }
   // Someone who is about to erase a vent does not want its copy sent first.
   if (nameOf(action) !== "erase") resumeSending(store.paths.storeDir, caller);
-  // The action has succeeded, and briefings can do with the earlier counts.
-  if (lineCount(db) !== linesBefore && hasApprovals(db)) await countHits(db).catch(() => undefined);
+  // The action has succeeded, and briefings can do with the earlier facts.
+  if (hasApprovals(db)) await cacheGroupFacts(db).catch(() => undefined);
 
   const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
   const { malformed } = store.logs.vents.contents.faults;
@@ -68,11 +67,6 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
       return fitScreen(hasNote ? `${text}\n${skippedLinesNote(skippedLines, style)}` : text, style);
     },
   };
-}
-
-/** The lines that this process has read. While it stays the same, no count can have changed. */
-function lineCount({ store }: Database): number {
-  return Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.entries.length, 0);
 }
 
 function hasApprovals({ store }: Database): boolean {

@@ -11,7 +11,7 @@ const HEADING = `${HINT_PREFIX} The user approved these workarounds for known pr
 const MAX_INSTRUCTIONS_BYTES = 2 ** 20;
 
 /** Why a workaround is or is not in the briefing. */
-export type BriefingStatus = "briefed" | "published" | "held" | "over the limit";
+export type BriefingStatus = "briefed" | "published" | "fixed" | "over the limit";
 
 export interface BriefingItem extends Workaround {
   status: BriefingStatus;
@@ -29,9 +29,9 @@ export function hasListLine(text: string, workaround: string): boolean {
 export function planBriefing(workarounds: readonly Workaround[], instructions: string): BriefingItem[] {
   let room = BRIEFING_LIMIT - HEADING.length;
   const taken = new Set<string>();
-  const statusOf = ({ text, hasHeld }: Workaround): BriefingStatus => {
+  const statusOf = ({ text, isFixed }: Workaround): BriefingStatus => {
     if (hasListLine(instructions, text)) return "published";
-    if (hasHeld) return "held";
+    if (isFixed) return "fixed";
     const length = taken.has(text) ? 0 : listLine(text).length + 1;
     if (length > room) return "over the limit";
     room -= length;

@@ -3,12 +3,14 @@
 import { HINT_PREFIX } from "../findings/output.ts";
 import { type FinishedCall, readFailure } from "../findings/signature.ts";
 import { TOOL_NAME } from "../model/vocabulary.ts";
+import { noteTold } from "../store/evidence.ts";
+import { sha256 } from "../support/hash.ts";
 import { briefingText, hasListLine, planBriefing } from "./briefing.ts";
 import type { Workarounds } from "./workarounds.ts";
 
 const FAILURES_BEFORE_NUDGE = 3;
 const NUDGES_PER_SESSION = 2;
-const NUDGE = `${HINT_PREFIX} This keeps failing. If it is a real obstacle, record it with ${TOOL_NAME} after the task:`;
+const NUDGE = `${HINT_PREFIX} This keeps failing. If it is a real obstacle, record it with ${TOOL_NAME} after the task.`;
 const HINT = `${HINT_PREFIX} The user approved a workaround for this failure:`;
 
 /** What an interface knows of one live session. */
@@ -19,6 +21,13 @@ export interface SessionMemory {
   inContext(): string[];
   /** All of our texts in this session, with those that were compacted away. */
   everTold(): string[];
+}
+
+interface SessionStart extends Partial<Pick<SessionMemory, "inContext">> {
+  agent: string;
+  cwd: string;
+  /** What the agent reads by itself. */
+  instructions(): string;
 }
 
 export type AdviceKind = "BRIEFING" | "HINTS" | "NUDGES";
@@ -36,16 +45,16 @@ export class Adviser {
     this.env = env;
   }
 
-  /** The workarounds that the model has not been briefed on. `instructions` gives what the agent reads by itself. */
-  async briefing(
-    cwd: string,
-    instructions: () => string,
-    memory?: Pick<SessionMemory, "inContext">,
-  ): Promise<string | undefined> {
-    const workarounds = isSwitchedOn("BRIEFING", this.env) ? await this.workarounds.inProject(cwd) : [];
+  /** The workarounds that the model has not been briefed on. A store that cannot be read is for `doctor` to report. */
+  async briefing({ agent, cwd, instructions, inContext }: SessionStart): Promise<string | undefined> {
+    if (!isSwitchedOn("BRIEFING", this.env)) return undefined;
+    const workarounds = await this.workarounds.inProject(cwd).catch(() => []);
     if (workarounds.length === 0) return undefined;
-    const told = memory?.inContext().join("\n") ?? "";
-    return briefingText(planBriefing(workarounds, instructions()).filter(({ text }) => !hasListLine(told, text)));
+    const items = planBriefing(workarounds, instructions());
+    const known = items.filter(({ status }) => status === "briefed" || status === "published");
+    await noteTold(this.workarounds.storeDir, known, agent).catch(() => undefined);
+    const told = inContext?.().join("\n") ?? "";
+    return briefingText(items.filter(({ text }) => !hasListLine(told, text)));
   }
 
   /** A hint or a nudge to follow a call's result. `canRecord` is whether the agent has our tool just now. */
@@ -59,14 +68,14 @@ export class Adviser {
 
     if (isOrdinary || times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env))
       return undefined;
-    const nudge = `${NUDGE} ${signature}`;
+    // A hook's text has the client's authority, so a hash stands for the signature, which quotes a tool's output.
+    const nudge = `${NUDGE} (failure ${sha256(signature).slice(0, 6)})`;
     const earlier = memory.everTold().filter((text) => text.startsWith(NUDGE));
     return earlier.length < NUDGES_PER_SESSION && !earlier.includes(nudge) ? nudge : undefined;
   }
 
   private async hint(signatures: string[], cwd: string): Promise<string | undefined> {
     if (!isSwitchedOn("HINTS", this.env)) return undefined;
-    // A store that cannot be read is reported by the next command.
     const approval = await this.workarounds.forFailure(signatures, cwd).catch(() => undefined);
     return approval && `${HINT} ${approval.text}`;
   }

@@ -3,26 +3,32 @@ import { Database } from "../ledger/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { covers, projectOf } from "../ledger/projects.ts";
 import type { Vent } from "../ledger/vent.ts";
+import { verdictOf } from "../ledger/verdicts.ts";
 import type { ApprovalEvent, CurationEvent } from "../model/events.ts";
 import { isSpecific } from "../model/signatures.ts";
 import { SOURCES } from "../model/vocabulary.ts";
-import { CachedValue } from "../store/advice-cache.ts";
 import { ApprovalLog } from "../store/approvals.ts";
-import { heldKeys } from "../store/evidence.ts";
+import { CacheFile } from "../store/cache.ts";
 import { timeOf } from "../support/time.ts";
 
 export interface Workaround extends ApprovalEvent {
   /** How often its group was hit. */
   hits: number;
-  /** Its group is resolved, and the logs show that the fix held. */
-  hasHeld: boolean;
+  /** In this project its group is resolved, and the fix has held or the group is archived. */
+  isFixed: boolean;
 }
 
-type HitsByKey = Record<string, number>;
+/** What a briefing needs to know of an approval's group. */
+interface GroupFacts {
+  approvalId: string;
+  hits: number;
+  /** The fix that has made the workaround needless, where it applies. */
+  fix?: { projects?: string[] };
+}
 
 /** Reads only the approvals and the cache, so it takes no longer with many vents than with few. */
 export class Workarounds {
-  private readonly storeDir: string;
+  readonly storeDir: string;
   private readonly log: ApprovalLog;
 
   constructor(storeDir: string) {
@@ -34,14 +40,16 @@ export class Workarounds {
   async inProject(cwd: string): Promise<Workaround[]> {
     const approvals = await this.covering(cwd);
     if (approvals.length === 0) return [];
-    let hits = hitsFile(this.storeDir).read() ?? {};
-    // The cache was deleted, or an earlier release stored these approvals.
-    if (approvals.length > 1 && approvals.some(({ recurrenceKey }) => !Object.hasOwn(hits, recurrenceKey))) {
-      hits = await countHits(new Database(this.storeDir)).catch(() => hits);
-    }
-    const held = heldKeys(this.storeDir);
+    const cached = factsFile(this.storeDir).read();
+    // The cache may have been deleted, or the approvals stored by an earlier release.
+    const isComplete = approvals.every(({ id }) => cached.some(({ approvalId }) => approvalId === id));
+    const facts = isComplete ? cached : await cacheGroupFacts(new Database(this.storeDir)).catch(() => cached);
+    const project = projectOf(cwd);
     return approvals
-      .map((each) => ({ ...each, hits: hits[each.recurrenceKey] ?? 0, hasHeld: held.has(each.recurrenceKey) }))
+      .map((approval) => {
+        const { hits = 0, fix } = facts.find(({ approvalId }) => approvalId === approval.id) ?? {};
+        return { ...approval, hits, isFixed: fix !== undefined && covers(fix, project) };
+      })
       .sort((a, b) => b.hits - a.hits);
   }
 
@@ -64,21 +72,23 @@ export class Workarounds {
   }
 }
 
-/** Counts how often each approval's group was hit, and keeps that for briefings. */
-export async function countHits(db: Database): Promise<HitsByKey> {
-  const counts = await db.read((ledger) =>
-    [...ledger.decisions.approvals].map(([key, { recurrenceKey }]) => {
+/** Called after every action that read the store, so that a briefing need not read it. */
+export async function cacheGroupFacts(db: Database): Promise<GroupFacts[]> {
+  const facts = await db.read((ledger) =>
+    [...ledger.decisions.approvals].map(([key, { id }]): GroupFacts => {
       const group = ledger.groupOf(key);
-      return [recurrenceKey, group?.timesHit ?? 0];
+      const review = group ? group.review : ledger.decisions.review(ledger.curation.resolve(key));
+      const isFixed = review?.state === "resolved" && (!group || verdictOf(group, ledger)?.status === "held");
+      return { approvalId: id, hits: group?.timesHit ?? 0, fix: isFixed ? { projects: review.projects } : undefined };
     }),
   );
-  const hits = Object.fromEntries(counts);
-  await hitsFile(db.store.paths.storeDir).write(hits);
-  return hits;
+  const file = factsFile(db.store.paths.storeDir);
+  if (JSON.stringify(file.read()) !== JSON.stringify(facts)) await file.replace(facts);
+  return facts;
 }
 
-function hitsFile(storeDir: string): CachedValue<HitsByKey> {
-  return new CachedValue(storeDir, "workaround-hits");
+function factsFile(storeDir: string): CacheFile<GroupFacts> {
+  return new CacheFile(storeDir, "workarounds.jsonl");
 }
 
 /** The approval for a vent's own key, or one that the merges from that key lead to, if it covers the vent's project. */

@@ -1,98 +1,113 @@
 // Counts the sessions that had a group's failure before its fix, and since.
 import { isDeepStrictEqual } from "node:util";
+import type { Group } from "../ledger/group.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { covers } from "../ledger/projects.ts";
-import { evidenceFile, type FixEvidence } from "../store/evidence.ts";
+import type { ApprovalEvent, ReviewEvent } from "../model/events.ts";
+import { isSpecific } from "../model/signatures.ts";
+import { evidenceFile, type FixEvidence, readTellings, type SessionShare, type Telling } from "../store/evidence.ts";
 import { countOf, getOrCreate, unique, withoutUndefined } from "../support/collections.ts";
-import { forEachYielding, mapYielding } from "../support/event-loop.ts";
+import { forEachYielding } from "../support/event-loop.ts";
 import { timeOf } from "../support/time.ts";
 import type { Failure, History, Session } from "./history.ts";
 import { signaturesOfProblems } from "./signature.ts";
 
-interface WatchedFix extends Pick<FixEvidence, "id" | "recurrenceKey" | "kind"> {
-  time: number;
+interface WatchedFix {
+  decision: ReviewEvent | ApprovalEvent;
+  recurrenceKey: string;
   signatures: string[];
   /** The projects of its group's vents. */
   projects: string[];
-  covers(project: string): boolean;
 }
 
 /** The resolutions and workarounds in force that logs can say something of. */
 export function watchedFixes(ledger: Ledger): WatchedFix[] {
-  const fixes: WatchedFix[] = [];
-  const decided = unique([...ledger.decisions.keys].flatMap((key) => ledger.groupOf(key) ?? []));
-  const approved = new Set([...ledger.decisions.approvals.keys()].map((key) => ledger.groupOf(key)));
-  for (const group of decided.filter((each) => each.review?.state === "resolved" || approved.has(each))) {
+  const groupsOf = (keys: Iterable<string>): Group[] => unique([...keys].flatMap((key) => ledger.groupOf(key) ?? []));
+  const approved = new Set(groupsOf(ledger.decisions.approvals.keys()));
+  return groupsOf(ledger.decisions.keys).flatMap((group) => {
     const approvals = approved.has(group) ? ledger.decisions.approvalsIn(group.key) : [];
-    const signatures = unique([...group.vents, ...approvals].flatMap((each) => each.signatures ?? []));
-    if (signatures.length === 0) continue;
-    const common = { recurrenceKey: group.key, signatures, projects: [...group.facets.projects] };
-    const decisions = [group.review?.state === "resolved" ? group.review : [], approvals.slice(0, 1)].flat();
-    for (const decision of decisions) {
-      const kind = decision.eventType === "review_state" ? "resolved" : "workaround";
-      fixes.push({
-        ...common,
-        id: decision.id,
-        kind,
-        time: timeOf(decision.createdAt),
-        covers: (project) => covers(decision, project),
-      });
-    }
-  }
-  return fixes;
+    const decision = group.review?.state === "resolved" ? group.review : approvals[0];
+    const signatures = decision ? signaturesOf(group, approvals) : [];
+    if (!decision || signatures.length === 0) return [];
+    return { decision, recurrenceKey: group.key, signatures, projects: [...group.facets.projects] };
+  });
+}
+
+/** A signature that many causes share would blame a fix for other failures, unless the group is that very finding. */
+function signaturesOf({ vents }: Group, approvals: readonly ApprovalEvent[]): string[] {
+  const ofFindings = vents.flatMap(({ fields, signatures = [] }) => (fields.sightings ? signatures : []));
+  const all = [...vents, ...approvals].flatMap(({ signatures = [] }) => signatures);
+  return unique([...ofFindings, ...unique(all).filter(isSpecific)]);
 }
 
 export async function saveEvidence(fixes: readonly WatchedFix[], history: History, storeDir: string): Promise<void> {
-  const bySignature = new Map(
-    fixes.flatMap(({ signatures }) => signatures.map((signature): [string, Failure[]] => [signature, []])),
-  );
+  const bySignature = new Map(fixes.flatMap(({ signatures }) => signatures.map((each) => [each, [] as Failure[]])));
   await forEachYielding(fixes.length > 0 ? history.failures : [], (failure) => {
-    for (const signature of signaturesOfProblems(failure.problems, failure.logged.message))
+    for (const signature of signaturesOfProblems(failure.problems, failure.logged.message)) {
       bySignature.get(signature)?.push(failure);
+    }
   });
   const byProject = new Map<string, Session[]>();
-  for (const session of history.sessions)
+  for (const session of history.sessions) {
     if (session.hasCalls) getOrCreate(byProject, session.project, () => []).push(session);
-  const evidence = await mapYielding(fixes, (fix) => {
+  }
+
+  const tellings = readTellings(storeDir);
+  const evidence: FixEvidence[] = [];
+  await forEachYielding(fixes, (fix) => {
+    const isCovered = (project: string): boolean => covers(fix.decision, project);
     const failures = fix.signatures
       .flatMap((signature) => bySignature.get(signature) ?? [])
-      .filter(({ place }) => fix.covers(place.project));
-    const projects = unique([...fix.projects.filter(fix.covers), ...failures.map(({ session }) => session.project)]);
-    return failures.length > 0
-      ? [
-          evidenceOn(
-            fix,
-            failures,
-            projects.flatMap((project) => byProject.get(project) ?? []),
-          ),
-        ]
-      : [];
+      .filter(({ place }) => isCovered(place.project));
+    const projects = unique([...fix.projects.filter(isCovered), ...failures.map(({ session }) => session.project)]);
+    const sessions = projects.flatMap((project) => byProject.get(project) ?? []);
+    if (failures.length > 0) evidence.push(evidenceOn(fix, failures, sessions, tellings));
   });
   const file = evidenceFile(storeDir);
-  if (!isDeepStrictEqual(file.read(), evidence.flat())) await file.replace(evidence.flat());
+  if (!isDeepStrictEqual(file.read(), evidence)) await file.replace(evidence);
 }
 
 function evidenceOn(
-  { id, recurrenceKey, kind, time }: WatchedFix,
+  { decision, recurrenceKey }: WatchedFix,
   failures: readonly Failure[],
   sessions: readonly Session[],
+  tellings: readonly Telling[],
 ): FixEvidence {
+  const kind = decision.eventType === "review_state" ? "resolved" : "workaround";
+  const time = timeOf(decision.createdAt);
+  const earlier = failures.filter(({ logged }) => logged.at <= time);
   // A session that was already running was not briefed on a workaround, but a fix should have reached it.
   const later = failures.filter(({ logged, session }) => (kind === "resolved" ? logged.at : session.startedAt) > time);
-  const earlier = failures.filter(({ logged }) => logged.at <= time);
-  const earliest = (some: readonly Failure[]): number =>
-    some.reduce((first, { logged }) => Math.min(first, logged.at), Number.POSITIVE_INFINITY);
-  const share = (some: readonly Failure[], isInPeriod: (session: Session) => boolean): FixEvidence["since"] => {
-    const hit = new Set(some.map(({ session }) => session));
+  const start = firstTime(earlier);
+  const share = (some: readonly Failure[], isInPeriod: (session: Session) => boolean): SessionShare => {
+    const hit = sessionsOf(some);
     return { hit: hit.size, of: hit.size + countOf(sessions, (session) => !hit.has(session) && isInPeriod(session)) };
   };
-  const start = earliest(earlier);
+  const ownTellings = tellings.filter(({ approvalId }) => approvalId === decision.id);
   return withoutUndefined({
-    id,
+    id: decision.id,
     recurrenceKey,
     kind,
     before: share(earlier, ({ startedAt, endedAt }) => endedAt >= start && startedAt <= time),
     since: share(later, ({ startedAt }) => startedAt > time),
-    failedAt: later.length > 0 ? earliest(later) : undefined,
+    failedAt: later.length > 0 ? firstTime(later) : undefined,
+    untold: kind === "workaround" ? untoldAmong(later, ownTellings) : undefined,
   });
+}
+
+function untoldAmong(failures: readonly Failure[], tellings: readonly Telling[]): FixEvidence["untold"] {
+  const wasTold = (failure: Failure): boolean =>
+    tellings.some(({ agent = failure.agent, at }) => agent === failure.agent && at <= failure.logged.at);
+  const told = sessionsOf(failures.filter(wasTold));
+  const untold = failures.filter(({ session }) => !told.has(session));
+  if (untold.length === 0) return undefined;
+  return { hit: sessionsOf(untold).size, agents: unique(untold.map(({ agent }) => agent)).sort() };
+}
+
+function sessionsOf(failures: readonly Failure[]): Set<Session> {
+  return new Set(failures.map(({ session }) => session));
+}
+
+function firstTime(failures: readonly Failure[]): number {
+  return failures.reduce((first, { logged }) => Math.min(first, logged.at), Number.POSITIVE_INFINITY);
 }

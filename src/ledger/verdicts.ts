@@ -1,5 +1,5 @@
 // Whether a fix worked. "Held" means that sessions ran and the failure did not come back, not that nobody spoke.
-import { evidenceFile, type FixEvidence, hasHeld, type SessionShare } from "../store/evidence.ts";
+import { evidenceFile, type FixEvidence, type SessionShare } from "../store/evidence.ts";
 import { statOwn } from "../store/files.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
@@ -7,32 +7,36 @@ import type { Ledger } from "./ledger.ts";
 export interface Verdict {
   /** A change of state to resolved, or an approved workaround. */
   of: FixEvidence["kind"];
-  status: "held" | "too early to tell" | "regressed" | "helped" | "did not help" | "no new vents";
+  status: "held" | "too early to tell" | "regressed" | "no new vents" | "helped" | "did not help" | "not told";
   /** From the first failure to the fix, and after it. Absent with no log to go by. */
   before?: SessionShare;
   since?: SessionShare;
+  /** The agents that kept failing with no record of having been told the workaround. */
+  untoldAgents?: string[];
 }
 
+/** Sessions prove a fix once so few failures would be this unlikely without one. */
+const CHANCE = 0.05;
+
 interface Loaded {
-  modifiedAt: number | undefined;
+  stamp: string;
   byId: Map<string, FixEvidence>;
 }
 
 const loaded = new WeakMap<Ledger, Loaded>();
 
-/** Lets groups know of failures in the logs, which flag a fix as a later vent does. Groups are remade, so each read calls it. */
+/** Tells groups of failures in the logs, which flag a fix as a later vent does. Groups are remade, so each read calls it. */
 export function applyEvidence(ledger: Ledger): void {
   const file = evidenceFile(ledger.store.paths.storeDir);
-  const modifiedAt = statOwn(file.path, "file")?.mtimeMs;
+  const stats = statOwn(file.path, "file");
+  const stamp = `${stats?.ino} ${stats?.ctimeMs}`;
   const earlier = loaded.get(ledger);
   const current =
-    earlier && earlier.modifiedAt === modifiedAt
-      ? earlier
-      : { modifiedAt, byId: new Map(file.read().map((each) => [each.id, each])) };
+    earlier?.stamp === stamp ? earlier : { stamp, byId: new Map(file.read().map((each) => [each.id, each])) };
   loaded.set(ledger, current);
-  const setFailure = ({ recurrenceKey, kind, id }: FixEvidence): void => {
+  const setFailure = ({ recurrenceKey, kind }: FixEvidence): void => {
     const group = kind === "resolved" && ledger.groupOf(recurrenceKey);
-    if (group) group.lastLoggedFailure = current.byId.get(id)?.failedAt;
+    if (group) group.lastLoggedFailure = current.byId.get(group.review?.id ?? "")?.failedAt;
   };
   if (earlier !== current) earlier?.byId.forEach(setFailure);
   current.byId.forEach(setFailure);
@@ -44,19 +48,42 @@ export function verdictOf(group: Group, ledger: Ledger): Verdict | undefined {
   const byId = loaded.get(ledger)?.byId;
   if (review?.state === "resolved") {
     const evidence = byId?.get(review.id);
-    const quiet = !evidence ? "no new vents" : hasHeld(evidence) ? "held" : "too early to tell";
-    return { of: "resolved", status: group.flag === "regressed" ? "regressed" : quiet, ...sharesOf(evidence) };
+    const quiet = !evidence ? "no new vents" : isProven(evidence) ? "held" : "too early to tell";
+    const status = group.flag === "regressed" ? "regressed" : quiet;
+    return { of: "resolved", status, ...(evidence && { before: evidence.before, since: evidence.since }) };
   }
   const evidence = byId?.size ? byId.get(ledger.decisions.approvalsIn(group.key)[0]?.id ?? "") : undefined;
-  return evidence && { of: "workaround", status: workaroundStatus(evidence), ...sharesOf(evidence) };
+  if (!evidence) return undefined;
+  const { before, since, untold } = evidence;
+  const status = workaroundStatus(evidence);
+  return { of: "workaround", status, before, since, ...(status === "not told" && { untoldAgents: untold?.agents }) };
 }
 
+/** A workaround is judged only by the sessions that were told it. It has helped if they fail less than half as often. */
 function workaroundStatus(evidence: FixEvidence): Verdict["status"] {
-  const { before, since } = evidence;
-  if (since.hit === 0) return hasHeld(evidence) ? "held" : "too early to tell";
-  return since.hit / since.of < before.hit / (before.of || 1) / 2 ? "helped" : "did not help";
+  const { before, since, untold } = evidence;
+  const untoldHit = untold?.hit ?? 0;
+  const told = { hit: since.hit - untoldHit, of: since.of - untoldHit };
+  if (told.hit > 0 && told.hit / told.of >= rateOf(before) / 2) return "did not help";
+  if (untoldHit > 0) return "not told";
+  if (!isProven(evidence)) return "too early to tell";
+  return since.hit === 0 ? "held" : "helped";
 }
 
-function sharesOf(evidence: FixEvidence | undefined): Pick<Verdict, "before" | "since"> {
-  return evidence ? { before: evidence.before, since: evidence.since } : {};
+/** The binomial chance of at most `since.hit` failing sessions, had the earlier rate gone on. */
+function isProven({ before, since }: FixEvidence): boolean {
+  const rate = rateOf(before);
+  // In logarithms, since the first terms of a long run are too small for a number.
+  let logTerm = since.of * Math.log1p(-rate);
+  let chance = Math.exp(logTerm);
+  for (let hit = 1; hit <= since.hit; hit++) {
+    logTerm += Math.log(((since.of - hit + 1) / hit) * (rate / (1 - rate)));
+    chance += Math.exp(logTerm);
+  }
+  return chance <= CHANCE;
+}
+
+/** One clean session is added, so that "3 of 3" does not read as certainty. */
+function rateOf({ hit, of }: SessionShare): number {
+  return hit / (of + 1);
 }

@@ -1,4 +1,4 @@
-// What the logs last showed of each fix. It is small, so that every call and every briefing can afford to read it.
+// What verdicts go by. Both files are small, so that every call can afford to read them.
 import { CacheFile } from "./cache.ts";
 
 export interface SessionShare {
@@ -7,6 +7,7 @@ export interface SessionShare {
   of: number;
 }
 
+/** What the logs last showed of one fix. */
 export interface FixEvidence {
   /** The id of the review event or the approval. */
   id: string;
@@ -16,24 +17,32 @@ export interface FixEvidence {
   since: SessionShare;
   /** Epoch milliseconds of the first failure after the fix. */
   failedAt?: number;
+  /** The part of `since.hit` that had not been told the workaround. */
+  untold?: { hit: number; agents: string[] };
 }
 
-/** A run of clean sessions proves a fix once it would be this unlikely without one. */
-const CHANCE = 0.05;
+/** The first time that an agent was told a workaround. */
+export interface Telling {
+  approvalId: string;
+  /** Absent when it was published, for every agent to read. */
+  agent?: string;
+  at: number;
+}
 
 export function evidenceFile(storeDir: string): CacheFile<FixEvidence> {
   return new CacheFile(storeDir, "evidence.jsonl");
 }
 
-export function hasHeld({ before, since }: FixEvidence): boolean {
-  // One clean session is added to the earlier ones, so that "3 of 3" does not read as certainty.
-  return since.hit === 0 && (1 - before.hit / (before.of + 1)) ** since.of <= CHANCE;
+export function readTellings(storeDir: string): Telling[] {
+  return tellingsFile(storeDir).read();
 }
 
-/** The groups that were resolved and have held, so that their workarounds are no longer needed. */
-export function heldKeys(storeDir: string): Set<string> {
-  const held = evidenceFile(storeDir)
-    .read()
-    .filter((evidence) => evidence.kind === "resolved" && hasHeld(evidence));
-  return new Set(held.map(({ recurrenceKey }) => recurrenceKey));
+export async function noteTold(storeDir: string, approvals: readonly { id: string }[], agent?: string): Promise<void> {
+  const known = new Set(readTellings(storeDir).flatMap((each) => (each.agent === agent ? each.approvalId : [])));
+  const fresh = approvals.flatMap(({ id }) => (known.has(id) ? [] : { approvalId: id, agent, at: Date.now() }));
+  if (fresh.length > 0) await tellingsFile(storeDir).append(fresh);
+}
+
+function tellingsFile(storeDir: string): CacheFile<Telling> {
+  return new CacheFile(storeDir, "told.jsonl");
 }

@@ -9,6 +9,7 @@ export const VERDICT_TONES: Record<Verdict["status"], Tone> = {
   helped: "success",
   regressed: "error",
   "did not help": "error",
+  "not told": "warning",
   "too early to tell": "dim",
   "no new vents": "dim",
 };
@@ -21,7 +22,8 @@ export function fixVerdict(item: ReviewItem, now: number): string {
 /** A few words, such as "held" or "regressed after 3d". */
 export function verdictLabel({ verdict, reviewedAt, regressedAt }: ReviewItem, now: number): string {
   if (!verdict) return "";
-  const { of, status } = verdict;
+  const { of, status, untoldAgents = [] } = verdict;
+  if (status === "not told") return `still failing, with no record of telling ${untoldAgents.join(" or ")}`;
   if (of === "workaround") return status === "too early to tell" ? status : `workaround ${status}`;
   if (status === "regressed") return `regressed after ${span(timeOf(regressedAt) - timeOf(reviewedAt))}`;
   return status === "no new vents" ? `no new vents for ${span(now - timeOf(reviewedAt))}` : status;
@@ -29,7 +31,9 @@ export function verdictLabel({ verdict, reviewedAt, regressedAt }: ReviewItem, n
 
 /** Empty with no log to go by. */
 export function verdictEvidence({ verdict }: ReviewItem): string {
-  const { before, since } = verdict ?? {};
-  if (!before || !since) return "";
-  return `in ${number(before.hit)} of ${counted(before.of, "session")} before; ${number(since.hit)} of ${number(since.of)} since`;
+  if (!verdict?.before || !verdict.since) return "";
+  const { status, before, since } = verdict;
+  const earlier = `in ${number(before.hit)} of ${counted(before.of, "session")} before`;
+  const byVent = status === "regressed" && since.hit === 0 ? ", but a vent came" : "";
+  return `${earlier}; ${number(since.hit)} of ${number(since.of)} since${byVent}`;
 }

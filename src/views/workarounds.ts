@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { BriefingItem } from "../advice/briefing.ts";
+import type { ReviewItem } from "../ledger/describe.ts";
 import { projectName } from "../ledger/projects.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import { visible } from "../membrane/text.ts";
@@ -8,6 +9,7 @@ import { unique } from "../support/collections.ts";
 import { counted, number } from "./format.ts";
 import { lines, nextSteps } from "./parts.ts";
 import type { Style, Tone } from "./style.ts";
+import { fixVerdict, VERDICT_TONES } from "./verdict.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 
@@ -45,7 +47,7 @@ export function withdrawalView(
 
 export interface WorkaroundList {
   project: string;
-  workarounds: (BriefingItem & { shortId: string })[];
+  workarounds: (BriefingItem & { shortId: string; group?: ReviewItem })[];
   /** Exactly what an agent that reads `publishedFile` is told at a session's start. */
   briefing: string;
   limit: number;
@@ -66,17 +68,19 @@ export function workaroundListView(list: WorkaroundList, style: Style): string {
   const places = {
     briefed: "in the briefing",
     published: `in ${basename(publishedFile)}`,
-    held: "not in the briefing: its fix has held",
+    fixed: "not in the briefing: the problem is fixed",
     "over the limit": "not in the briefing: no room",
   };
   const tokens = number(briefing.length / CHARACTERS_PER_TOKEN);
   return lines(
     paint("bold", `${counted(workarounds.length, "workaround")} for ${name}`),
-    workarounds.flatMap(({ shortId, text, hits, status, scope, signatures }) => {
+    workarounds.flatMap(({ shortId, text, hits, status, scope, signatures, group }) => {
       const facts = [`hit ${counted(hits, "time")}`, places[status], scope === "all" && "every project"];
       const notes = [facts.filter(Boolean).join(" · "), ...signatures.map((signature) => `hint after: ${signature}`)];
       const margin = " ".repeat(shortId.length + 2);
-      return ["", `${paint("accent", shortId)}  ${text}`, ...notes.map((note) => margin + paint("dim", note))];
+      const verdict = group?.verdict ? [paint(VERDICT_TONES[group.verdict.status], fixVerdict(group, style.now))] : [];
+      const below = [...notes.map((note) => paint("dim", note)), ...verdict];
+      return ["", `${paint("accent", shortId)}  ${text}`, ...below.map((line) => margin + line)];
     }),
     "",
     briefing

@@ -2,11 +2,12 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { BRIEFING_LIMIT, briefingText, hasListLine, instructionFile, planBriefing } from "../../advice/briefing.ts";
 import { publishedFile } from "../../advice/published.ts";
 import { isSwitchedOn } from "../../advice/session.ts";
-import { countHits, Workarounds } from "../../advice/workarounds.ts";
+import { cacheGroupFacts, Workarounds } from "../../advice/workarounds.ts";
 import type { Finding } from "../../findings/finding.ts";
 import { oneOf, text } from "../../grammar/field.ts";
 import type { Syntax } from "../../grammar/syntax.ts";
 import { usageError } from "../../grammar/validate.ts";
+import { reviewItem } from "../../ledger/describe.ts";
 import { importedProposals } from "../../ledger/detail.ts";
 import type { Group } from "../../ledger/group.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -21,7 +22,7 @@ import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { approvalView, type WorkaroundList, withdrawalView, workaroundListView } from "../../views/workarounds.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingWithId, groupIdFor } from "../findings.ts";
+import { findingWithId, groupIdFor, refreshVerdicts } from "../findings.ts";
 import { keyParam } from "../params.ts";
 
 const EITHER = "Give either the text, or from=<id> of a vent or finding that has one.";
@@ -94,16 +95,25 @@ export const listWorkarounds = defineAction({
   section: "Look",
   role: "agent",
   params: Params({}),
-  async run(_, { db, cwd, env }): Promise<WorkaroundList> {
-    await countHits(db);
+  async run(_, context): Promise<WorkaroundList> {
+    const { db, cwd, env } = context;
+    await refreshVerdicts(context);
+    await cacheGroupFacts(db);
     const file = publishedFile(cwd);
-    const items = planBriefing(
-      await new Workarounds(db.store.paths.storeDir).inProject(cwd),
-      instructionFile(file) ?? "",
-    );
+    const workarounds = await new Workarounds(db.store.paths.storeDir).inProject(cwd);
+    const items = planBriefing(workarounds, instructionFile(file) ?? "");
     return {
       project: projectOf(cwd),
-      workarounds: items.map((item) => ({ ...item, shortId: shortIdOf(item.recurrenceKey) })),
+      workarounds: await db.read((ledger) =>
+        items.map((item) => {
+          const group = ledger.groupOf(item.recurrenceKey);
+          return {
+            ...item,
+            shortId: shortIdOf(group?.key ?? item.recurrenceKey),
+            group: group && reviewItem(group, ledger),
+          };
+        }),
+      ),
       briefing: (isSwitchedOn("BRIEFING", env) && briefingText(items)) || "",
       limit: BRIEFING_LIMIT,
       publishedFile: file,

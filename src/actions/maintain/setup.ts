@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { AGENTS } from "../../agents/table.ts";
 import { oneOf } from "../../grammar/field.ts";
-import { CachedValue } from "../../store/advice-cache.ts";
+import { CacheFile } from "../../store/cache.ts";
 import { issueGrant } from "../../store/grants.ts";
 import { isoTime } from "../../support/time.ts";
 import { setupView } from "../../views/setup.ts";
@@ -32,10 +32,10 @@ export const setup = defineAction({
     // Full paths, because a desktop client does not get the shell's PATH. Pi itself may be no Node binary.
     const node = basename(process.execPath).startsWith("node") ? process.execPath : "node";
     const server = cliPath ? { command: node, args: [cliPath, "mcp"] } : { command: "agent-vent", args: ["mcp"] };
-    const note = new CachedValue<{ names?: string[] }>(db.store.paths.storeDir, "settings-before-setup");
-    const userHad = new Set(note.read()?.names);
+    const note = new CacheFile<{ name: string }>(db.store.paths.storeDir, "settings-before-setup.jsonl");
+    const userHad = new Set(note.read().map(({ name }) => name));
     const report = await setUpClients({ client, remove: mode === "remove", server, env, userHad });
-    await note.write(userHad.size > 0 ? { names: [...userHad] } : {});
+    await note.replace([...userHad].map((name) => ({ name })));
     return report;
   },
   view: setupView,

@@ -7,6 +7,7 @@ import { oneOf } from "../../grammar/field.ts";
 import { covers, projectOf } from "../../ledger/projects.ts";
 import { redact } from "../../membrane/redact.ts";
 import { visible } from "../../membrane/text.ts";
+import { noteTold } from "../../store/evidence.ts";
 import { unique } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { writeAtomically } from "../../support/files.ts";
@@ -22,10 +23,12 @@ export const publishWorkarounds = defineAction({
   params: Params({ mode: Optional(oneOf("mode", ["apply"], { aliases: ["apply"] })) }),
   async run({ mode }, { db, cwd }) {
     const project = projectOf(cwd);
+    const { storeDir } = db.store.paths;
     // One that reaches this project only by scope=all is about another project, which its readers may not know of.
-    const current = (await new Workarounds(db.store.paths.storeDir).inProject(cwd))
-      .filter(({ projects }) => covers({ projects }, project))
-      .map(({ text }) => text);
+    const own = (await new Workarounds(storeDir).inProject(cwd)).filter(({ projects }) =>
+      covers({ projects }, project),
+    );
+    const current = own.map(({ text }) => text);
     const { reviewEvents } = db.store.logs;
     await reviewEvents.refresh();
     const former = reviewEvents.contents.entries.flatMap((event) =>
@@ -39,6 +42,7 @@ export const publishWorkarounds = defineAction({
     const { text, kept } = withBlock(before, current, former);
     const isApplied = mode === "apply" && text !== before;
     if (isApplied) await save(path, text);
+    if (mode === "apply") await noteTold(storeDir, own);
     return { path, count: unique(current).length, kept, diff: await diffOf(basename(path), before, text), isApplied };
   },
   view: publishView,

@@ -1,6 +1,7 @@
 // Briefings, hints and nudges for agents that have hooks. One session's hooks run partly in the MCP server and partly in
 // processes of their own, so what they remember is kept in the store's cache.
 import { basename } from "node:path";
+import pLimit from "p-limit";
 import type { Caller } from "../../actions/action.ts";
 import { instructionsOf } from "../../advice/briefing.ts";
 import { RecentFailures } from "../../advice/recent-failures.ts";
@@ -12,7 +13,7 @@ import { commandOf, subjectOf } from "../../findings/command.ts";
 import { edges } from "../../findings/output.ts";
 import { clean } from "../../membrane/text.ts";
 import { ID_LIMIT, optionalPath, optionalText } from "../../model/vent-record.ts";
-import { Journal } from "../../store/advice-cache.ts";
+import { Journal } from "../../store/journal.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { countOf } from "../../support/collections.ts";
 
@@ -29,6 +30,7 @@ type CallStamps = Pick<Caller, "session" | "sessionFile" | "model"> & { cwd?: st
 export class Hooks {
   readonly adviser: Adviser;
   private readonly storeDir: string;
+  private readonly queue = pLimit(1);
 
   constructor(env: NodeJS.ProcessEnv) {
     this.storeDir = storeDirOf(env);
@@ -36,15 +38,24 @@ export class Hooks {
   }
 
   /** The JSON that makes the agent add our text to its model's context, if there is any. */
-  async answer(agent: Agent, payload: HookPayload, event: HookEvent): Promise<string | undefined> {
+  answer(agent: Agent, payload: HookPayload, event: HookEvent): Promise<string | undefined> {
+    // Calls that fail side by side would each be given the hint.
+    return this.queue(() => this.answerInTurn(agent, payload, event));
+  }
+
+  private async answerInTurn(agent: Agent, payload: HookPayload, event: HookEvent): Promise<string | undefined> {
     if (event.kind === "vent") {
-      await this.callJournal(agent, event.callKey).add([stampsOf(payload)]);
+      await this.callJournal(agent, event.callKey).append([stampsOf(payload)]);
       return undefined;
     }
     const cwd = payload.cwd || process.cwd();
     const memory = new StoredMemory(this.sessionJournal(agent, payload.session_id), payload.agent_id || undefined);
     if (event.kind === "compaction" || (event.kind === "start" && event.isNewContext)) memory.forget();
-    if (event.kind === "start") memory.tell(await this.adviser.briefing(cwd, () => instructionsOf(agent, cwd), memory));
+    if (event.kind === "start") {
+      const instructions = (): string => instructionsOf(agent, cwd);
+      const inContext = (): string[] => memory.inContext();
+      memory.tell(await this.adviser.briefing({ agent: agent.name, cwd, instructions, inContext }));
+    }
     if (event.kind === "results") {
       for (const result of event.results.filter(({ id }) => !memory.hasSeen(id))) {
         const text = await this.adviser.afterCall({ ...result, cwd }, memory, true);
@@ -134,7 +145,7 @@ class StoredMemory implements SessionMemory {
   /** Returns the texts that were told since it was read. */
   async save(): Promise<string[]> {
     const added = this.entries.slice(this.savedCount);
-    if (added.length > 0) await this.journal.add(added);
+    if (added.length > 0) await this.journal.append(added);
     return textsOf(added);
   }
 }

@@ -94,9 +94,8 @@ class Connection {
     const { agent, caller } = this;
     const client = await agent?.setup?.client(caller.env);
     if (await client?.runsHooks?.().catch(() => false)) return INSTRUCTIONS;
-    const briefing = await this.hooks.adviser
-      .briefing(caller.cwd, () => instructionsOf(agent, caller.cwd))
-      .catch(() => undefined);
+    const instructions = (): string => instructionsOf(agent, caller.cwd);
+    const briefing = await this.hooks.adviser.briefing({ agent: this.clientName, cwd: caller.cwd, instructions });
     return briefing ? `${INSTRUCTIONS}\n\n${briefing}` : INSTRUCTIONS;
   }
 

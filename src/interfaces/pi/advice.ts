@@ -12,6 +12,7 @@ import type {
 import { RecentFailures } from "../../advice/recent-failures.ts";
 import { Adviser, type SessionMemory } from "../../advice/session.ts";
 import { Workarounds } from "../../advice/workarounds.ts";
+import { pi as piAgent } from "../../agents/pi/index.ts";
 import { HINT_PREFIX } from "../../findings/output.ts";
 import { mayHideFailure } from "../../findings/trouble-words.ts";
 import { TOOL_NAME } from "../../model/vocabulary.ts";
@@ -38,10 +39,9 @@ export class PiAdvice {
   /** The message to send with a prompt, unless the context holds it already. */
   async briefing(ctx: ExtensionContext): Promise<BeforeAgentStartEventResult["message"]> {
     this.justTold = [];
-    // A store that cannot be read is reported by the next command.
-    const content = await this.adviser
-      .briefing(ctx.cwd, () => ctx.getSystemPrompt(), this.memoryOf(ctx))
-      .catch(() => undefined);
+    const { inContext } = this.memoryOf(ctx);
+    const instructions = (): string => ctx.getSystemPrompt();
+    const content = await this.adviser.briefing({ agent: piAgent.name, cwd: ctx.cwd, instructions, inContext });
     return content ? { customType: BRIEFING_TYPE, content, display: true } : undefined;
   }
 
