@@ -94,13 +94,13 @@ test("only the interfaces print", () => {
 test("outside the store, only these may write a file or start a program", () => {
   const canWrite = ({ from, isType, names }) =>
     !isType &&
-    (/^(?:write-file-atomic|proper-lockfile|tinyexec|node:child_process)$/.test(from) ||
+    (/^(?:proper-lockfile|tinyexec|node:child_process)$/.test(from) ||
       (/^node:fs|^src\/support\/files/.test(from) &&
         names.some((name) => !READS.test(name) && !/^read|^openForReading$|^[A-Z_]+$/.test(name))));
   const allowed = [
     /^src\/support\/(?:files|lines)\.ts$/,
     /^src\/agents\/.*setup/, // other programs' settings
-    /^src\/exchange\/channels\/file-sinks\.ts$/,
+    /^src\/exchange\/channels\/(?:deliver|sender)\.ts$/, // the file sinks, and the process that sends copies
     /^src\/actions\/share\//, // files that a person asked for
     /^src\/interfaces\/(?:print|launch\/load-core)\.ts$/, // the terminal, and the code cache
   ];

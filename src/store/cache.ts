@@ -1,10 +1,14 @@
-// The store's cache/ folder holds only what can be worked out again, so a damaged or unwritable file is no fault.
+// The store's cache holds only what can be worked out again, so a damaged or unwritable file is no fault.
 import { closeSync, constants, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../support/errors.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { appendLines, PRIVATE_FILE, writeAtomically } from "../support/files.ts";
-import { makeOwnFolder, makeStoreDir, openOwn, readOwn, statOwn } from "./files.ts";
+import { CACHE_FOLDER, makeOwnFolder, makeStoreDir, openOwn, readOwn, statOwn } from "./files.ts";
+
+export function cacheDirOf(storeDir: string): string {
+  return join(storeDir, CACHE_FOLDER);
+}
 
 /** A file of JSON lines in the cache. Several processes may append to it at once. */
 export class CacheFile<Entry extends object> {
@@ -14,7 +18,7 @@ export class CacheFile<Entry extends object> {
   /** `name` may lead through one folder. */
   constructor(storeDir: string, name: string) {
     this.storeDir = storeDir;
-    this.path = join(storeDir, "cache", name);
+    this.path = join(cacheDirOf(storeDir), name);
   }
 
   /** For a small file. */
@@ -50,7 +54,7 @@ export class CacheFile<Entry extends object> {
   private async ifWritable(write: () => Promise<void>): Promise<void> {
     try {
       makeStoreDir(this.storeDir);
-      for (const folder of [join(this.storeDir, "cache"), dirname(this.path)]) makeOwnFolder(folder);
+      for (const folder of [cacheDirOf(this.storeDir), dirname(this.path)]) makeOwnFolder(folder);
       await write();
     } catch (error) {
       if (!systemCode(error)) throw error;

@@ -1,28 +1,30 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { errorText, systemCode, VentError } from "../support/errors.ts";
-import { PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
+import { systemCode, VentError } from "../support/errors.ts";
+import { causeOf, PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 
-const OUR_NAMES =
-  "/.gitignore\n/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n/config.toml\n/cache/\n/refusals.json\n/.vents.*\n/.receipt.*\n";
+/** Its name is one that no other program uses, because `erase` deletes it whole. */
+export const CACHE_FOLDER = "vent-cache";
 
-const MENDS: Record<string, string> = {
-  ENOSPC: "The disk is full. Free some space and try again.",
-  EDQUOT: "The disk quota is used up. Free some space and try again.",
-  EFBIG: "The file has reached the system's size limit. Raise the limit or archive some groups.",
-  EROFS: "The disk is read-only. Make it writable, or point PI_AGENT_VENT_DIR at another folder.",
-  EACCES: "Permission was denied. Check the owner and mode, or point PI_AGENT_VENT_DIR at another folder.",
-  EPERM: "The system did not permit it. Check the owner and mode, or point PI_AGENT_VENT_DIR at another folder.",
-  ENOTDIR: "Part of the path is a file. Point PI_AGENT_VENT_DIR at a folder.",
-  EEXIST: "A file is in the way. Move it, or point PI_AGENT_VENT_DIR at a folder.",
-};
+/** All that the store keeps in its folder. PI_AGENT_VENT_DIR may name a folder that also holds the user's own work. */
+export const OUR_FILES = [
+  "vents.jsonl",
+  ...["review", "curation", "retention", "amend", "erase"].map((kind) => `${kind}-events.jsonl`),
+  "config.toml",
+  "sync.json",
+  "refusals.json",
+];
+export const OUR_FOLDERS = ["backups", "grants", "outbox", CACHE_FOLDER];
+const IGNORE_HEADING = "# agent-vent's files";
+const IGNORED = [...OUR_FILES, ...OUR_FOLDERS, "vents.jsonl.lock", ".receipt.*.json", ".erasure.*.json", ".*.tmp"];
 
 /** A system error as one that names the mend; any other error as it is. */
 export function explainStoreError(error: unknown, storeDir: string): unknown {
   const code = systemCode(error);
   if (typeof code !== "string" || !/^E[A-Z]+$/.test(code)) return error;
-  const mend = MENDS[code] ?? errorText(error);
-  return new VentError("storage", `Cannot use the store in ${storeDir} (${code}). ${mend}`, { cause: error });
+  const cause = code === "ENOTDIR" || code === "EEXIST" ? "A file is in the way. Move it." : causeOf(error);
+  const message = `Cannot use the store in ${storeDir} (${code}). ${cause} PI_AGENT_VENT_DIR can name another folder.`;
+  return new VentError("storage", message, { cause: error });
 }
 
 /** What is at `path`, if anything. A link could send private text anywhere, so one is refused. */
@@ -46,19 +48,21 @@ export function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 }
 
+/** Makes the store's folder, and keeps our files, and only ours, out of any repository that it lies in. */
 export function makeStoreDir(storeDir: string): void {
-  const ignoreFile = join(storeDir, ".gitignore");
-  if (fs.lstatSync(ignoreFile, { throwIfNoEntry: false })) return;
+  const path = join(storeDir, ".gitignore");
+  const old = fs.lstatSync(path, { throwIfNoEntry: false });
+  // Once the store is in use, the file is the user's to edit.
+  if (old && (!old.isFile() || fs.existsSync(join(storeDir, "vents.jsonl")))) return;
+  if (old && fs.readFileSync(path, "utf8").includes(IGNORE_HEADING)) return;
   fs.mkdirSync(storeDir, { recursive: true, mode: PRIVATE_FOLDER });
+  const names = (old ? IGNORED : [".gitignore", ...IGNORED]).map((name) => `/${name}\n`);
   try {
-    // PI_AGENT_VENT_DIR may name a folder that holds the user's own work, which git must go on seeing.
-    const isOurs = namesIn(storeDir).every(
-      (name) => /\.(jsonl|toml|lock|cache)$|^(backups|grants|\..*)$/.test(name) && name !== ".git",
-    );
-    fs.writeFileSync(ignoreFile, isOurs ? "*\n" : OUR_NAMES, { mode: PRIVATE_FILE });
+    fs.appendFileSync(path, `${old ? "\n" : ""}${IGNORE_HEADING}\n${names.join("")}`, { mode: PRIVATE_FILE });
   } catch (error) {
-    // An empty one would be taken for done and ignore nothing.
-    fs.rmSync(ignoreFile, { force: true });
+    // Part of the list would be taken for all of it.
+    if (old) fs.truncateSync(path, old.size);
+    else fs.rmSync(path, { force: true });
     throw error;
   }
 }

@@ -9,12 +9,14 @@ import { MINUTE } from "../support/time.ts";
 import { makeOwnFolder, makeStoreDir, namesIn, statOwn } from "./files.ts";
 
 const GRANT_LIFE_MS = 10 * MINUTE;
+const GRANT_NAME = /^[\da-f]{64}\.\d+$/;
 
 export function issueGrant(storeDir: string): { token: string; expiresAt: number } {
   const folder = join(storeDir, "grants");
   makeStoreDir(storeDir);
   makeOwnFolder(folder);
-  for (const name of namesIn(folder)) if (!isLive(name)) rmSync(join(folder, name), { force: true });
+  for (const name of namesIn(folder))
+    if (GRANT_NAME.test(name) && !isLive(name)) rmSync(join(folder, name), { force: true });
   const token = randomBytes(24).toString("hex");
   const expiresAt = Date.now() + GRANT_LIFE_MS;
   writeFileSync(join(folder, `${sha256(token)}.${expiresAt}`), "", { mode: PRIVATE_FILE, flag: "wx" });

@@ -118,7 +118,7 @@ function receiptFor(
 const LINE_BREAK = Buffer.of(NEWLINE);
 
 /** `numbers` ascend. */
-export async function takeLines(file: Buffer, numbers: number[]): Promise<{ rest: Buffer[]; taken: NumberedLine[] }> {
+async function takeLines(file: Buffer, numbers: number[]): Promise<{ rest: Buffer[]; taken: NumberedLine[] }> {
   const cursor = new LineCursor(file);
   const rest: Buffer[] = [];
   const taken: NumberedLine[] = [];
@@ -130,7 +130,7 @@ export async function takeLines(file: Buffer, numbers: number[]): Promise<{ rest
 }
 
 /** Puts each line back under its old number, or at the end of a file that has become shorter than that. */
-export async function putLines(file: Buffer, lines: readonly NumberedLine[]): Promise<Buffer[]> {
+async function putLines(file: Buffer, lines: readonly NumberedLine[]): Promise<Buffer[]> {
   const cursor = new LineCursor(file);
   const parts: Buffer[] = [];
   const add = (part: Buffer): void => {

@@ -1,11 +1,10 @@
 // A lock can have two holders, so a rewrite does not trust it. It creates its temporary file before it reads,
 // and every other writer deletes such files after it writes. If anything was written since the read,
 // the rename finds no file and the rewrite fails, having changed nothing.
-import { randomUUID } from "node:crypto";
 import { promises, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
-import { PRIVATE_FILE } from "../support/files.ts";
+import { PRIVATE_FILE, temporaryPathFor, writeVerified } from "../support/files.ts";
 import { flushFolder, namesIn } from "./files.ts";
 
 interface Rewritable {
@@ -18,14 +17,13 @@ export type Replace = (parts: readonly Buffer[]) => Promise<void>;
 
 /** Runs `work` on the log as it now stands. `replace` swaps in new bytes, unless the file has changed since. */
 export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Promise<T>): Promise<T> {
-  const temporary = join(dirname(log.path), `.${basename(log.path)}.${randomUUID()}.tmp`);
+  const temporary = temporaryPathFor(log.path);
   const file = await promises.open(temporary, "wx", PRIVATE_FILE);
   try {
     cancelRewrites(log.path, temporary);
     await log.refresh();
     return await work(async (parts) => {
-      for (const part of parts) await file.writeFile(part);
-      await file.sync();
+      await writeVerified(file, parts);
       if (!log.isCurrent() || !tryRename(temporary, log.path)) {
         throw new VentError("refused", "The store changed while it was being rewritten. Nothing was moved; try again.");
       }

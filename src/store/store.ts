@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent, TitleEvent } from "../model/events.ts";
 import type { StoredVent } from "../model/vent-record.ts";
 import { VentError } from "../support/errors.ts";
-import { homeOf } from "../support/paths.ts";
+import { expandHome } from "../support/paths.ts";
 import { makeStoreDir, statOwn } from "./files.ts";
 import { eventFormat, ventFormat } from "./line-formats.ts";
 import { withLock } from "./lock.ts";
@@ -74,7 +74,7 @@ export interface StorePaths {
 }
 
 export function storeDirOf(env: NodeJS.ProcessEnv): string {
-  return resolve(env.PI_AGENT_VENT_DIR || join(homeOf(env), ".pi", "agent", "agent-vent"));
+  return resolve(expandHome(env.PI_AGENT_VENT_DIR || "~/.pi/agent/agent-vent", env));
 }
 
 export function storePaths(storeDir: string): StorePaths {

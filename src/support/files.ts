@@ -1,5 +1,8 @@
+import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { errorText, systemCode, VentError } from "./errors.ts";
 import { yieldIfDue } from "./event-loop.ts";
 import { NEWLINE } from "./lines.ts";
 
@@ -18,10 +21,62 @@ export function readAt(fd: number, position: number, length: number): Buffer {
   return bytes.subarray(0, fs.readSync(fd, bytes, 0, length, position));
 }
 
-/** Replaces a file in one step. Without `mode`, an existing file keeps its own. */
+/**
+ * Replaces a file in one step, or throws and leaves it as it was. A link to the file stays a link, the file keeps its
+ * owner, and without `mode` it keeps its mode.
+ */
 export async function writeAtomically(path: string, text: string, mode?: number): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, text, { mode });
+  const old = fs.statSync(path, { throwIfNoEntry: false });
+  const target = old ? fs.realpathSync(path) : path;
+  const temporary = temporaryPathFor(target);
+  const file = await fs.promises.open(temporary, "wx", mode ?? old?.mode);
+  try {
+    try {
+      // The umask may have narrowed the mode, and under sudo a new file is root's.
+      if (old && mode === undefined) await file.chmod(old.mode);
+      if (old && process.getuid?.() === 0) await file.chown(old.uid, old.gid);
+      await writeVerified(file, [Buffer.from(text)]);
+    } finally {
+      await file.close();
+    }
+    fs.renameSync(temporary, target);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** Fills a new file, and resolves only once the disk holds all of it. Every file that replaces another is written so. */
+export async function writeVerified(file: fs.promises.FileHandle, parts: readonly Buffer[]): Promise<void> {
+  for (const part of parts) await file.writeFile(part);
+  await file.sync();
+  const wanted = parts.reduce((sum, part) => sum + part.length, 0);
+  const { size } = await file.stat();
+  if (size !== wanted) throw Object.assign(new Error(`The disk took ${size} of ${wanted} bytes.`), { code: "EIO" });
+}
+
+/** Where the next content of `path` is written before it takes its place. */
+export function temporaryPathFor(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${randomBytes(6).toString("hex")}.tmp`);
+}
+
+const WRITE_FAULTS: Record<string, string> = {
+  ENOSPC: "The disk is full. Free some space and try again.",
+  EDQUOT: "The disk quota is used up. Free some space and try again.",
+  EFBIG: "The file has reached the system's size limit. Raise the limit and try again.",
+  EROFS: "The disk is read-only. Make it writable and try again.",
+  EACCES: "Permission was denied. Check the owner and mode.",
+  EPERM: "The system did not permit it. Check the owner and mode.",
+};
+
+/** The cause of a system error, and its mend. */
+export function causeOf(error: unknown): string {
+  return WRITE_FAULTS[systemCode(error) ?? ""] ?? errorText(error);
+}
+
+/** A system error from writing `path` as one that names the mend; any other error as it is. */
+export function explainWriteError(error: unknown, path: string): unknown {
+  const code = systemCode(error);
+  return code ? new VentError("storage", `Cannot write ${path} (${code}). ${causeOf(error)}`, { cause: error }) : error;
 }
 
 /**

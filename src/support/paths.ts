@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 
 export function homeOf(env: NodeJS.ProcessEnv): string {
   return env.HOME || homedir();
@@ -13,4 +13,13 @@ export function expandHome(path: string, env: NodeJS.ProcessEnv): string {
 /** The absolute form of a path that a caller typed. */
 export function userPath(given: string, { cwd, env }: { cwd: string; env: NodeJS.ProcessEnv }): string {
   return resolve(cwd, expandHome(given, env));
+}
+
+/** The process's working folder. Once that is deleted the system no longer names it, but the shell's PWD still does. */
+export function workingFolder(env: NodeJS.ProcessEnv): string {
+  try {
+    return process.cwd();
+  } catch {
+    return env.PWD && isAbsolute(env.PWD) ? env.PWD : homeOf(env);
+  }
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { sha256 } from "../../support/hash.ts";
+import { expandHome } from "../../support/paths.ts";
 import type { Config } from "./config-file.ts";
 
 /** Reads the user's channels and sinks. With no file this costs one failed read, as it runs for every vent. */
@@ -33,5 +34,5 @@ export function configIdOf(storeDir: string, env: NodeJS.ProcessEnv): string {
 }
 
 export function configPathOf(storeDir: string, env: NodeJS.ProcessEnv): string {
-  return resolve(env.PI_AGENT_VENT_CONFIG?.trim() || join(storeDir, "config.toml"));
+  return resolve(expandHome(env.PI_AGENT_VENT_CONFIG?.trim() || join(storeDir, "config.toml"), env));
 }
