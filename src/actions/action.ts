@@ -3,7 +3,7 @@ import { agentInShell } from "../agents/table.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { CommandPrinter, Interface } from "../grammar/commands.ts";
 import { personCommandPrinter } from "../grammar/commands.ts";
-import { readingOf } from "../grammar/field.ts";
+import { rulesOf } from "../grammar/field.ts";
 import type { Syntax } from "../grammar/syntax.ts";
 import { type Request, schemaOf, wordsOf } from "../grammar/syntax.ts";
 import type { Database } from "../ledger/database.ts";
@@ -79,7 +79,7 @@ export function assertAllowed(
   caller: Pick<Caller, "role" | "via"> & Partial<Caller>,
 ): void {
   const words = wordsOf(action);
-  const option = Object.keys(params).find((field) => readingOf(schemaOf(action, field)).isForPeople);
+  const option = Object.keys(params).find((field) => rulesOf(schemaOf(action, field)).isForPeople);
   if (isAllowed(action, caller) && (caller.role === "person" || !option)) return;
   const name = `"${isAllowed(action, caller) ? `${option}=` : words.join(" ")}"`;
   const ask = personCommandPrinter(action.interfaces?.includes("slash") === false ? "cli" : caller.via)(...words);

@@ -78,14 +78,18 @@ export const filters = {
   since,
 };
 
+export function filterOf(filters: Filters, caller: Pick<Context, "cwd" | "env">): VentFilter {
+  return new VentFilter(filters, (path) => userPath(path, caller));
+}
+
 /** Reads the store and hands `work` the groups that the request's filters leave. */
 export function readSelection<T>(
   filters: Filters,
-  context: Context,
+  context: Pick<Context, "db" | "cwd" | "env">,
   work: (selection: Selection) => T | Promise<T>,
   apply: "groups" | "narrowed" = "groups",
 ): Promise<T> {
-  const filter = new VentFilter(filters, (path) => userPath(path, context));
+  const filter = filterOf(filters, context);
   return context.db.read((ledger) => {
     const groups = filter[apply](ledger.groups);
     const scope: Scope = {

@@ -1,7 +1,7 @@
 // What each interface received, as a request from the table.
 
 import { parseWords } from "../grammar/parse.ts";
-import { shellWords, splitWords, type Word } from "../grammar/split.ts";
+import { shellWords, splitWords, type TypedWord } from "../grammar/split.ts";
 import { type Request, wordsOf } from "../grammar/syntax.ts";
 import { readToolInput } from "../grammar/tool-input.ts";
 import { assertSize, validated } from "../grammar/validate.ts";
@@ -35,7 +35,7 @@ export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "via
   return validated(action, params);
 }
 
-function fromWords(words: readonly Word[], fallback: string): Request<Action> {
+function fromWords(words: readonly TypedWord[], fallback: string): Request<Action> {
   const helpAt = words.findIndex(({ text, isLiteral }) => !isLiteral && /^(--help|-h)$/.test(text));
   const before = words.slice(0, helpAt);
   // After anything but the command's own words it may be text, as in "record pytest -h prints nothing".

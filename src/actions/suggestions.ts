@@ -1,5 +1,5 @@
 import { completionOf, type Suggestion } from "../grammar/completion.ts";
-import type { Reading } from "../grammar/field.ts";
+import type { FieldRules } from "../grammar/field.ts";
 import type { Database } from "../ledger/database.ts";
 import type { Group } from "../ledger/group.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -32,7 +32,7 @@ export async function suggestionsFor(
 /** The store's ids, keys or facet values that hold `partial`, the likeliest first. */
 async function storeSuggestions(
   ledger: Ledger,
-  kind: NonNullable<Reading["offers"]>,
+  kind: NonNullable<FieldRules["offers"]>,
   partial: string,
 ): Promise<Suggestion[]> {
   if (kind === "keys") {

@@ -4,7 +4,7 @@ import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { TSchema } from "sinclair-typebox";
 import { loadConfig } from "../exchange/channels/config.ts";
-import { readingOf } from "../grammar/field.ts";
+import { rulesOf } from "../grammar/field.ts";
 import { nameOf } from "../grammar/syntax.ts";
 import { clean } from "../membrane/text.ts";
 import { TOOL_NAME } from "../model/vocabulary.ts";
@@ -66,7 +66,7 @@ export async function toolDefinition(
 
 /** Limits are left out: a host would reject a whole call for going over one, where we clip. */
 function declared(schema: TSchema, name: string): object {
-  const { choices } = readingOf(schema);
+  const { choices } = rulesOf(schema);
   if (choices) return { type: "string", enum: choices };
   if (schema.type === "array") return { type: "array", items: { type: "string" } };
   return { type: schema.type, ...(HINTS[name] && { description: HINTS[name] }) };

@@ -1,4 +1,4 @@
-import { type Reading, readingOf } from "./field.ts";
+import { type FieldRules, rulesOf } from "./field.ts";
 import { fieldNamed, optionsOf, type Syntax, schemaOf, slotsOf, wordsOf } from "./syntax.ts";
 
 export interface Suggestion {
@@ -13,7 +13,7 @@ export interface Completion {
   partial: string;
   suggestions: Suggestion[];
   /** What the store could add to them. */
-  offers?: Reading["offers"];
+  offers?: FieldRules["offers"];
 }
 
 export function completionOf(table: readonly (Syntax & { about: string })[], line: string): Completion {
@@ -50,17 +50,17 @@ export function completionOf(table: readonly (Syntax & { about: string })[], lin
 
   const loose = slots
     .filter(
-      (slot) => !slot.isOrdered && !readingOf(schemaOf(form, slot.field)).choices?.some((word) => given.includes(word)),
+      (slot) => !slot.isOrdered && !rulesOf(schemaOf(form, slot.field)).choices?.some((word) => given.includes(word)),
     )
     .map(({ field }) => field);
-  const options = optionsOf(form).map((field) => ({ word: `${readingOf(schemaOf(form, field)).title}=` }));
+  const options = optionsOf(form).map((field) => ({ word: `${rulesOf(schemaOf(form, field)).title}=` }));
   return { head, partial, suggestions: [...nextWords.values(), ...valuesOf(form, loose).suggestions, ...options] };
 }
 
 function valuesOf(form: Syntax, fields: string[]): Pick<Completion, "suggestions" | "offers"> {
-  const readings = fields.map((field) => readingOf(schemaOf(form, field)));
+  const rules = fields.map((field) => rulesOf(schemaOf(form, field)));
   return {
-    suggestions: readings.flatMap(({ choices = [] }) => choices.map((word) => ({ word }))),
-    offers: readings[0]?.offers,
+    suggestions: rules.flatMap(({ choices = [] }) => choices.map((word) => ({ word }))),
+    offers: rules[0]?.offers,
   };
 }

@@ -18,7 +18,7 @@ import { enumReader } from "../model/vocabulary.ts";
 const MAX_LIMIT = 100;
 
 /** How a parameter is named and read, kept on its TypeBox schema. */
-export interface Reading {
+export interface FieldRules {
   /** Its name in usage lines, and one more name to set it by. */
   title: string;
   /** What a right value looks like, to follow "Use". */
@@ -34,15 +34,15 @@ export interface Reading {
   isForPeople?: boolean;
 }
 
-type Options = Partial<Reading>;
+type Options = Partial<FieldRules>;
 
-export function readingOf(schema: TSchema): Reading {
-  return schema.reading;
+export function rulesOf(schema: TSchema): FieldRules {
+  return schema.rules;
 }
 
 export function text(title: string, options?: Options): TString {
   const read = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
-  return StringOf({ minLength: 1, reading: { title, expects: "some text", read, ...options } });
+  return StringOf({ minLength: 1, rules: { title, expects: "some text", read, ...options } });
 }
 
 export function oneOf<const T extends string>(
@@ -51,21 +51,21 @@ export function oneOf<const T extends string>(
   { spellings, ...options }: Options & { spellings?: Record<string, T> } = {},
 ): TUnion<TLiteral<T>[]> {
   const expects = choices.length > 1 ? `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}` : `${choices}`;
-  const reading: Reading = { title, expects, choices, read: enumReader(choices, spellings), ...options };
+  const rules: FieldRules = { title, expects, choices, read: enumReader(choices, spellings), ...options };
   return Union(
     choices.map((choice) => Literal(choice)),
-    { reading },
+    { rules },
   ) as TUnion<TLiteral<T>[]>;
 }
 
 export function list(title: string, options?: Options): TArray<TString> {
   const read = (value: unknown): unknown[] => [value].flat();
-  return ArrayOf(StringOf({ minLength: 1 }), { reading: { title, expects: "a list of words", read, ...options } });
+  return ArrayOf(StringOf({ minLength: 1 }), { rules: { title, expects: "a list of words", read, ...options } });
 }
 
 export function amount(title: string, maximum: number, options?: Options): TNumber {
-  const reading: Reading = { title, expects: `a number from 0 to ${maximum}`, read: numberIn, ...options };
-  return NumberOf({ minimum: 0, maximum, reading });
+  const rules: FieldRules = { title, expects: `a number from 0 to ${maximum}`, read: numberIn, ...options };
+  return NumberOf({ minimum: 0, maximum, rules });
 }
 
 export function rowLimit(): TInteger {
@@ -73,7 +73,7 @@ export function rowLimit(): TInteger {
     const number = numberIn(value);
     return typeof number === "number" ? Math.min(Math.max(number, 1), MAX_LIMIT) : number;
   };
-  return Integer({ reading: { title: "n", expects: `a whole number from 1 to ${MAX_LIMIT}`, read } });
+  return Integer({ rules: { title: "n", expects: `a whole number from 1 to ${MAX_LIMIT}`, read } });
 }
 
 export function isRowLimit(word: string): boolean {

@@ -1,13 +1,13 @@
 import type { Fields } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
-import { isRowLimit, readingOf } from "./field.ts";
-import type { Word } from "./split.ts";
+import { isRowLimit, rulesOf } from "./field.ts";
+import type { TypedWord } from "./split.ts";
 import { fieldNamed, optionsOf, type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
 import { accepted, closestWord, echo, usageError, validated } from "./validate.ts";
 
 /** Turns words into a request. It reads nothing but the words. */
-export function parseWords<S extends Syntax>(table: readonly S[], words: readonly Word[]): Request<S> {
+export function parseWords<S extends Syntax>(table: readonly S[], words: readonly TypedWord[]): Request<S> {
   const { action, rest } = findForm(table, words);
   try {
     return validated(action, fieldsFromWords(action, rest));
@@ -23,7 +23,10 @@ export function parseWords<S extends Syntax>(table: readonly S[], words: readonl
 }
 
 /** The form with the most matching words, and the words after those. */
-export function findForm<S extends Syntax>(table: readonly S[], words: readonly Word[]): { action: S; rest: Word[] } {
+export function findForm<S extends Syntax>(
+  table: readonly S[],
+  words: readonly TypedWord[],
+): { action: S; rest: TypedWord[] } {
   const typed = words.slice(0, 2).map(({ text, isLiteral }) => (isLiteral ? "" : text.toLowerCase()));
   const [action] = table
     .filter((form) => wordsOf(form).every((word, index) => word === typed[index]))
@@ -53,7 +56,7 @@ function mendFor(table: readonly Syntax[], typed: string): string {
 }
 
 /** A question that names the one of `siblings` whose second word `word` is probably a slip for. */
-function closestForm(siblings: readonly Syntax[], word: Word | undefined): string | undefined {
+function closestForm(siblings: readonly Syntax[], word: TypedWord | undefined): string | undefined {
   const seconds = siblings.flatMap((form) => wordsOf(form)[1] ?? []);
   const guess = word && closestCommand(word.text, seconds);
   return guess && `Did you mean "${wordsOf(siblings[0] as Syntax)[0]} ${guess}"?`;
@@ -65,7 +68,7 @@ function closestCommand(typed: string, known: readonly string[]): string | undef
   return closestWord(typed, known) ?? (begun.length === 1 ? begun[0] : undefined);
 }
 
-export function fieldsFromWords(action: Syntax, words: readonly Word[], given: Fields = {}): Fields {
+export function fieldsFromWords(action: Syntax, words: readonly TypedWord[], given: Fields = {}): Fields {
   const { fields, bare } = takeOptions(action, words);
   const open = slotsOf(action).filter(({ field }) => fields[field] === undefined && given[field] === undefined);
   for (const { field } of open.filter((slot) => slot.isOrdered)) {
@@ -78,7 +81,7 @@ export function fieldsFromWords(action: Syntax, words: readonly Word[], given: F
   return { ...given, ...fields };
 }
 
-function fillRest(action: Syntax, rest: string, loose: string[], bare: Word[], fields: Fields): void {
+function fillRest(action: Syntax, rest: string, loose: string[], bare: TypedWord[], fields: Fields): void {
   const isList = schemaOf(action, rest).type === "array";
   const last = bare.at(-1);
   // A larger number is a word, as in "search error 401".
@@ -90,11 +93,11 @@ function fillRest(action: Syntax, rest: string, loose: string[], bare: Word[], f
   else fields[rest] = bare.length === 1 ? bare[0]?.text : bare.map(({ raw }) => raw).join(" ");
 }
 
-function looseFieldFor(action: Syntax, loose: string[], { text }: Word, fields: Fields): string {
+function looseFieldFor(action: Syntax, loose: string[], { text }: TypedWord, fields: Fields): string {
   const open = loose.filter((field) => fields[field] === undefined);
   const field = open.find((name) => accepted(schemaOf(action, name), text) !== undefined);
   if (field) return field;
-  const expected = open.map((name) => readingOf(schemaOf(action, name)).expects).join("; or ");
+  const expected = open.map((name) => rulesOf(schemaOf(action, name)).expects).join("; or ");
   throw usageError(action, `Unexpected word ${echo(text)}. ${expected ? `Use ${expected}.` : "Leave it out."}`);
 }
 
@@ -102,16 +105,16 @@ const MAX_OPTIONS = 200;
 const OPTION = /^(?:--([a-zA-Z][\w-]*)(?:=(.*))?|([a-zA-Z][\w-]*)=(.*))$/s;
 
 /** Sets apart the `name=value` and `--name value` words. */
-function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; bare: Word[] } {
+function takeOptions(action: Syntax, words: readonly TypedWord[]): { fields: Fields; bare: TypedWord[] } {
   const fields: Fields = {};
-  const bare: Word[] = [];
+  const bare: TypedWord[] = [];
   const slots = slotsOf(action);
   const orderedCount = slots.filter((slot) => slot.isOrdered).length;
   const hasText = slots.some((slot) => slot.takesRest);
   const proseEnd = endOfProse(action, words);
   let optionCount = 0;
   for (let index = 0; index < words.length; index++) {
-    const word = words[index] as Word;
+    const word = words[index] as TypedWord;
     const isInProse = bare.length > orderedCount && index < proseEnd && !isWhole(bare, orderedCount);
     const match = word.isLiteral || isInProse ? null : OPTION.exec(word.text);
     const name = match?.[1] ?? match?.[3];
@@ -127,10 +130,10 @@ function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; 
       continue;
     }
     const schema = schemaOf(action, field);
-    const isSwitch = readingOf(schema).choices?.includes(name) ?? false;
+    const isSwitch = rulesOf(schema).choices?.includes(name) ?? false;
     const value = match?.[2] ?? match?.[4] ?? (isSwitch ? name : words[++index]?.text);
     if (!value?.trim()) {
-      const { expects, title } = readingOf(schema);
+      const { expects, title } = rulesOf(schema);
       const orClear = field !== "clear" && fieldNamed(action, "clear") ? `, or clear=${title} to empty it` : "";
       throw usageError(action, `${echo(word.text)} has no value. Use ${expects}${orClear}.`);
     }
@@ -140,8 +143,8 @@ function takeOptions(action: Syntax, words: readonly Word[]): { fields: Fields; 
 }
 
 /** Free text may hold `FOO=1` or `--force`, unless it is a slip for an option or the text was already given whole. */
-function assertIsText(action: Syntax, name: string, word: Word, mayBeText: boolean): void {
-  const known = optionsOf(action).map((field) => readingOf(schemaOf(action, field)).title);
+function assertIsText(action: Syntax, name: string, word: TypedWord, mayBeText: boolean): void {
+  const known = optionsOf(action).map((field) => rulesOf(schemaOf(action, field)).title);
   const guess = closestWord(name, known);
   const isProse = /\s/.test(word.text) && !word.raw.includes('="');
   if (mayBeText && (!guess || isProse)) return;
@@ -150,7 +153,7 @@ function assertIsText(action: Syntax, name: string, word: Word, mayBeText: boole
 }
 
 /** Options come before or after free text. Inside it, as in "git push --tags hangs forever", they are part of it. */
-function endOfProse(action: Syntax, words: readonly Word[]): number {
+function endOfProse(action: Syntax, words: readonly TypedWord[]): number {
   const slots = slotsOf(action);
   if (!slots.some(({ field, takesRest }) => takesRest && schemaOf(action, field).type !== "array")) return 0;
   const isLimit = (index: number): boolean =>
@@ -162,6 +165,6 @@ function endOfProse(action: Syntax, words: readonly Word[]): number {
 }
 
 /** Whether the text after the ordered words came as one quoted word. */
-function isWhole(bare: readonly Word[], orderedCount: number): boolean {
+function isWhole(bare: readonly TypedWord[], orderedCount: number): boolean {
   return bare.length === orderedCount + 1 && /\s/.test(bare[orderedCount]?.text ?? "");
 }

@@ -1,4 +1,4 @@
-export interface Word {
+export interface TypedWord {
   text: string;
   /** As it was typed, quotes and all. */
   raw: string;
@@ -13,8 +13,8 @@ const ESCAPABLE = /["'\\\s]/;
  * Splits a slash command's text. A quote groups only at the start of a word or of a value, and a backslash escapes
  * only a quote, a space or itself, so that `it's` and `C:\logs` mean what they say.
  */
-export function splitWords(line: string): Word[] {
-  const words: Word[] = [];
+export function splitWords(line: string): TypedWord[] {
+  const words: TypedWord[] = [];
   for (let at = 0; at < line.length; at++) {
     const start = at;
     let text = "";
@@ -32,7 +32,7 @@ export function splitWords(line: string): Word[] {
 }
 
 /** Words that a shell has already split. */
-export function shellWords(argv: readonly string[]): Word[] {
+export function shellWords(argv: readonly string[]): TypedWord[] {
   const divider = argv.includes("--") ? argv.indexOf("--") : argv.length;
   return argv.flatMap((text, index) =>
     text === "" || index === divider ? [] : { text, raw: text, isLiteral: index > divider },

@@ -1,6 +1,6 @@
 import type { TObject, TSchema } from "sinclair-typebox";
 import { getOrCreate } from "../support/collections.ts";
-import { type Reading, readingOf } from "./field.ts";
+import { type FieldRules, rulesOf } from "./field.ts";
 
 const MOST_OPTIONS_SPELLED = 3;
 
@@ -57,7 +57,7 @@ export function fieldNamed(syntax: Syntax, name: string): string | undefined {
   if (Object.hasOwn(syntax.params.properties, name)) return name;
   const wanted = squashed(name);
   return Object.keys(syntax.params.properties).find((field) => {
-    const { title, aliases = [] } = readingOf(schemaOf(syntax, field));
+    const { title, aliases = [] } = rulesOf(schemaOf(syntax, field));
     return [field, title, ...aliases].some((known) => squashed(known) === wanted);
   });
 }
@@ -71,12 +71,12 @@ export function optionsOf(syntax: Syntax): string[] {
 /** The usage line as people read it. */
 export function usageOf(syntax: Syntax): string {
   const slots = syntax.usage.replace(/(?<=[<[])\w+/g, (field) => {
-    const { title, choices } = readingOf(schemaOf(syntax, field));
+    const { title, choices } = rulesOf(schemaOf(syntax, field));
     return choices && choices.length <= 3 ? choices.join("|") : title;
   });
-  const options = optionsOf(syntax).map((field) => readingOf(schemaOf(syntax, field)));
-  const spelled = (readings: Reading[], together: string): string[] =>
-    readings.length > MOST_OPTIONS_SPELLED ? [together] : readings.map(({ title }) => `[${title}=]`);
+  const options = optionsOf(syntax).map((field) => rulesOf(schemaOf(syntax, field)));
+  const spelled = (rules: FieldRules[], together: string): string[] =>
+    rules.length > MOST_OPTIONS_SPELLED ? [together] : rules.map(({ title }) => `[${title}=]`);
   const [filters, others] = [options.filter(({ isFilter }) => isFilter), options.filter(({ isFilter }) => !isFilter)];
   return [slots, ...spelled(others, "[field=value…]"), ...spelled(filters, "[filters]")].join(" ");
 }

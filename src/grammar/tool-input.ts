@@ -1,9 +1,9 @@
 import type { Fields } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
-import { readingOf } from "./field.ts";
+import { rulesOf } from "./field.ts";
 import { fieldsFromWords, findForm } from "./parse.ts";
-import { splitWords, type Word } from "./split.ts";
+import { splitWords, type TypedWord } from "./split.ts";
 import { fieldNamed, nameOf, type Request, type Syntax, schemaOf, wordsOf } from "./syntax.ts";
 import { assertSize, echo } from "./validate.ts";
 
@@ -17,7 +17,7 @@ export function readToolInput<S extends Syntax>(table: readonly S[], name: strin
     const field = key === "args" ? undefined : fieldNamed(action, key);
     if (!field || value === null || value === undefined || (field !== key && input[field] != null)) continue;
     const isBlank = typeof value === "string" && value.trim() === "";
-    if (!isBlank || readingOf(schemaOf(action, field)).isFilter) given[field] = value;
+    if (!isBlank || rulesOf(schemaOf(action, field)).isFilter) given[field] = value;
   }
   return { action, params: fieldsFromWords(action, rest, given) };
 }
@@ -29,10 +29,10 @@ export function toolInputOf({ action, params }: Request<Syntax>): Fields {
 
 function chooseForm<S extends Syntax>(
   table: readonly S[],
-  name: Word[],
-  args: Word[],
+  name: TypedWord[],
+  args: TypedWord[],
   input: Fields,
-): { action: S; rest: Word[] } {
+): { action: S; rest: TypedWord[] } {
   const words = [...name, ...args];
   const forms = table.filter((form) => nameOf(form) === words[0]?.text);
   const isChosenByWords = table.some((form) => wordsOf(form).join(" ") === `${words[0]?.text} ${words[1]?.text}`);

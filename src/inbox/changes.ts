@@ -1,12 +1,14 @@
 // What the inbox can change. Each change is made by an action, and comes with the action that takes it back.
-import { merge, removeAlias } from "../actions/decide/curate.ts";
+import { keepApart, merge, removeAlias } from "../actions/decide/curate.ts";
 import { ack, dismiss, resolve, setTitle, undoReview } from "../actions/decide/state.ts";
 import { approveWorkaround, withdrawWorkaround } from "../actions/decide/workaround.ts";
 import { promote } from "../actions/look/scan.ts";
 import { archive, restore, retentionPreview } from "../actions/maintain/retention.ts";
+import type { Question } from "../ledger/regrouping.ts";
 import { counted } from "../views/format.ts";
 import type { Run } from "./listing.ts";
 import type { LogScan } from "./log-scan.ts";
+import type { Questions } from "./questions.ts";
 import type { Row } from "./rows.ts";
 
 export interface Change {
@@ -14,8 +16,12 @@ export interface Change {
   done: string;
   /** The group that it was made to, or the first of them. */
   key: string;
-  undo(): Promise<unknown>;
+  undo(): unknown;
+  /** What to say after `undo`, if not that it is undone. */
+  undone?: string;
 }
+
+type Subject = Pick<Row, "id" | "title" | "group" | "finding">;
 
 const VERBS = { Acknowledged: ack, Dismissed: dismiss, Resolved: resolve };
 export type Verb = keyof typeof VERBS;
@@ -37,7 +43,7 @@ export class Changes {
     return { done: `${verb}${naming(rows)}`, key: ids[0] as string, undo };
   }
 
-  async merge(sources: readonly Row[], target: Row): Promise<Change> {
+  async merge(sources: readonly Subject[], target: Subject): Promise<Change> {
     const merges: { sourceRecurrenceKey: string; event: string }[] = [];
     for (const source of sources) {
       const sourceRecurrenceKey = await this.keyOf(source);
@@ -50,10 +56,23 @@ export class Changes {
     return { done, key: merges[0]?.sourceRecurrenceKey as string, undo };
   }
 
+  /** Yes merges the two groups, and no keeps them apart. An undo asks the question again. */
+  async answer(questions: Questions, { source, target }: Question, isYes: boolean): Promise<Change> {
+    const key = source.recurrenceKey;
+    if (isYes) {
+      const merged = await this.merge([{ ...source, id: key }], { ...target, id: target.recurrenceKey });
+      const askAgain = questions.settle(true);
+      return { ...merged, undo: () => Promise.resolve(merged.undo()).then(askAgain) };
+    }
+    await this.run(keepApart, { sourceRecurrenceKey: key, targetRecurrenceKey: target.recurrenceKey });
+    const done = `Kept ${source.shortId} and ${target.shortId} apart`;
+    return { done, key, undo: questions.settle(false), undone: "They stay apart, unless you now merge them." };
+  }
+
   async retitle(row: Row, text: string): Promise<Change> {
     const id = await this.keyOf(row);
-    await this.run(setTitle, { id, text });
-    return { done: `Titled: ${text}`, key: id, undo: () => this.run(setTitle, { id, text: row.title }) };
+    const { title } = (await this.run(setTitle, { id, text })).details;
+    return { done: `Titled: ${title}`, key: id, undo: () => this.run(setTitle, { id, text: row.title }) };
   }
 
   /** An empty text withdraws the workaround. */
@@ -77,7 +96,7 @@ export class Changes {
   }
 
   /** A decision on a finding makes its group first. */
-  private async keyOf({ id, group, finding }: Row): Promise<string> {
+  private async keyOf({ id, group, finding }: Subject): Promise<string> {
     if (group || !finding) return id;
     const { recurrenceKey } = (await this.run(promote, { finding: finding.id })).details;
     this.scan.link(finding, recurrenceKey);
@@ -85,6 +104,6 @@ export class Changes {
   }
 }
 
-function naming(rows: readonly Row[]): string {
+function naming(rows: readonly Subject[]): string {
   return rows.length === 1 ? `: ${rows[0]?.title}` : ` ${counted(rows.length, "group")}`;
 }

@@ -1,13 +1,13 @@
 import type { Component, Focusable } from "@earendil-works/pi-tui";
 import pLimit from "p-limit";
-import { type ActionResult, reportError } from "../actions/execute.ts";
+import type { ActionResult } from "../actions/execute.ts";
 import { type DialogBox, openDialog } from "./dialogs.ts";
 import { bindingsFor } from "./keys.ts";
 import { Screen } from "./screen.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
 
-/** The inbox as a terminal component. It takes key presses one at a time, so that fast typing acts on what came before. */
+/** The inbox as a terminal component. It takes keys one at a time, so that fast typing acts on what came before. */
 export class Inbox implements Component, Focusable {
   private readonly state: InboxState;
   private readonly terminal: Terminal;
@@ -15,7 +15,7 @@ export class Inbox implements Component, Focusable {
   private done: ((draft?: ActionResult) => void) | undefined;
   private dialogBox: DialogBox | undefined;
   private frame: { width: number; lines: string[] } | undefined;
-  private keysWaiting = 0;
+  private stepsWaiting = 0;
   private hasFocus = false;
   private readonly queue = pLimit(1);
 
@@ -25,12 +25,13 @@ export class Inbox implements Component, Focusable {
     this.terminal = terminal;
     this.screen = new Screen(state, terminal);
     this.done = done;
-    state.onScanNews = () => void this.showDetail();
+    state.onNews = (takeIn) => this.inTurn(takeIn);
+    state.startScan();
   }
 
   render(width: number): string[] {
     // The terminal asks for a frame as soon as a key arrives, before we have acted on it.
-    if (this.keysWaiting > 0 && this.frame?.width === width) return this.frame.lines;
+    if (this.stepsWaiting > 0 && this.frame?.width === width) return this.frame.lines;
     this.frame = { width, lines: this.screen.draw(width, this.dialogBox) };
     return this.frame.lines;
   }
@@ -48,11 +49,21 @@ export class Inbox implements Component, Focusable {
   }
 
   handleInput(data: string): void {
-    this.keysWaiting++;
+    this.inTurn(() => this.press(data));
+  }
+
+  /** Runs `step` after those before it, and draws once no other waits. */
+  private inTurn(step: () => unknown): void {
+    const { state } = this;
+    this.stepsWaiting++;
     void this.queue(async () => {
-      if (!this.state.exit) await this.press(data).catch((error) => this.report(error));
-      if (this.state.exit) this.close();
-      if (--this.keysWaiting === 0) void this.showDetail();
+      try {
+        if (!state.exit) await step();
+      } catch (error) {
+        state.fail(error);
+      }
+      if (state.exit) this.close();
+      if (--this.stepsWaiting === 0) void this.draw();
     });
   }
 
@@ -72,21 +83,15 @@ export class Inbox implements Component, Focusable {
   }
 
   /** Draws with the selected group in full. The scan may keep the store busy, so while it runs a frame goes first. */
-  private async showDetail(): Promise<void> {
-    const { listing, scan } = this.state;
+  private async draw(): Promise<void> {
+    const { state, terminal } = this;
+    const { listing } = state;
+    if (state.exit) return;
     const needsDetail = listing.selected?.group !== undefined && !listing.detail;
-    if (!needsDetail || scan.progress) this.redraw();
-    if (!needsDetail || this.state.exit) return;
-    await listing.loadDetail().catch((error) => this.report(error));
-    this.redraw();
-  }
-
-  private redraw(): void {
-    if (!this.state.exit) this.terminal.redraw();
-  }
-
-  private report(error: unknown): void {
-    this.state.notice = { text: reportError(error).message.split("\n")[0] as string, isError: true };
+    if (!needsDetail || state.scan.progress || state.view === "questions") terminal.redraw();
+    if (!needsDetail) return;
+    await listing.loadDetail().catch((error) => state.fail(error));
+    if (!state.exit) terminal.redraw();
   }
 
   private close(): void {

@@ -2,16 +2,17 @@
 import type { KeyId } from "@earendil-works/pi-tui";
 import { facets } from "../actions/look/overviews.ts";
 import { draft } from "../actions/share/draft.ts";
+import { visible } from "../membrane/text.ts";
 import { REVIEW_STATES, type ReviewState } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { DRAFT_PURPOSES, type DraftTarget } from "../views/drafts.ts";
 import { counted } from "../views/format.ts";
 import type { Verb } from "./changes.ts";
 import type { ListingFilters } from "./listing.ts";
-import { type Row, rowOfFinding } from "./rows.ts";
+import type { Row } from "./rows.ts";
 import type { InboxState } from "./state.ts";
 
-export interface Binding {
+interface Binding {
   keys: KeyId[];
   /** The key as it is shown, and what it does. */
   help?: [key: string, does: string];
@@ -24,6 +25,24 @@ export interface Binding {
 
 const MAX_PROJECTS = 100;
 const SCROLL_LINES = 5;
+
+const onKey = (key: KeyId, does: string, act: Binding["act"], hint?: string): Binding => ({
+  keys: [key],
+  help: [key.replace(/^shift\+(.)/, (_, letter: string) => letter.toUpperCase()), does],
+  hint,
+  act,
+});
+
+const onRow = (key: KeyId, does: string, act: (state: InboxState, row: Row) => unknown, hint?: string): Binding =>
+  onKey(key, does, (state) => state.listing.selected && act(state, state.listing.selected), hint);
+
+const onEscape = (hint: string, act: Binding["act"], ...keys: KeyId[]): Binding => ({
+  keys: ["escape", "q", "ctrl+c", ...keys],
+  help: ["esc", hint],
+  hint,
+  isAlwaysShown: true,
+  act,
+});
 
 const move = (keys: KeyId[], rows: (page: number) => number, help?: Binding["help"]): Binding => ({
   keys,
@@ -39,13 +58,6 @@ const scroll = (keys: KeyId[], lines: number, help?: Binding["help"]): Binding =
   },
 });
 
-const onRow = (key: KeyId, does: string, act: (state: InboxState, row: Row) => unknown, hint?: string): Binding => ({
-  keys: [key],
-  help: [key.replace(/^shift\+(.)/, (_, letter: string) => letter.toUpperCase()), does],
-  hint,
-  act: (state) => state.listing.selected && act(state, state.listing.selected),
-});
-
 const MOVES = [
   move(["down", "j"], () => 1, ["↑ ↓", "Move; also j, k, PgUp, PgDn, Home and End"]),
   move(["up", "k"], () => -1),
@@ -56,7 +68,12 @@ const MOVES = [
   scroll(["right", "shift+j"], SCROLL_LINES, ["← →", "Scroll the detail"]),
   scroll(["left", "shift+k"], -SCROLL_LINES),
 ];
-const SEARCH: Binding = { keys: ["/"], help: ["/", "Search"], hint: "search", act: askQuery };
+const SCROLLS = [
+  scroll(["down", "j", "right", "pageDown"], SCROLL_LINES),
+  scroll(["up", "k", "left", "pageUp"], -SCROLL_LINES),
+];
+const SEARCH = onKey("/", "Search", askQuery, "search");
+const UNDO = onKey("u", "Undo", (state) => state.undo());
 
 export const BROWSING: Binding[] = [
   ...MOVES,
@@ -66,29 +83,19 @@ export const BROWSING: Binding[] = [
   onRow("d", "Dismiss: not worth acting on", (state) => decide(state, "Dismissed"), "dismiss"),
   onRow("a", "Acknowledge: it is real", (state) => decide(state, "Acknowledged"), "ack"),
   onRow("shift+r", "Resolve with a note", askResolution),
+  onKey("c", "Compare look-alikes and possible regressions", (state) => state.askQuestions(), "compare"),
   onRow("enter", "Show the detail on the whole screen, and back", toggleDetail, "open"),
   onRow("space", "Select several for a, d, r, R and m", toggleMark, "select"),
   SEARCH,
-  onRow(
-    "m",
-    "Merge into another group",
-    (state) => state.relist({ merging: state.listing.chosen, query: undefined }),
-    "merge",
-  ),
+  onRow("m", "Merge into another group", startMerge, "merge"),
   onRow("t", "Change the title", askTitle, "title"),
   onRow("f", "Leave with a draft, such as an issue", askDraft, "draft"),
   onRow("x", "Archive a reviewed group", askArchive),
-  { keys: ["p"], help: ["p", "Filter by project"], hint: "project", act: askProject },
-  { keys: ["s"], help: ["s", "Filter by state"], hint: "state", act: askState },
-  { keys: ["u"], help: ["u", "Undo"], act: (state) => state.undo() },
-  {
-    keys: ["?"],
-    help: ["?", "Show these keys"],
-    hint: "keys",
-    isAlwaysShown: true,
-    act: (state) => show(state, "help"),
-  },
-  { keys: ["q", "ctrl+c"], help: ["q", "Quit"], hint: "quit", isAlwaysShown: true, act: (state) => state.close() },
+  onKey("p", "Filter by project", askProject, "project"),
+  onKey("s", "Filter by state", askState, "state"),
+  UNDO,
+  { ...onKey("?", "Show these keys", (state) => state.show("help"), "keys"), isAlwaysShown: true },
+  { ...onKey("q", "Quit", (state) => state.close(), "quit"), keys: ["q", "ctrl+c"], isAlwaysShown: true },
   { keys: ["escape"], act: stepBack },
 ];
 
@@ -96,27 +103,23 @@ const MERGING: Binding[] = [
   ...MOVES,
   onRow("enter", "Merge into the selected group", mergeInto, "merge into this"),
   SEARCH,
-  {
-    keys: ["escape", "q", "ctrl+c"],
-    help: ["esc", "Cancel"],
-    hint: "cancel",
-    act: (state) => state.relist({ merging: undefined, query: undefined }, state.listing.merging?.[0]?.id),
-  },
+  onEscape("cancel", (state) => state.relist({ merging: undefined, query: undefined }, state.listing.merging?.[0]?.id)),
 ];
 
-const READING_HELP: Binding[] = [
-  scroll(["down", "j", "right", "pageDown"], SCROLL_LINES),
-  scroll(["up", "k", "left", "pageUp"], -SCROLL_LINES),
-  {
-    keys: ["escape", "?", "q", "enter", "ctrl+c"],
-    help: ["esc", "Back"],
-    hint: "back",
-    act: (state) => show(state, "list"),
-  },
+const ANSWERING: Binding[] = [
+  ...SCROLLS,
+  onKey("y", "Yes", (state) => answer(state, true), "yes"),
+  onKey("n", "No", (state) => answer(state, false), "no"),
+  onKey("space", "Ask again later", (state) => state.questions.skip(), "later"),
+  UNDO,
+  onEscape("back", (state) => state.show("list")),
 ];
+
+const READING_HELP: Binding[] = [...SCROLLS, onEscape("back", (state) => state.show("list"), "?", "enter")];
 
 export function bindingsFor({ listing, view }: InboxState): Binding[] {
   if (view === "help") return READING_HELP;
+  if (view === "questions") return ANSWERING;
   return listing.merging ? MERGING : BROWSING;
 }
 
@@ -125,12 +128,8 @@ function moveBy(state: InboxState, rows: number): Promise<void> {
   return state.listing.select(state.listing.index + rows, state.rowsShown);
 }
 
-function show(state: InboxState, view: InboxState["view"]): void {
-  Object.assign(state, { view, detailScroll: 0 });
-}
-
 function toggleDetail(state: InboxState): void {
-  show(state, state.view === "detail" ? "list" : "detail");
+  state.show(state.view === "detail" ? "list" : "detail");
 }
 
 function toggleMark(state: InboxState, row: Row): Promise<void> {
@@ -140,19 +139,28 @@ function toggleMark(state: InboxState, row: Row): Promise<void> {
 
 function stepBack(state: InboxState): Promise<void> | void {
   const { marked, query } = state.listing;
-  if (state.view !== "list") return show(state, "list");
+  if (state.view !== "list") return state.show("list");
   if (marked.size > 0) return marked.clear();
   return query ? state.relist({ query: undefined }) : state.close();
 }
 
 /** The selection goes on to the next row, so that a queue can be worked through with one key. */
-function decide(state: InboxState, verb: Verb, note?: string): Promise<void> {
+function decide(state: InboxState, verb: Verb, chosen = state.listing.chosen, note?: string): Promise<void> {
   const { listing } = state;
-  const { chosen } = listing;
   const rest = listing.page.rows.slice(listing.index - listing.page.start);
   const next = rest.find((row) => !chosen.some(({ id }) => id === row.id));
   state.detailScroll = 0;
   return state.apply(state.changes.decide(chosen, verb, note), next?.id);
+}
+
+function answer(state: InboxState, isYes: boolean): Promise<void> | void {
+  const { questions, changes, listing } = state;
+  state.detailScroll = 0;
+  if (questions.current) return state.apply(changes.answer(questions, questions.current, isYes), listing.selected?.id);
+}
+
+function startMerge(state: InboxState): Promise<void> {
+  return state.relist({ merging: state.listing.chosen, query: undefined });
 }
 
 function mergeInto(state: InboxState, target: Row): Promise<void> {
@@ -171,12 +179,13 @@ function refilter(state: InboxState, change: ListingFilters): Promise<void> {
 }
 
 function askQuery(state: InboxState): void {
-  const submit = (query: string): Promise<void> => state.relist({ query: query || undefined });
+  const submit = (query: string): Promise<void> => state.relist({ query: visible(query) || undefined });
   state.dialog = { title: "Search", initial: state.listing.query ?? "", submit };
 }
 
 function askResolution(state: InboxState): void {
-  state.dialog = { title: "What fixed it?", initial: "", submit: (note) => decide(state, "Resolved", note) };
+  const { chosen } = state.listing;
+  state.dialog = { title: "What fixed it?", initial: "", submit: (note) => decide(state, "Resolved", chosen, note) };
 }
 
 function askTitle(state: InboxState, row: Row): void {
@@ -213,8 +222,8 @@ function askArchive(state: InboxState, row: Row): void {
 
 async function askProject(state: InboxState): Promise<void> {
   const { projects } = (await state.run(facets, { limit: MAX_PROJECTS })).details;
-  const inLogs = state.scan.findings.flatMap((finding) => rowOfFinding(finding).projects);
-  const names = unique([...projects.map(({ name }) => name), ...inLogs]).filter(Boolean);
+  const inLogs = state.scan.findings.flatMap((finding) => finding.projects);
+  const names = unique([...projects, ...inLogs].map(({ name }) => name)).filter(Boolean);
   state.dialog = {
     title: "Project",
     items: [{ value: "", label: "all projects" }, ...names.map((name) => ({ value: name, label: name }))],

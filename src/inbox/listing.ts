@@ -36,6 +36,7 @@ export class Listing {
   isStoreEmpty = false;
   index = 0;
   private groups = { skipped: 0, total: 0, items: [] as RankedItem[], similarCount: 0 };
+  private findingsLaidOut: readonly Finding[] = [];
   private lastDetail: GroupDetail | undefined;
   private readonly run: Run;
   private readonly scan: LogScan;
@@ -80,8 +81,8 @@ export class Listing {
     this.lastDetail = undefined;
   }
 
-  /** Takes in the scan's latest findings. */
-  refreshFindings(keepsSelection: boolean): void {
+  takeInFindings(keepsSelection: boolean): void {
+    if (this.findingsLaidOut === this.scan.findings) return;
     const id = keepsSelection ? this.selected?.id : undefined;
     this.layOutRows();
     this.selectRow(id);
@@ -132,6 +133,7 @@ export class Listing {
   private layOutRows(): void {
     const { skipped, total, items, similarCount } = this.groups;
     const { scan } = this;
+    this.findingsLaidOut = scan.findings;
     const findingsByKey = new Map(scan.findings.toReversed().map((finding) => [finding.recurrenceKey, finding]));
     const groups = items.map((item, at) => ({
       ...rowOfGroup(item, findingsByKey.get(item.recurrenceKey)),

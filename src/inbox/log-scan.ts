@@ -1,14 +1,12 @@
 // The scan that runs while the inbox is open.
-import { existsSync } from "node:fs";
 import type { Caller } from "../actions/action.ts";
 import { reportError } from "../actions/execute.ts";
-import { lastScan, rememberScan, scanLogs } from "../actions/findings.ts";
+import { knownLogPaths, rememberScan, scanLogs } from "../actions/findings.ts";
 import type { Finding } from "../findings/finding.ts";
-import { usualFolders } from "../findings/logs/log-files.ts";
 import type { Database } from "../ledger/database.ts";
-import { userPath } from "../support/paths.ts";
 
-export interface ScanFilters {
+interface ScanFilters {
+  /** Absolute. */
   paths?: string[];
   since?: string;
   project?: string;
@@ -23,17 +21,15 @@ export class LogScan {
   progress: string | undefined;
   failure: string | undefined;
   sessions = 0;
-  /** How many findings there are past those that are held. */
-  leftOut = 0;
+  /** Those past `MAX_FINDINGS` included. */
+  findingCount = 0;
   /** The keys of the groups that were made from findings while the inbox was open, by finding. */
   private readonly groupKeys = new Map<string, string>();
   private running = new AbortController();
-  private readonly caller: Caller;
-  private readonly db: Database;
+  private readonly reader: Caller & { db: Database };
 
-  constructor(caller: Caller, db: Database) {
-    this.caller = caller;
-    this.db = db;
+  constructor(reader: Caller & { db: Database }) {
+    this.reader = reader;
   }
 
   /** Replaces any scan that still runs. `onNews` is called whenever there is more to show. */
@@ -46,7 +42,7 @@ export class LogScan {
       Object.assign(this, news);
       onNews();
     };
-    Object.assign(this, { findings: [], progress: "Scanning logs", failure: undefined, leftOut: 0 });
+    Object.assign(this, { findings: [], progress: "Scanning logs", failure: undefined, findingCount: 0 });
     this.read(filters, signal, update).catch((error) =>
       update({ failure: reportError(error).message, progress: undefined }),
     );
@@ -67,23 +63,18 @@ export class LogScan {
   }
 
   private async read(
-    { paths: given, since, project }: ScanFilters,
+    { paths, since, project }: ScanFilters,
     signal: AbortSignal,
     update: (news: Partial<LogScan>) => void,
   ): Promise<void> {
     const progress = (status: string): void => {
       if (status !== this.progress) update({ progress: status });
     };
-    const scanner = { ...this.caller, db: this.db, signal, progress };
-    const paths = given?.map((path) => userPath(path, scanner)) ?? [
-      ...lastScan(scanner).paths.filter(existsSync),
-      ...usualFolders(scanner.env),
-    ];
-    const request = { paths, since, project };
+    const scanner = { ...this.reader, signal, progress };
+    const request = { paths: paths ?? (await knownLogPaths(scanner)), since, project };
     const showPartial = (findings: Finding[]): void => update({ findings: this.linked(findings) });
     const { findings, findingCount, sessions } = await scanLogs(request, MAX_FINDINGS, scanner, showPartial);
-    if (given) await rememberScan(request, scanner as never);
-    const leftOut = findingCount - findings.length;
-    update({ findings: this.linked(findings), sessions, leftOut, progress: undefined });
+    if (paths) await rememberScan(request, scanner);
+    update({ findings: this.linked(findings), sessions, findingCount, progress: undefined });
   }
 }

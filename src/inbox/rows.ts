@@ -43,6 +43,7 @@ export function rowOfFinding(finding: Finding): Row {
     minutesLost: minutes,
     timesHit: count,
     sessions,
+    people: 1,
     lastSeen,
     projects: finding.projects.map(({ name }) => name),
     maxSeverity: "medium",
@@ -57,12 +58,13 @@ export function rowOrder(by: Ranking): (a: Row, b: Row) => number {
   return (a, b) => lead(b) - lead(a) || MEASURES[by](b) - MEASURES[by](a);
 }
 
-const { title, hits, sessions, last, project, severity } = GROUP_COLUMNS;
+const { title, hits, sessions, people, last, project, severity } = GROUP_COLUMNS;
 const COLUMNS: GroupColumn<Row>[] = [
   title,
   { title: "COST", isNumber: true, cell: ({ cost }) => estimate(cost.minutes) },
   hits,
   sessions,
+  people,
   last,
   project,
   severity,

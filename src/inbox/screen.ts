@@ -8,6 +8,7 @@ import { cutToWidth } from "../views/table.ts";
 import type { DialogBox } from "./dialogs.ts";
 import { BROWSING, bindingsFor } from "./keys.ts";
 import { MAX_ROWS_SHOWN } from "./listing.ts";
+import { questionLines } from "./questions.ts";
 import { type Row, rowLines } from "./rows.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
@@ -53,25 +54,33 @@ export class Screen {
       const what = merging.length === 1 ? merging[0]?.title : counted(merging.length, "group");
       return `${paint("warning", paint("bold", "Merge into which group?"))}  ${what}`;
     }
+    const name = paint("accent", paint("bold", "Vent inbox"));
+    const { view, questions, scan } = this.state;
+    if (view === "questions") {
+      return `${name}  ${paint("dim", questions.waiting ? `${counted(questions.waiting.length, "pair")} to compare` : "")}`;
+    }
     const which = query ? `found for "${query}"` : (filters.reviewState ?? "open");
     const place = total > 0 ? `${number(index + 1)} of ${number(total)} ${which}` : `0 ${which}`;
     const left = [
-      paint("accent", paint("bold", "Vent inbox")),
+      name,
       paint("dim", [place, ...filterWords(filters)].join(" · ")),
       regressed > 0 && paint("error", `${regressed} regressed`),
       marked.size > 0 && paint("accent", `${marked.size} selected`),
     ]
       .filter(Boolean)
       .join("  ");
-    const progress = this.state.scan.progress ?? "";
+    const isCut = scan.findingCount > scan.findings.length;
+    const status =
+      scan.progress ?? (isCut ? `top ${scan.findings.length} of ${number(scan.findingCount)} findings` : "");
     const room = width - this.terminal.kit.visibleWidth(left) - 2;
-    return room > 1 ? `${left}  ${paint("dim", cutToWidth(progress, room).padStart(room))}` : left;
+    return room > 1 ? `${left}  ${paint("dim", cutToWidth(status, room).padStart(room))}` : left;
   }
 
   private body(width: number, height: number, rule: string): string[] {
-    const { listing, view } = this.state;
+    const { listing, view, questions } = this.state;
     const pane = (lines: string[], rows: number): string[] => indented(this.scrolled(lines, width - 2, rows));
     if (view === "help") return pane(this.helpLines(), height);
+    if (view === "questions") return pane(questionLines(questions, { width, paint: this.paint }), height);
     if (listing.total === 0) return pane(["", ...emptyLines(this.state)], height);
     if (view === "detail") return pane(this.detail(width - 2), height);
     if (width < SIDE_BY_SIDE_FROM) {
@@ -185,7 +194,11 @@ function emptyLines({ listing: { isStoreEmpty, query, merging, filters }, scan }
     return ["Nothing matches. Press p or s to change the filters."];
   if (!isStoreEmpty) return ["All clear: nothing is open. Press s to see the other groups."];
   return scan.sessions > 0
-    ? [`No vents yet, and no friction in the logs of ${counted(scan.sessions, "session")}.`]
+    ? [
+        `No vents yet, and no findings in the logs of ${counted(scan.sessions, "session")}.`,
+        "",
+        '"scan" says what was read, and what was left out.',
+      ]
     : [
         "No vents yet, and no session logs were found.",
         "",

@@ -1,12 +1,17 @@
 import type { Caller } from "../actions/action.ts";
-import { type ActionResult, call } from "../actions/execute.ts";
+import { type ActionResult, call, reportError } from "../actions/execute.ts";
+import { readSelection } from "../actions/params.ts";
+import { existingRoots } from "../findings/logs/log-files.ts";
 import type { Database } from "../ledger/database.ts";
+import { openQuestions } from "../ledger/regrouping.ts";
+import { userPath } from "../support/paths.ts";
 import { type Change, Changes } from "./changes.ts";
 import type { Dialog } from "./dialogs.ts";
 import { Listing, type ListingFilters, type Run } from "./listing.ts";
 import { LogScan } from "./log-scan.ts";
+import { Questions } from "./questions.ts";
 
-export interface Notice {
+interface Notice {
   text: string;
   /** The key that takes it back is shown, however long the text is. */
   isUndoable?: boolean;
@@ -19,8 +24,9 @@ export class InboxState {
   readonly scan: LogScan;
   readonly listing: Listing;
   readonly changes: Changes;
-  /** What fills the screen: the list above the detail, the detail alone, or the keys. */
-  view: "list" | "detail" | "help" = "list";
+  readonly questions = new Questions();
+  /** What fills the screen. The list has the selected row's detail under or beside it. */
+  view: "list" | "detail" | "questions" | "help" = "list";
   dialog: Dialog | undefined;
   notice: Notice | undefined;
   /** Set once the person leaves, with the draft that they asked for. */
@@ -30,33 +36,59 @@ export class InboxState {
   detailScroll = 0;
   /** Until a key is pressed, the first row stays selected as findings come in. */
   isTouched = false;
-  /** Called when the scan has changed what there is to draw. */
-  onScanNews = (): void => {};
+  /** Work in the background hands its news to this, to be taken in between two keys and then drawn. */
+  onNews: (takeIn: () => unknown) => void = () => {};
   private readonly made: Change[] = [];
+  private readonly reader: Caller & { db: Database };
 
-  /** Resolves once the groups are read. The findings follow. */
+  /** Resolves once the groups are read. The findings follow, after `startScan`. */
   static async open(person: Caller, db: Database, filters: ListingFilters): Promise<InboxState> {
-    const state = new InboxState(person, db, filters);
+    const paths = filters.paths && existingRoots(filters.paths.map((path) => userPath(path, person)));
+    const state = new InboxState(person, db, { ...filters, paths });
     await state.listing.reload();
     await state.listing.loadDetail();
-    state.startScan();
     return state;
   }
 
   private constructor(person: Caller, db: Database, filters: ListingFilters) {
+    this.reader = { ...person, db };
     this.run = (action, params) => call(action, params, { ...person, knownFindings: this.scan.findings }, db);
-    this.scan = new LogScan(person, db);
+    this.scan = new LogScan(this.reader);
     this.listing = new Listing(this.run, this.scan, filters);
     this.changes = new Changes(this.run, this.scan);
   }
 
   startScan(): void {
-    let shown = this.scan.findings;
-    this.scan.start(this.listing.filters, () => {
-      if (shown !== this.scan.findings) this.listing.refreshFindings(this.isTouched);
-      shown = this.scan.findings;
-      this.onScanNews();
-    });
+    const { scan, listing } = this;
+    scan.start(listing.filters, () =>
+      this.onNews(() => {
+        listing.takeInFindings(this.isTouched);
+        // A finished scan has brought the verdicts up to date, and may have reopened a group.
+        return scan.progress ? undefined : listing.reload(this.isTouched ? listing.selected?.id : undefined);
+      }),
+    );
+  }
+
+  /** Comparing every group can take seconds, so keys are answered meanwhile. */
+  askQuestions(): void {
+    const { project } = this.listing.filters;
+    this.show("questions");
+    this.questions.waiting = undefined;
+    readSelection({ project }, this.reader, ({ ledger, groups }) => openQuestions(ledger, groups)).then(
+      (waiting) => this.onNews(() => Object.assign(this.questions, { waiting })),
+      (error) => this.onNews(() => Promise.reject(error)),
+    );
+  }
+
+  show(view: InboxState["view"]): void {
+    this.view = view;
+    this.detailScroll = 0;
+  }
+
+  /** Shows other rows, from the top or with the row `id` selected. */
+  relist(change: Partial<Pick<Listing, "merging" | "query" | "filters">>, id?: string): Promise<void> {
+    this.show("list");
+    return Object.assign(this.listing, change, { index: 0 }).reload(id);
   }
 
   /** Makes a change, remembers how to undo it, and selects the row `nextId`, or else the one that it changed. */
@@ -77,14 +109,12 @@ export class InboxState {
   async undo(): Promise<void> {
     const change = this.made.pop();
     await change?.undo();
-    this.notice = { text: change ? `Undone: ${change.done}` : "Nothing to undo." };
+    this.notice = { text: change ? (change.undone ?? `Undone: ${change.done}`) : "Nothing to undo." };
     await this.listing.reload(change?.key);
   }
 
-  /** Shows other rows, from the top or with the row `id` selected. */
-  relist(view: Partial<Pick<Listing, "merging" | "query" | "filters">>, id?: string): Promise<void> {
-    this.view = "list";
-    return Object.assign(this.listing, view, { index: 0 }).reload(id);
+  fail(error: unknown): void {
+    this.notice = { text: reportError(error).message.split("\n")[0] as string, isError: true };
   }
 
   close(draft?: ActionResult): void {

@@ -5,9 +5,9 @@ import { projectName } from "../ledger/projects.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import { clip } from "../membrane/text.ts";
 import type { VentRecord } from "../model/vent-record.ts";
-import { isoTime } from "../support/time.ts";
+import { isoTime, timeOf } from "../support/time.ts";
 import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
-import { labelled, lines, more, type NextStep, nextSteps, stateCell, verdictOf } from "./parts.ts";
+import { labelled, lines, more, type NextStep, nextSteps, paintedVerdict, stateCell } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 import { shortId } from "./vents.ts";
 
@@ -67,7 +67,7 @@ export function detailLines(
 
 function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
   const state = stateCell(group);
-  const verdict = verdictOf(group, now);
+  const verdict = paintedVerdict(group, { paint, now });
   const facts = [
     paint("accent", group.shortId),
     paint(state.tone ?? "bold", state.text),
@@ -76,7 +76,7 @@ function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
     estimate(group.cost.minutes),
     `${counted(group.timesHit, "time")} in ${counted(group.sessions, "session")}`,
     group.people > 1 && `${group.people} people`,
-    `last ${ago(group.lastSeen, now)}`,
+    timeOf(group.lastSeen) > 0 && `last ${ago(group.lastSeen, now)}`,
   ];
   const failedFixes = group.fixes.flatMap(({ time, regressedAt }) =>
     regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
@@ -84,7 +84,7 @@ function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
   return [
     paint("bold", group.title),
     facts.filter(Boolean).join(" · "),
-    ...(verdict ? [paint(group.flag ? "error" : "success", verdict)] : []),
+    ...(verdict ? [verdict] : []),
     ...failedFixes.map((text) => paint("warning", text)),
     ...(group.reopenedIn ? [paint("warning", `Closed elsewhere, but seen in ${group.reopenedIn.join(", ")}.`)] : []),
   ];
@@ -122,7 +122,7 @@ export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Cloc
   const { repo, project, cwd, branch, agent, model, author } = sample.context;
   const stamps = [
     shortId(sample.id),
-    ago(sample.createdAt, now),
+    timeOf(sample.createdAt) > 0 && ago(sample.createdAt, now),
     sample.severity,
     sample.minutesLost !== undefined && duration(sample.minutesLost),
     projectName(repo ?? project ?? cwd ?? ""),

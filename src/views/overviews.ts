@@ -16,7 +16,7 @@ import {
   more,
   type NextStep,
   nextSteps,
-  verdictOf,
+  paintedVerdict,
 } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
@@ -136,11 +136,10 @@ function bucketLines(buckets: readonly Bucket[], style: Style): string[] {
 
 /** What became of a group, on a line under its title. */
 function outcomeLines(item: ReviewItem, { paint, now, isForAgent }: Style): string[] {
-  const verdict = verdictOf(item, now);
   const failedFixes = countOf(item.fixes, ({ regressedAt }) => regressedAt !== undefined);
   const earlierFailures = failedFixes - (item.flag === "regressed" ? 1 : 0);
   const remarks = [
-    verdict && paint(item.flag ? "error" : "success", verdict),
+    paintedVerdict(item, { paint, now }),
     item.flag === "escalating" && paint("warning", "escalating"),
     earlierFailures > 0 && paint("warning", `${counted(earlierFailures, "earlier fix", "earlier fixes")} failed`),
     item.reopenedIn && paint("warning", `reopened in ${item.reopenedIn.join(", ")}`),

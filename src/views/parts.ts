@@ -4,10 +4,11 @@ import type { GroupSummary, ReviewItem } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
 import type { Scope } from "../ledger/selection.ts";
 import type { Severity } from "../model/vocabulary.ts";
+import { timeOf } from "../support/time.ts";
 import { age, number, stateWord } from "./format.ts";
 import type { Display, Style, Tone } from "./style.ts";
 import { type Cell, type Column, table, widthOf } from "./table.ts";
-import { fixVerdict } from "./verdict.ts";
+import { fixVerdict, VERDICT_TONES } from "./verdict.ts";
 
 type Lines = (string | false | undefined | readonly string[])[];
 
@@ -19,7 +20,6 @@ export interface GroupColumn<G> extends Column {
   isUsual?(group: G): boolean;
 }
 
-const LABEL_WIDTH = 8;
 const SEVERITY_TONES: Record<Severity, Tone | undefined> = {
   low: "dim",
   medium: undefined,
@@ -42,13 +42,12 @@ export function heading(
 
 /** Values in a column beside their names. Those that are missing are left out. */
 export function labelled(values: Record<string, string | undefined>, { paint }: Display): string[] {
-  return Object.entries(values).flatMap(([name, value]) => {
-    const [first, ...rest] = value?.split("\n") ?? [];
-    const indent = " ".repeat(LABEL_WIDTH);
-    return first
-      ? [`${paint("dim", name.padEnd(LABEL_WIDTH))}  ${first}`, ...rest.map((line) => `${indent}  ${line}`)]
-      : [];
-  });
+  const width = Math.max(...Object.keys(values).map((name) => name.length));
+  return Object.entries(values).flatMap(([name, value]) =>
+    (value ? value.split("\n") : []).map(
+      (line, at) => `${paint("dim", (at === 0 ? name : "").padEnd(width))}  ${line}`,
+    ),
+  );
 }
 
 export function severityCell(severity: Severity): Cell {
@@ -69,12 +68,26 @@ export const GROUP_COLUMNS = {
   id: { title: "ID", cell: ({ shortId }) => ({ text: shortId, tone: "accent" }) },
   title: { title: "TITLE", isText: true, cell: (group) => `${group.candidateIncident ? "! " : ""}${group.title}` },
   hits: { title: "HITS", isNumber: true, dropOrder: 6, cell: ({ timesHit }) => number(timesHit) },
-  sessions: { title: "SESSIONS", isNumber: true, dropOrder: 2, cell: ({ sessions }) => number(sessions) },
+  sessions: {
+    title: "SESSIONS",
+    isNumber: true,
+    dropOrder: 2,
+    cell: ({ sessions }) => number(sessions),
+    isUsual: ({ sessions }) => sessions === 1,
+  },
+  people: {
+    title: "PEOPLE",
+    isNumber: true,
+    dropOrder: 4,
+    cell: ({ people }) => number(people),
+    isUsual: ({ people }) => people <= 1,
+  },
   last: {
     title: "LAST",
     isNumber: true,
     dropOrder: 5,
     cell: ({ lastSeen }) => ({ text: age(lastSeen, Date.now()), tone: "dim" }),
+    isUsual: ({ lastSeen }) => timeOf(lastSeen) === 0,
   },
   project: {
     title: "PROJECT",
@@ -102,6 +115,7 @@ export type GroupRow = Pick<
   | "candidateIncident"
   | "timesHit"
   | "sessions"
+  | "people"
   | "lastSeen"
   | "projects"
   | "maxSeverity"
@@ -109,13 +123,13 @@ export type GroupRow = Pick<
   | "flag"
 >;
 
-const { id, title, hits, last, project, severity, state } = GROUP_COLUMNS;
+const { id, title, hits, people, last, project, severity, state } = GROUP_COLUMNS;
 
 /** A line of titles, then one line a group. */
 export function groupTable<G extends GroupRow>(
   groups: readonly G[],
   display: Display,
-  columns: readonly GroupColumn<G>[] = [id, title, hits, last, project, severity, state],
+  columns: readonly GroupColumn<G>[] = [id, title, hits, people, last, project, severity, state],
 ): string[] {
   const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : cell.text);
   const telling = columns.filter(
@@ -126,9 +140,9 @@ export function groupTable<G extends GroupRow>(
   return table(telling, rows, display);
 }
 
-/** How a group's fix has done, if it has one. */
-export function verdictOf(item: ReviewItem, now: number): string | undefined {
-  return item.reviewState === "resolved" ? fixVerdict(item, now) : undefined;
+/** How a group's fix or workaround has done, if it has one. */
+export function paintedVerdict(item: ReviewItem, { paint, now }: Pick<Style, "paint" | "now">): string | undefined {
+  return item.verdict && paint(VERDICT_TONES[item.verdict.status], fixVerdict(item, now));
 }
 
 export function more(total: number, shown: number, display: Display): string | false {

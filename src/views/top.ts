@@ -13,14 +13,14 @@ interface Top {
   scope: Scope;
 }
 
-const { id, title, state, severity, hits, sessions, last, project } = GROUP_COLUMNS;
+const { id, title, state, severity, hits, sessions, people, last, project } = GROUP_COLUMNS;
 const cost: GroupColumn<RankedItem> = { title: "COST", isNumber: true, cell: ({ cost }) => estimate(cost.minutes) };
 const trend: GroupColumn<RankedItem> = {
   title: "8 WEEKS",
   dropOrder: 1,
   cell: ({ trend, count }) => ({ text: count > 1 ? sparkline(trend) : "", tone: "accent" }),
 };
-const COLUMNS = [id, title, cost, hits, sessions, last, trend, project, severity, state];
+const COLUMNS = [id, title, cost, hits, sessions, people, last, trend, project, severity, state];
 
 export function topView({ groups, by, stateFilter, rankedCount, regressedCount, scope }: Top, style: Style): string {
   const [first] = groups;

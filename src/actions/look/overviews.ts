@@ -1,11 +1,21 @@
 import { Object as Params } from "sinclair-typebox";
 import { projectName } from "../../ledger/projects.ts";
-import { bucketsOf, candidateCount, perState, summaryOf, tally, ventCount } from "../../ledger/selection.ts";
+import {
+  bucketsOf,
+  candidateCount,
+  perState,
+  type Selection,
+  summaryOf,
+  tally,
+  ventCount,
+} from "../../ledger/selection.ts";
+import { verdictOf } from "../../ledger/verdicts.ts";
 import { SEVERITIES } from "../../model/vocabulary.ts";
 import { countOf } from "../../support/collections.ts";
 import { compareView, facetsView, outcomesView, summaryView } from "../../views/overviews.ts";
-import { defineAction } from "../action.ts";
-import { filters, limit, readSelection, stateFilter } from "../params.ts";
+import { type Context, defineAction } from "../action.ts";
+import { refreshVerdicts } from "../findings.ts";
+import { filterOf, filters, limit, readSelection, stateFilter } from "../params.ts";
 
 export const summary = defineAction({
   usage: "summary [limit]",
@@ -24,20 +34,36 @@ export const outcomes = defineAction({
   section: "Look",
   role: "agent",
   params: Params({ reviewState: stateFilter, limit, ...filters }),
-  run: ({ reviewState = "all", limit = 5, ...filters }, context) =>
-    readSelection(filters, context, async (selection) => ({
-      reviewOutcomes: {
-        ...selection.scope,
-        stateFilter: reviewState,
-        counts: perState(selection.groups, (groups) => groups.length),
-        limitPerBucket: limit,
-        buckets: (await bucketsOf(selection, limit)).filter(
-          ({ state }) => reviewState === "all" || state === reviewState,
-        ),
-      },
-    })),
+  async run({ reviewState = "all", limit = 5, ...filters }, context) {
+    await refreshVerdicts(context);
+    return readSelection(filters, context, async (selected) => {
+      const selection = withQuietFixes(selected, context);
+      const buckets = await bucketsOf(selection, limit);
+      return {
+        reviewOutcomes: {
+          ...selection.scope,
+          stateFilter: reviewState,
+          counts: perState(selection.groups, (groups) => groups.length),
+          limitPerBucket: limit,
+          buckets: buckets.filter(({ state }) => reviewState === "all" || state === reviewState),
+        },
+      };
+    });
+  },
   view: outcomesView,
 });
+
+/** A fix that holds has no recent vent, so `since=` alone would leave only the fixes that failed. */
+function withQuietFixes(selection: Selection, context: Context): Selection {
+  const { since, ...others } = selection.filter.filters;
+  if (since === undefined) return selection;
+  const { ledger, scope } = selection;
+  const recent = new Set(selection.groups);
+  const groups = filterOf(others, context)
+    .groups(ledger.groups)
+    .filter((group) => recent.has(group) || verdictOf(group, ledger));
+  return { ...selection, groups, scope: { ...scope, matchingGroupCount: groups.length } };
+}
 
 export const compare = defineAction({
   usage: "compare [limit]",

@@ -10,7 +10,7 @@ import { findingView } from "../../views/finding.ts";
 import { queueView } from "../../views/overviews.ts";
 import { similarView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingWithId } from "../findings.ts";
+import { findingWithId, refreshVerdicts } from "../findings.ts";
 import { filters, keyParam, limit, readSelection, stateFilter } from "../params.ts";
 
 const SAMPLES = 5;
@@ -60,12 +60,13 @@ export async function findingUnlessStored(id: string, context: Context): Promise
   return isStored ? undefined : findingWithId(id, context);
 }
 
-function readDetail(
+async function readDetail(
   id: string,
   sampleCount: number | undefined,
-  { db }: Context,
+  context: Context,
 ): Promise<{ reviewDetail: GroupDetail & { recurrenceKey: string; requestedRecurrenceKey: string } }> {
-  return db.read((ledger) => {
+  await refreshVerdicts(context);
+  return context.db.read((ledger) => {
     const group = findGroupByKeyOrId(ledger, id);
     const keys = { recurrenceKey: group.key, requestedRecurrenceKey: id };
     return { reviewDetail: { ...keys, ...detailOf(group, ledger, sampleCount ?? SAMPLES) } };

@@ -4,9 +4,11 @@ import { rankedItem } from "../../ledger/describe.ts";
 import { hasState } from "../../ledger/filters.ts";
 import type { Group } from "../../ledger/group.ts";
 import { RANKINGS, topGroups } from "../../ledger/ranking.ts";
+import { VentError } from "../../support/errors.ts";
 import { mapYielding } from "../../support/event-loop.ts";
 import { topView } from "../../views/top.ts";
 import { defineAction } from "../action.ts";
+import { refreshVerdicts } from "../findings.ts";
 import { filters, limit, readSelection, stateFilter } from "../params.ts";
 
 export const top = defineAction({
@@ -21,8 +23,9 @@ export const top = defineAction({
     skip: Optional(amount("skip", 10_000_000)),
     ...filters,
   }),
-  run: ({ limit = 10, by = "cost", reviewState, skip = 0, ...filters }, context) =>
-    readSelection(filters, context, async ({ ledger, groups, scope }) => {
+  async run({ limit = 10, by = "cost", reviewState, skip = 0, ...filters }, context) {
+    await refreshVerdicts(context);
+    return readSelection(filters, context, async ({ ledger, groups, scope }) => {
       const now = Date.now();
       const stateFilter = reviewState ?? ("active" as const);
       const alerts = { regressedCount: 0, waitingCount: 0 };
@@ -36,7 +39,8 @@ export const top = defineAction({
       const { page, total } = await topGroups(groups, isRanked, { by, skip: Math.floor(skip), limit });
       const items = await mapYielding(page, (group) => rankedItem(group, ledger, now));
       return { groups: items, by, stateFilter, rankedCount: total, ...alerts, scope };
-    }),
+    });
+  },
   view: topView,
 });
 
@@ -49,4 +53,8 @@ export const inbox = defineAction({
   section: "Decide",
   role: "person",
   interfaces: ["slash", "cli"],
+  run({ paths, ...params }, context) {
+    if (!paths) return top.run(params, context);
+    throw new VentError("usage", `The inbox needs a terminal. For a list, run: ${context.command("scan", ...paths)}`);
+  },
 });

@@ -1,5 +1,5 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { readingOf, text } from "../../grammar/field.ts";
+import { rulesOf, text } from "../../grammar/field.ts";
 import { findForm } from "../../grammar/parse.ts";
 import { splitWords } from "../../grammar/split.ts";
 import { nameOf, optionsOf, schemaOf, slotsOf, usageOf, wordsOf } from "../../grammar/syntax.ts";
@@ -29,12 +29,12 @@ export function helpFor(table: () => readonly Action[]): Action {
 
 function entryOf(action: Action): HelpEntry {
   const fields = [...slotsOf(action).map(({ field }) => field), ...optionsOf(action)];
-  const readings = fields.map((field) => readingOf(schemaOf(action, field)));
+  const rules = fields.map((field) => rulesOf(schemaOf(action, field)));
   return {
     name: wordsOf(action).join(" "),
     usage: usageOf(action),
     about: action.about,
     section: action.section,
-    fields: readings.map(({ title, expects }) => ({ title, expects })),
+    fields: rules.map(({ title, expects }) => ({ title, expects })),
   };
 }

@@ -1,5 +1,5 @@
 import { Optional, Object as Params } from "sinclair-typebox";
-import { list, readingOf } from "../../grammar/field.ts";
+import { list, rulesOf } from "../../grammar/field.ts";
 import { fieldNamed, type Syntax, schemaOf } from "../../grammar/syntax.ts";
 import { echo, usageError } from "../../grammar/validate.ts";
 import { isInUse } from "../../ledger/joins.ts";
@@ -88,7 +88,7 @@ function clearedFields(names: readonly string[], report: VentFields): Record<str
   const fields = names.map((name) => {
     const field = fieldNamed(amendSyntax, name.trim());
     if (field && CLEARABLE.includes(field) && !(field in report)) return field;
-    const choices = CLEARABLE.map((each) => readingOf(schemaOf(amendSyntax, each)).title).join(", ");
+    const choices = CLEARABLE.map((each) => rulesOf(schemaOf(amendSyntax, each)).title).join(", ");
     const problem = field && field in report ? "is both set and cleared" : `cannot be cleared. Use ${choices}`;
     throw usageError(amendSyntax, `${echo(name)} ${problem}.`);
   });
