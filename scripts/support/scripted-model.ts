@@ -12,8 +12,8 @@ export interface ModelRequest {
   tools?: { function: { name: string; description: string; parameters: { properties: Record<string, unknown> } } }[];
 }
 
-/** One reply: a call, several at once, or a function of the last tool result's text. */
-export type Turn = ToolCall | ToolCall[] | ((lastResult: string) => ToolCall);
+/** One reply: a call, several at once, or a function of the last tool result's text and the whole request. */
+export type Turn = ToolCall | ToolCall[] | ((lastResult: string, request: ModelRequest) => ToolCall | ToolCall[]);
 
 export interface ScriptedModel {
   url: string;
@@ -31,8 +31,9 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
   const server = createServer(async (request, response) => {
     const body = (await json(request)) as ModelRequest;
     requests.push(body);
-    const turn = turns.shift() ?? [];
-    const calls = [typeof turn === "function" ? turn(String(body.messages.at(-1)?.content)) : turn].flat();
+    // A request with no tools asks for a summary.
+    const turn = (body.tools?.length && turns.shift()) || [];
+    const calls = [typeof turn === "function" ? turn(String(body.messages.at(-1)?.content), body) : turn].flat();
     const toolCalls = calls.map(({ name, input }, index) => ({
       index,
       id: `call_${requests.length}_${index}`,
