@@ -6,10 +6,10 @@ import { promote } from "../actions/look/scan.ts";
 import { archive, restore, retentionPreview } from "../actions/maintain/retention.ts";
 import type { Question } from "../ledger/regrouping.ts";
 import { counted } from "../views/format.ts";
+import type { Row } from "../views/rows.ts";
 import type { Run } from "./listing.ts";
 import type { LogScan } from "./log-scan.ts";
 import type { Questions } from "./questions.ts";
-import type { Row } from "./rows.ts";
 
 export interface Change {
   /** As in "Resolved: pnpm is missing". */

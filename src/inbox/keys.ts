@@ -7,9 +7,9 @@ import { REVIEW_STATES, type ReviewState } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { DRAFT_PURPOSES, type DraftTarget } from "../views/drafts.ts";
 import { counted } from "../views/format.ts";
+import type { Row } from "../views/rows.ts";
 import type { Verb } from "./changes.ts";
 import type { ListingFilters } from "./listing.ts";
-import type { Row } from "./rows.ts";
 import type { InboxState } from "./state.ts";
 
 interface Binding {

@@ -8,8 +8,8 @@ import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
 import { countOf, unique } from "../support/collections.ts";
+import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "../views/rows.ts";
 import type { LogScan } from "./log-scan.ts";
-import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "./rows.ts";
 
 export type Run = <Params extends TObject, Details extends object>(
   action: Action<Params, Details>,

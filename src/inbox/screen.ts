@@ -3,13 +3,13 @@ import { detailLines } from "../views/detail.ts";
 import { adviceLines, findingLines } from "../views/finding.ts";
 import { counted, number } from "../views/format.ts";
 import { wrapLine } from "../views/layout.ts";
+import { type Row, rowLines } from "../views/rows.ts";
 import type { Display } from "../views/style.ts";
 import { cutToWidth } from "../views/table.ts";
 import type { DialogBox } from "./dialogs.ts";
 import { BROWSING, bindingsFor } from "./keys.ts";
 import { MAX_ROWS_SHOWN } from "./listing.ts";
 import { questionLines } from "./questions.ts";
-import { type Row, rowLines } from "./rows.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
 

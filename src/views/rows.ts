@@ -4,10 +4,10 @@ import type { RankedItem } from "../ledger/describe.ts";
 import { costOf, type Ranking } from "../ledger/ranking.ts";
 import { SEVERITY_RANK } from "../model/vocabulary.ts";
 import { timeOf } from "../support/time.ts";
-import { estimate } from "../views/format.ts";
-import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable, stateCell } from "../views/parts.ts";
-import type { Display } from "../views/style.ts";
-import type { Cell } from "../views/table.ts";
+import { estimate } from "./format.ts";
+import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable, stateCell } from "./parts.ts";
+import type { Display } from "./style.ts";
+import type { Cell } from "./table.ts";
 
 /** A group, a finding, or a group with the finding that it holds. */
 export interface Row extends GroupRow, Pick<RankedItem, "cost" | "minutesLost"> {
@@ -76,7 +76,7 @@ export function rowLines(rows: readonly Row[], display: Display): string[] {
   return groupTable(rows, display, COLUMNS);
 }
 
-function statusCell(row: Row): Cell {
+export function statusCell(row: Row): Cell {
   if (row.isSimilar) return { text: "similar", tone: "success" };
   if (!row.group) return row.finding?.rule ? { text: "has rule", tone: "accent" } : { text: "in logs", tone: "dim" };
   if (row.reviewState === "new" && row.group.approvedWorkaround) return { text: "approved", tone: "success" };
