@@ -1,27 +1,9 @@
-import { readdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { CLI } from "../../scripts/support/run.ts";
+import { connect } from "../support/mcp.ts";
 import { json, sandbox } from "../support/pi.ts";
-
-async function connect(box, env = {}) {
-  const client = new Client({ name: "test-client", version: "1" });
-  const server = {
-    command: process.execPath,
-    args: [CLI, "mcp"],
-    cwd: box.cwd,
-    env: { ...box.env, ...env },
-    stderr: "ignore",
-  };
-  await client.connect(new StdioClientTransport(server));
-  onTestFinished(() => client.close());
-  return {
-    call: (input) => client.callTool({ name: "agent_vent", arguments: input }),
-    schema: async () => (await client.listTools()).tools[0].inputSchema.properties,
-  };
-}
 
 const grant = async (box) => ({ PI_AGENT_VENT_SECRET: (await box.cli("grant")).stdout.trim() });
 const canList = async (server) => !(await server.call({ action: "list" })).isError;
@@ -112,4 +94,62 @@ test("Pi's own MCP client records through the server", async () => {
   ]);
   expect(result).toMatchObject({ isError: false, text: expect.stringContaining("Recorded") });
   expect((await json(box, "list")).records[0].context.source).toBe("agent_vent_mcp");
+});
+
+test("a client without hooks is told when to vent, and given the briefing, as the server's instructions", async () => {
+  const box = await sandbox();
+  const plain = (await connect(box)).client.getInstructions();
+  expect(plain).toContain("at most once a turn");
+  expect(plain.length).toBeLessThanOrEqual(250);
+  await box.cli("record", "The seed script takes minutes", "key=bug:seeds");
+  await box.cli("workaround", "approve", "bug:seeds", "Pass --small.");
+  expect((await connect(box)).client.getInstructions().slice(plain.length)).toMatch(/approved .*\n- Pass --small\.$/);
+  expect((await connect(box, { PI_AGENT_VENT_PROJECT: box.agentDir })).client.getInstructions()).toBe(plain);
+});
+
+test("the tool is within 1,800 characters, its annotations are true, and another name is a protocol error", async () => {
+  const box = await sandbox();
+  const reporter = await connect(box);
+  const reviewer = await (await connect(box, await grant(box))).tool();
+  expect(JSON.stringify(reviewer).length).toBeLessThanOrEqual(1800);
+  expect(reviewer.annotations).toEqual({ readOnlyHint: false, destructiveHint: true, openWorldHint: false });
+  expect((await reporter.tool()).annotations).toMatchObject({ destructiveHint: false, openWorldHint: false });
+  for (const name of ["vent", "hook"]) {
+    await expect(reporter.client.callTool({ name, arguments: {} })).rejects.toMatchObject({ code: -32602 });
+  }
+
+  const sink = '[[sinks]]\nname = "chat"\ntype = "webhook"\nurl = "http://127.0.0.1/never-called"\n';
+  writeFileSync(join(box.home, "c.toml"), `[[channels]]\nname = "all"\ndescription = "All"\nsinks = ["chat"]\n${sink}`);
+  const sending = await connect(box, { PI_AGENT_VENT_CONFIG: join(box.home, "c.toml") });
+  expect((await sending.tool()).annotations.openWorldHint).toBe(true);
+});
+
+test("a client that starts the server outside the project can name it", async () => {
+  const box = await sandbox();
+  const outside = { ...box, cwd: box.home };
+  const server = await connect(outside);
+  expect(await server.schema()).toHaveProperty("cwd");
+  const summary = "The proxy drops long uploads";
+  const projectOf = async (call) => (await call).structuredContent.record.context.project;
+  expect(await projectOf(server.call({ summary, cwd: box.cwd }))).toBe(box.cwd);
+  expect(await server.call({ summary, cwd: "shop-api" })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("absolute path") }],
+  });
+  const pinned = await connect(outside, { PI_AGENT_VENT_PROJECT: "~/shop-api" });
+  expect(await pinned.schema()).not.toHaveProperty("cwd");
+  expect(await projectOf(pinned.call({ summary }))).toBe(box.cwd);
+});
+
+test.each([
+  ["claude-code", ".claude.json", (cwd) => JSON.stringify({ projects: { [cwd]: { hasTrustDialogAccepted: true } } })],
+  ["codex-mcp-client", ".codex/config.toml", (cwd) => `[projects."${cwd}"]\ntrust_level = "trusted"\n`],
+])("%s is shown a project's examples only once the user has trusted it there", async (name, file, trusting) => {
+  const box = await sandbox();
+  writeFileSync(join(box.cwd, ".agent-vent.md"), "- The project's example");
+  const description = async () => (await (await connect(box, {}, name)).tool()).description;
+  expect(await description()).not.toContain("project's example");
+  mkdirSync(join(box.home, ".codex"));
+  writeFileSync(join(box.home, file), trusting(box.cwd));
+  expect(await description()).toContain("project's example");
 });

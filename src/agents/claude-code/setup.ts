@@ -35,19 +35,20 @@ const NOT_THERE = /\bno\b.{0,20}\bMCP server\b/i;
 
 export function claudeCodeClient(folder: string, env: NodeJS.ProcessEnv): Client {
   const settings = join(folder, "settings.json");
-  const serversFile = join(env.CLAUDE_CONFIG_DIR || homeOf(env), ".claude.json");
+  const stateFile = join(env.CLAUDE_CONFIG_DIR || homeOf(env), ".claude.json");
   return {
     installed: programOnPath("claude", env) !== undefined,
     skillsDir: join(folder, "skills"),
     parts: (server, userHad) => [
-      serverPart(server, serversFile, env),
+      serverPart(server, stateFile, env),
       jsonPart("hooks and permission", settings, entries(server), userHad),
     ],
-    serverEntry: () => registered(serversFile),
+    serverEntry: () => registered(stateFile),
     async runsHooks() {
       const json = await readJson(settings);
       return ourHookIn(json, "SessionStart") !== undefined && json.get(["disableAllHooks"]) !== true;
     },
+    trusts: async (project) => (await stateAt(stateFile, ["projects", project, "hasTrustDialogAccepted"])) === true,
     hookAdvice: "Its hooks are switched off by disableAllHooks in its settings.",
   };
 }
@@ -87,10 +88,14 @@ function serverPart(server: Server, path: string, env: NodeJS.ProcessEnv): Setup
   };
 }
 
-async function registered(path: string): Promise<Record<string, unknown> | undefined> {
+async function registered(file: string): Promise<Record<string, unknown> | undefined> {
+  const entry = await stateAt(file, ["mcpServers", SERVER_NAME]);
+  return isTable(entry) ? entry : undefined;
+}
+
+async function stateAt(file: string, path: string[]): Promise<unknown> {
   try {
-    const entry = valueAt(JSON.parse((await readIfPresent(path)) ?? "{}"), ["mcpServers", SERVER_NAME]);
-    return isTable(entry) ? entry : undefined;
+    return valueAt(JSON.parse((await readIfPresent(file)) ?? "{}"), path);
   } catch {
     // Claude Code is the judge of its own file, and will say what is wrong with it.
     return undefined;

@@ -59,6 +59,7 @@ export function codexClient(folder: string, env: NodeJS.ProcessEnv): Client {
       const state = await setting(["hooks", "state", `${hooksFile}:session_start:${group}:${index}`]);
       return valueAt(state, ["trusted_hash"]) !== undefined && valueAt(state, ["enabled"]) !== false;
     },
+    trusts: async (project) => (await setting(["projects", project, "trust_level"])) === "trusted",
     hookAdvice: "It runs a hook only once you trust it. Start codex, and accept the hooks when it asks.",
   };
 }

@@ -37,6 +37,8 @@ export interface Client {
   serverEntry(): Promise<unknown>;
   /** Whether it will run our hook at a session's start. */
   runsHooks?(): Promise<boolean>;
+  /** Whether the user has told it to trust a folder. Absent where it keeps no such record that we can read. */
+  trusts?(folder: string): Promise<boolean>;
   /** What the user must do when our hooks are installed but do not run. */
   hookAdvice?: string;
 }

@@ -102,7 +102,7 @@ class Connection {
   async tool(): Promise<Tool> {
     const { caller } = this;
     const { storeDir } = this.db.store.paths;
-    const { description, parameters } = await toolDefinition(caller, storeDir, projectExamples(caller.cwd));
+    const { description, parameters } = await toolDefinition(caller, storeDir, await this.trustedExamples());
     const knowsProject =
       caller.env.PI_AGENT_VENT_PROJECT ||
       this.agent?.readHook ||
@@ -143,6 +143,17 @@ class Connection {
     } catch {
       return { content: [] };
     }
+  }
+
+  /** A repository's own words join the tool's description, unless its client knows that nobody has trusted it. */
+  private async trustedExamples(): Promise<string | undefined> {
+    const { cwd, env } = this.caller;
+    const examples = projectExamples(cwd);
+    const trusts = examples && (await this.agent?.setup?.client(env))?.trusts;
+    if (!trusts) return examples;
+    const { worktree, project } = checkoutOf(cwd);
+    const answers = await Promise.all([cwd, worktree, project].map((folder) => trusts(folder).catch(() => false)));
+    return answers.includes(true) ? examples : undefined;
   }
 
   private callerOf(input: unknown, meta: McpMeta): Caller {
