@@ -1,9 +1,11 @@
 // The line of an instruction file that tells agents to do the failing thing.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { clean } from "../membrane/text.ts";
+import { getOrCreate } from "../support/collections.ts";
 import { expandHome } from "../support/paths.ts";
-import type { Facts } from "./kinds.ts";
+import { type Facts, KINDS } from "./kinds.ts";
+import { foldersAbove } from "./places.ts";
 
 export interface Cause {
   /** Relative to `root`. */
@@ -45,7 +47,7 @@ const ORDER = /\b(?:always|must|every|all)\b/i;
 export class Instructions {
   private readonly root: string;
   private readonly env: NodeJS.ProcessEnv;
-  private lines: InstructionLine[] | undefined;
+  private readonly linesByFolder = new Map<string, InstructionLine[]>();
 
   constructor(root: string, env: NodeJS.ProcessEnv) {
     this.root = root;
@@ -53,26 +55,30 @@ export class Instructions {
   }
 
   causeOf(facts: Facts): Cause | undefined {
-    for (const names of mentionTests(facts, this.root)) {
-      this.lines ??= this.read();
-      const found = this.lines.find((line) => names(line) && !WARNING.test(line.text));
-      if (found)
-        return {
-          file: clean(found.file, MAX_TEXT),
-          line: found.line,
-          text: clean(found.text, MAX_TEXT),
-          root: this.root,
-        };
+    // A folder's own instructions hold for what is done in it.
+    const near = KINDS[facts.kind].isPath ? facts.subject : `${facts.folder ?? "."}/`;
+    const folders = [".", ...foldersAbove(near)];
+    for (const names of mentionTests(facts)) {
+      const found = folders
+        .flatMap((folder) => getOrCreate(this.linesByFolder, folder, () => this.read(join(this.root, folder))))
+        .find((line) => names(line) && !WARNING.test(line.text));
+      if (!found) continue;
+      return {
+        file: clean(found.file, MAX_TEXT),
+        line: found.line,
+        text: clean(found.text, MAX_TEXT),
+        root: this.root,
+      };
     }
     return undefined;
   }
 
-  private read(): InstructionLine[] {
+  private read(folder: string): InstructionLine[] {
     const { root } = this;
     const paths = new Set([
-      ...namesIn(root).flatMap((name) => (TOP_FILES.test(name) ? join(root, name) : [])),
-      ...OTHER_FILES.map((name) => join(root, name)),
-      ...FOLDERS.flatMap((folder) => markdownIn(join(root, folder))),
+      ...namesIn(folder).flatMap((name) => (TOP_FILES.test(name) ? join(folder, name) : [])),
+      ...OTHER_FILES.map((name) => join(folder, name)),
+      ...FOLDERS.flatMap((name) => markdownIn(join(folder, name))),
     ]);
     const lines: InstructionLine[] = [];
     const read = new Set<string>();
@@ -110,7 +116,7 @@ export class Instructions {
 type Test = (line: InstructionLine) => boolean;
 
 /** The ways in which a line can name the failing thing, the surest first. */
-function mentionTests({ kind, subject, source, detail, change, folder }: Facts, root: string): Test[] {
+function mentionTests({ kind, subject, source, detail, quote, change, folder }: Facts): Test[] {
   const runs = (...words: string[]): Test => {
     const pattern = new RegExp(`(?:^|[&|;$>]) *${words.map(escaped).join(String.raw`\s(?:.*\s)?`)}(?![\\w:./-])`);
     return ({ code }) => code.some((text) => pattern.test(text));
@@ -119,10 +125,11 @@ function mentionTests({ kind, subject, source, detail, change, folder }: Facts, 
     (program: string): Test =>
     (line) =>
       ORDER.test(line.text) && runs(program)(line);
+  const [program = ""] = source.split(" ");
   switch (kind) {
     case "missing-path":
       return [true, false].map(
-        (isWhole) => (line) => pathsOn(line).some((path) => namesPath(path, subject, isWhole, root)),
+        (isWhole) => (line) => pathsOn(line).some((path) => namesPath(path, line, subject, isWhole)),
       );
     case "missing-command":
       return [
@@ -131,7 +138,9 @@ function mentionTests({ kind, subject, source, detail, change, folder }: Facts, 
         ({ text }) => new RegExp(`\\b(?:[Uu]se|[Rr]un) ${escaped(subject)}\\b`).test(text),
       ];
     case "missing-script":
-      return folder ? [] : [runs(source.split(" ")[0] ?? "", subject)];
+      return [(line) => dirname(line.file) === (folder ?? dirname(line.file)) && runs(program, subject)(line)];
+    case "missing-module":
+      return [runs(program, "-m", subject), ...(subject === source ? [runs(subject)] : [])];
     case "unknown-command":
       return [runs(source, subject), orders(source)];
     case "unknown-option":
@@ -150,8 +159,16 @@ function mentionTests({ kind, subject, source, detail, change, folder }: Facts, 
         : [];
     case "blocked":
       return subject.includes(" ") ? [runs(subject)] : [];
-    default:
-      return change?.from.startsWith("-") ? [runs(source, change.from)] : change?.from ? [runs(change.from)] : [];
+    default: {
+      // A name that a complaint quotes, such as that of a package or a scheme, may come from the instructions.
+      const names = [...(quote ?? "").matchAll(/(?<!\w)['"`]([\w@:./-]{3,})['"`]/g)].map(([, name = ""]) =>
+        runs(source, name),
+      );
+      const replaced = change?.from
+        ? [change.from.startsWith("-") ? runs(source, change.from) : runs(change.from)]
+        : [];
+      return [...names, ...replaced];
+    }
   }
 }
 
@@ -164,11 +181,12 @@ function pathsOn({ text, code }: InstructionLine): string[] {
 }
 
 /** Instruction files often leave out a path's first folders. A path that does exist as written is another one. */
-function namesPath(written: string, missing: string, isWhole: boolean, root: string): boolean {
+function namesPath(written: string, { root, file }: Cause, missing: string, isWhole: boolean): boolean {
+  const meanings = [written, posix.join(dirname(file), written)];
   const isSame = isWhole
-    ? `${written}/`.startsWith(`${missing}/`)
+    ? meanings.some((path) => `${path}/`.startsWith(`${missing}/`))
     : written.includes("/") && missing.endsWith(`/${written}`);
-  return isSame && !existsSync(join(root, written));
+  return isSame && !meanings.some((path) => existsSync(join(root, path)));
 }
 
 function markdownIn(folder: string): string[] {

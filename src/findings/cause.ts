@@ -61,7 +61,7 @@ const ERROR_LINE = anyOf([
 /** Gradle's cause is the innermost of a list under a heading. */
 const UNDER_HEADING = /^\* What went wrong:\n(?:.+\n(?= *> ))*(?: *> )?(.+)/m;
 const COMPLAINT =
-  /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported)|^(?:usage:|(?:there is )?no )/im;
+  /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported|already)|^(?:usage:|(?:there is )?no )/im;
 /** What runners and runtimes print around the cause. */
 const SURROUNDING =
   /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|task failed/;

@@ -1,7 +1,6 @@
 // A failure that is of no kind with a subject, put in the words of whatever complained.
 import type { Call } from "../agents/log-format.ts";
 import { clip } from "../membrane/text.ts";
-import { isSpecific } from "../model/signatures.ts";
 import { unique } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { CauseLine } from "./cause.ts";
@@ -57,14 +56,15 @@ export function complaintOfCommand({ line, isDoubtful }: CauseLine, run: ShellRu
   const kind = kinds.find(([, applies]) => applies)?.[0] ?? "message";
   const source = script?.replace(`${cwd}/`, "") ?? nameOf(suspects);
   const said = withoutShellName(cleanLine(line.replaceAll(`${cwd}/`, "")));
-  const wording = isSpecific(subject) && kind !== "doubtful-message" ? subject : generalise(said);
+  // The one spelling of a file error leaves out what was being done.
+  const wording = subject.includes("<path>: ") ? generalise(said) : subject;
   return { kind, subject, source, detail: shapeOf(wording, source), quote: quoteOf(said, source) };
 }
 
 export function complaintOfTool(text: string, call: Call): Problem {
   const { tool: source } = call;
   const subject = messageOfTool(text, call);
-  const detail = shapeOf(subject, source);
+  const detail = shapeOf(subject, toolName(source));
   return { kind: "message", subject, source, detail, quote: quoteOf(cleanLine(toolLine(text)), source) || detail };
 }
 

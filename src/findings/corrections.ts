@@ -112,6 +112,7 @@ export class Attempt {
 
   private otherName(next: Call): Vote[] | undefined {
     if (toolName(next.tool) !== toolName(this.call.tool)) return undefined;
+    if ((commandOf(next) ?? pathOf(next)) !== (commandOf(this.call) ?? pathOf(this.call))) return undefined;
     const [from, to] = [this.problem.subject, subjectOf(next)];
     return this.problem.kind === "unknown-name" && to !== from && isAkin(from, to) ? [{ from, to }] : [];
   }

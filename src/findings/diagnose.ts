@@ -9,7 +9,7 @@ import { complaintOfCommand, complaintOfTool, EMPTY_COMMIT, messageOfCommand, me
 import type { Problem } from "./kinds.ts";
 import { lintProblems } from "./lint-reports.ts";
 import { isCheckReport, isStopped, isTestReport, printsFiles, runsCheck } from "./ordinary.ts";
-import { cleanLine, readOutput } from "./output.ts";
+import { cleanLine, lineWith, readOutput } from "./output.ts";
 import { shellProblem } from "./shell-problems.ts";
 import { emptySearch, refusalIn, toolProblem } from "./tool-problems.ts";
 import { mayHideFailure } from "./trouble-words.ts";
@@ -38,6 +38,7 @@ const MAX_LINE = 800;
 const MAX_LINES_READ = 12;
 const OWN_TOOL = /agent[_-]vent$/;
 const GIT_HOOK = /husky|lefthook|pre-(?:commit|push)|commit-msg|commitlint|lint-staged|^- hook id:/m;
+const HOOK_FAILURE = /^error: |^husky - |hook (?:error|declined|failed|exited)|^- hook id:/m;
 /** Trouble that never comes with a clean exit code, and so is not among the words that every output is searched for. */
 const FLAGGED_TROUBLE = /not match|ambiguous|parameter|not a \w+ command|separator|redirection|\.ps1 cannot/;
 
@@ -130,9 +131,9 @@ function inReport({ steps, text }: ShellRun, hook?: Problem, fault?: string): Fo
   const checker = steps.findLast(runsCheck) ?? steps.findLast(({ isPiped }) => !isPiped);
   const lint = lintProblems(text, checker ? commandName(checker) : "");
   const problems = hook ? [{ ...hook, detail: hookComplaint(text, lint) }, ...lint] : lint;
-  const isNaming = (line: string): boolean =>
-    lint[0] ? line.includes(lint[0].subject) : GIT_HOOK.test(line) && /fail|error|exit/.test(line);
-  return problems.length > 0 ? { problems, line: fault ?? text.split("\n").find(isNaming) ?? "" } : undefined;
+  if (problems.length === 0) return undefined;
+  const naming = lint[0] && text.split("\n").find((line) => line.includes(lint[0]?.subject ?? ""));
+  return { problems, line: fault ?? naming ?? lineWith(HOOK_FAILURE, text) ?? "" };
 }
 
 /** A commit or push that failed with a hook's name, or with a report that no step of its own asked for. */

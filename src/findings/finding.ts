@@ -72,6 +72,8 @@ const CHANCE_MISSES = 2;
 const RECURRENCE_WEIGHTS = [0, 0.15, 0.6];
 /** A finding with a correction or a line to blame can be fixed today. */
 const FIXABLE_WEIGHT = 1.5;
+/** One with not even a rule still has to be looked into. */
+const UNEXPLAINED_WEIGHT = 0.7;
 const MENDED_WEIGHT = 0.1;
 
 export function findingId(signature: string): string {
@@ -129,7 +131,7 @@ export class Describer {
     const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(facts)}`);
     const tally = tallyOf(hits);
     const { sinceFirst, sinceLast } = this.sessionsAround(hits);
-    const weight = isMended ? MENDED_WEIGHT : cause || correction ? FIXABLE_WEIGHT : 1;
+    const weight = isMended ? MENDED_WEIGHT : cause || correction ? FIXABLE_WEIGHT : rule ? 1 : UNEXPLAINED_WEIGHT;
     return withoutUndefined({
       id: findingId(signature),
       signature,
@@ -182,7 +184,10 @@ function wordingOf({ kind, isFamily }: Gathered): KindWording {
 function factsOf({ kind, hits }: Gathered): Facts {
   const problems = hits.map(({ problem }) => problem);
   const { needsDetail, isMendedBy } = KINDS[kind];
-  const [source = ""] = byFrequency(problems.map((problem) => problem.source));
+  const sources = problems.map(({ source }) => source);
+  const [commonest = ""] = byFrequency(sources);
+  // One complaint from several subcommands is the program's.
+  const source = (problems[0]?.quote && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) || commonest;
   const details = problems.map(({ detail }) => detail);
   const quotes = problems.map(({ quote }) => quote);
   const folders = unique(hits.map(({ failure }) => failure.folder));

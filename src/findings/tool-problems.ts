@@ -75,7 +75,8 @@ export function refusalIn(text: string, call: Call): Problem | undefined {
     if (reason?.startsWith("sleep ")) return { kind: "blocked", subject: "sleep", source };
     const step = stepFor(reason);
     const file = baseName(pathOf(call) ?? "");
-    const subject = step ? commandName(step) : file.startsWith(".") ? `${call.tool} ${file}` : call.tool;
+    const target = file.startsWith(".") ? `${call.tool} ${file}` : call.tool;
+    const subject = step ? commandName(step) : commandOf(call)?.split(" ")[0] || target;
     return { kind: "blocked", subject, source, detail: reason?.replace(/\.$/, "") };
   }
   return undefined;

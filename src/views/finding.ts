@@ -85,5 +85,5 @@ export function findingState({ state, flag }: Finding, { paint }: Display): stri
 }
 
 export function approveStep({ id }: Finding, { personCommand }: Style): [string, string] {
-  return ["Approve its rule", personCommand("workaround", "approve", id, `from=${id}`)];
+  return ["Approve a rule", personCommand("workaround", "approve", id, `from=${id}`)];
 }

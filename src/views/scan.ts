@@ -7,7 +7,7 @@ import { visible } from "../membrane/text.ts";
 import { approveStep, findingFacts, findingState } from "./finding.ts";
 import { counted, number } from "./format.ts";
 import { heading, lines, more, nextSteps } from "./parts.ts";
-import type { Display, Style } from "./style.ts";
+import type { Display, Style, Tone } from "./style.ts";
 import { cutToWidth } from "./table.ts";
 
 interface Scanned extends FileCounts, FindingCounts {
@@ -34,6 +34,10 @@ export function scanView(scanned: Scanned, style: Style): string {
   }
   const hasProjects = new Set(findings.flatMap(({ projects }) => projects.map(({ name }) => name))).size > 1;
   const slips = routine.map(({ name, count }) => `${name} ${number(count)}`).join(", ");
+  // Where some findings recur, those at the end that did not get a line each.
+  const inFull =
+    findings.findLastIndex(({ sessions, rule, state }) => sessions > 1 || rule || state) + 1 || findings.length;
+  const blamed = findings.find(({ cause, state }) => cause && !state);
   const best = findings.find(({ rule, state }) => rule && !state);
   return lines(
     heading(
@@ -42,9 +46,13 @@ export function scanView(scanned: Scanned, style: Style): string {
       scanned,
       style,
     ),
-    findings.length > 0
-      ? findings.flatMap((finding) => findingRow(finding, hasProjects, style))
-      : nothingFound(scanned),
+    findings.length === 0 && nothingFound(scanned),
+    findings.slice(0, inFull).flatMap((finding) => findingRow(finding, hasProjects, style)),
+    inFull < findings.length && [
+      "",
+      paint("dim", "Seen in one session"),
+      ...findings.slice(inFull).map((each) => titleRow(each, style)),
+    ],
     findings.length > 0 && "",
     more(findingCount, findings.length, style),
     slips !== "" && paint("dim", `Routine slips: ${slips}.`),
@@ -52,7 +60,11 @@ export function scanView(scanned: Scanned, style: Style): string {
       paint("dim", `Left out: ${counted(noise, "ordinary failure")}, such as red tests and cancelled calls.`),
     skippedLines(scanned, style),
     nextSteps(
-      [findings[0] && ["Open", style.command("scan", "show", findings[0].id)], best && approveStep(best, style)],
+      [
+        findings[0] && ["Open", style.command("scan", "show", findings[0].id)],
+        best && approveStep(best, style),
+        blamed && ["Fix a line", style.command("draft", "fix_prompt", blamed.id)],
+      ],
       style,
     ),
   );
@@ -73,6 +85,11 @@ export function promoteView(
   );
 }
 
+function titleRow({ id, title }: Finding, { paint, width, isScreen }: Display, tone?: Tone): string {
+  const text = isScreen ? cutToWidth(title, width - INDENT.length) : title;
+  return `${paint("accent", id)}  ${tone ? paint(tone, text) : text}`;
+}
+
 function findingRow(finding: Finding, withProjects: boolean, style: Style): string[] {
   const { paint, width, now } = style;
   const names = finding.projects.map(({ name }) => name).filter(Boolean);
@@ -84,7 +101,7 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
   const facts = [where, ...findingFacts(finding, now)].filter(Boolean).join(" · ");
   return [
     "",
-    `${paint("accent", finding.id)}  ${paint("bold", cutToWidth(finding.title, room))}`,
+    titleRow(finding, style, "bold"),
     ...state.map((text) => `${INDENT}${text} ${paint("dim", `as ${finding.shortId}`)}`),
     `${INDENT}${paint("dim", cutToWidth(facts, room))}`,
     // A rule is approved as it stands, so it is never cut.

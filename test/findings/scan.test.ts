@@ -1,11 +1,11 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeLog, codexLog, jsonl, piLog } from "../../scripts/support/logs.ts";
-import { scanLogs } from "../../src/actions/findings.ts";
-import { fixture, tempDir } from "../support/temp.ts";
+import { testStore } from "../support/store.ts";
+import { fixture } from "../support/temp.ts";
+import { folder, missing, scan, sessions, times, unread } from "./support.ts";
 
-const missing = (name) => ({ command: `${name} test`, output: `sh: ${name}: command not found`, exit: 127 });
 const STEPS = [
   { ...missing("pnpm"), seconds: 2 },
   { command: "ls test", output: 'a.json holds "is_error":true, "isError":true and Exit code: 1' },
@@ -13,26 +13,24 @@ const STEPS = [
   { command: "rg TODO", exit: 1 },
 ];
 
-function folder(files) {
-  const root = tempDir();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true });
-    writeFileSync(join(root, name), Array.isArray(content) ? jsonl(content) : content);
-  }
-  return root;
-}
-const scan = (files, options = {}) => scanLogs({ paths: [folder(files)], env: {}, ...options });
-const scanOne = async (content) => ({ ...(await scan({ "a.jsonl": content })), roots: [] });
+const scanOne = async (content) => ({
+  ...(await scan({ "a.jsonl": content })),
+  roots: [],
+  paths: [],
+  shown: "",
+  storePath: "",
+});
 
 test("real Pi sessions: a fork's copies count once, and the missing pnpm leads", async () => {
-  const report = await scanLogs({ paths: [fixture("pi-sessions")], env: {} });
+  const report = await testStore().say(`scan ${fixture("pi-sessions")}`);
   expect(report).toMatchObject({ files: 3, sessions: 3, failures: 16, noise: 1, unreadableLines: 0 });
-  expect(report.findings.map(({ count }) => count)).toEqual([6, 4, 3, 1, 1]);
-  expect(report.findings.slice(0, 3)).toMatchObject([
-    { signature: "pnpm: command not found", sessions: 3, workedNext: "npm test" },
-    { tool: "edit", workedNext: "read src/server.js, then edit src/server.js" },
-    { tool: "read", workedNext: "read config/app.yml" },
-  ]);
+  expect(report.findings[0]).toMatchObject({
+    signature: "pnpm: command not found",
+    count: 6,
+    sessions: 3,
+    workedNext: "npm test",
+  });
+  expect(report.routine).toContainEqual({ name: "edits that did not match", count: 4, subjects: expect.any(Array) });
 });
 
 describe.each([
@@ -116,7 +114,7 @@ test("Codex failures are told by the wording or the metadata of their output", a
   ];
   const report = await scanOne(codexLog({ id: "s", steps }));
   expect(report).toMatchObject({ failures: 3, noise: 1 });
-  expect(report.findings.map(({ tool }) => tool)).toEqual(["shell", "apply_patch"]);
+  expect(report).toMatchObject({ findings: [{ tool: "shell" }], routine: [{ name: "edits that did not match" }] });
 });
 
 test("one bad afternoon ranks below a wall hit in two sessions, and above a cheap one", async () => {
@@ -155,7 +153,7 @@ test("no secret or terminal code reaches a report", async () => {
 
 test("since leaves out earlier failures", async () => {
   const files = { "a.jsonl": piLog({ id: "a", start: "2020-01-01T00:00:00Z", steps: STEPS }) };
-  expect(await scan(files, { since: Date.parse("2020-01-01T00:00:10Z") })).toMatchObject({ failures: 1, noise: 1 });
+  expect(await scan(files, "since=2020-01-01T00:00:10Z")).toMatchObject({ failures: 1, noise: 1 });
 });
 
 describe("paths", () => {
@@ -169,16 +167,16 @@ describe("paths", () => {
       ".claude/projects/p/a.jsonl": claudeLog({ id: "u", steps: STEPS }),
       "moved/sessions/2026/a.jsonl": codexLog({ id: "v", steps: STEPS }),
     });
-    const report = await scanLogs({ paths: [], env: { HOME, CODEX_HOME: join(HOME, "moved") } });
+    const report = await testStore({ home: HOME, env: { CODEX_HOME: join(HOME, "moved") } }).say("scan");
     expect(report.findings).toMatchObject([{ sessions: 4, agents: ["claude-code", "codex", "pi"] }]);
-    expect(await scanLogs({ paths: [], env: { HOME: tempDir() } })).toMatchObject({ roots: [], files: 0 });
+    expect(await testStore().say("scan")).toMatchObject({ roots: [], files: 0 });
   });
 
   test("a file is read once, and what is no log is counted", async () => {
     const root = folder({ "a.jsonl": log, "other.jsonl": [{ a: 1 }], "notes.txt": "hello" });
     symlinkSync(root, join(root, "loop"));
     symlinkSync(join(root, "gone"), join(root, "broken.jsonl"));
-    const report = await scanLogs({ paths: [root, join(root, "a.jsonl")], env: {} });
+    const report = await testStore().say(`scan ${root} ${join(root, "a.jsonl")}`);
     expect(report).toMatchObject({ files: 1, unreadableFiles: 2, unreadableLines: 0 });
   });
 
@@ -186,17 +184,64 @@ describe("paths", () => {
     ["gone", /gone: it does not exist/],
     ["notes.txt", /notes.txt is not a session log/],
   ])("%s is refused by name", async (name, message) => {
-    const paths = [join(folder({ "notes.txt": "hello" }), name)];
-    await expect(scanLogs({ paths, env: {} })).rejects.toThrow(message);
+    const path = join(folder({ "notes.txt": "hello" }), name);
+    await expect(testStore().say(`scan ${path}`)).rejects.toThrow(message);
   });
 });
 
 test("progress runs up to the totals, and an abort stops the scan", async () => {
-  const files = { "a.jsonl": piLog({ id: "a", steps: STEPS }), "b.jsonl": piLog({ id: "b", steps: STEPS }) };
+  const line = `scan ${folder(sessions([STEPS, STEPS]))}`;
   const seen = [];
-  await scan(files, { onProgress: (done) => seen.push(done) });
-  expect(seen.at(-1)).toMatchObject({ files: 2, totalFiles: 2, bytes: seen[0].totalBytes });
+  await testStore().say(line, { progress: (text) => seen.push(text) });
+  expect(seen).toEqual(["Scanning logs: 50% of 2 files", "Scanning logs: 100% of 2 files"]);
 
   const stop = new AbortController();
-  await expect(scan(files, { signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow(/aborted/);
+  await expect(testStore().say(line, { signal: stop.signal, progress: () => stop.abort() })).rejects.toThrow(
+    /cancelled/,
+  );
+});
+
+test("what stopped weeks ago sinks below what still fails", async () => {
+  const from = Date.now() - 60 * 864e5;
+  const { findings } = await scan(
+    sessions([...times(12, [missing("old")]), ...times(44, [STEPS[2]]), ...times(3, [missing("new")])], { from }),
+  );
+  expect(findings).toMatchObject([{ sessions: 3 }, { sessions: 12, sessionsSinceLast: 47 }]);
+});
+
+test("routine slips are one line at the foot, unless they gather on one file", async () => {
+  const edit = (file_path) => ({
+    tool: "Edit",
+    input: { file_path },
+    output: "String to replace not found in file.",
+    exit: 1,
+  });
+  const scattered = await scan(
+    sessions(["a", "b", "c", "d"].map((name) => [edit(`${name}.ts`), unread(`${name}.md`)])),
+  );
+  expect(scattered.findings).toEqual([]);
+  expect(scattered.shown).toContain("Routine slips: edits that did not match 4, missing files 4.");
+  expect((await scan(sessions(times(4, [edit("Makefile")])))).findings).toMatchObject([
+    { title: "Makefile: edits keep missing their text" },
+  ]);
+});
+
+test.each([
+  [sessions([[STEPS[2]]]), /No friction found/],
+  [{ ...sessions([[STEPS[2]]]), "b.jsonl.gz": "packed" }, /Nothing in the 1 session.*Skipped 1 file compressed/s],
+  [
+    {
+      "a.jsonl": [
+        { type: "session", id: "a", cwd: "/a" },
+        { type: "step", failed: true },
+      ],
+    },
+    /No tool call could be made out/,
+  ],
+  [
+    { "a.jsonl": [{ event: "tool" }], "b.jsonl": [{ event: "tool" }] },
+    /No session logs.*Skipped 2 files in no known format/s,
+  ],
+])("silence is good news only of logs that were understood: %#", async (files, said) => {
+  expect((await scan(files)).shown).toMatch(said);
 });

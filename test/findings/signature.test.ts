@@ -1,11 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HINT_PREFIX } from "../../src/findings/output.ts";
-import { signatureOf } from "../../src/findings/signature.ts";
+import { readFailure } from "../../src/findings/signature.ts";
 import { isSpecific } from "../../src/model/signatures.ts";
 
-const shell = (command, printed, exit = 1) =>
-  signatureOf({ tool: "bash", input: { command }, output: `${printed}\n\nCommand exited with code ${exit}` });
+const signaturesOf = (call) => readFailure({ ...call, isError: true, cwd: "/srv/app" })?.signatures;
+const signatureOf = (call) => signaturesOf(call)?.[0];
+const inShell = (command, printed, exit = 1) => ({
+  tool: "bash",
+  input: { command },
+  output: `${printed}\n\nCommand exited with code ${exit}`,
+});
+const shell = (...run) => signatureOf(inShell(...run));
 const tool = (name, output) => signatureOf({ tool: name, input: {}, output });
 const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
 
@@ -33,9 +39,9 @@ describe("one wall has one signature", () => {
   });
 
   test.each([
-    ["ls a", "ls: cannot access 'a': No such file or directory", "ls: b/c: No such file or directory"],
-    ["cd web", "bash: line 1: cd: web: No such file or directory", "zsh:cd:1: no such file or directory: api"],
-    ["./go.sh", "bash: ./go.sh: Permission denied", "(eval):1: permission denied: ./run.sh"],
+    ["ls a", "ls: cannot access 'a': No such file or directory", "ls: a: No such file or directory"],
+    ["cd web", "bash: line 1: cd: web: No such file or directory", "zsh:cd:1: no such file or directory: web"],
+    ["./go.sh", "bash: ./go.sh: Permission denied", "(eval):1: permission denied: ./go.sh"],
     [
       "npm start",
       "Error: listen EADDRINUSE: address already in use :::3000",
@@ -53,169 +59,117 @@ describe("one wall has one signature", () => {
   });
 });
 
+// Stored approvals hold these.
 test.each([
-  ["pytest", "ERROR t.py\nE   ModuleNotFoundError: No module named 'yaml.x'\n1 error", "No module named 'yaml'", true],
-  ["python3 -m pytest", "/usr/bin/python3: No module named pytest", "No module named 'pytest'", true],
+  ["pytest", "ERROR t.py\nE   ModuleNotFoundError: No module named 'yaml.x'\n1 error", "No module named 'yaml'"],
+  ["python3 -m pytest", "/usr/bin/python3: No module named pytest", "No module named 'pytest'"],
   [
     "node a.js",
     "Error [ERR_MODULE_NOT_FOUND]: Cannot find package '@acme/ui' imported from /a.js",
     "Cannot find module '@acme/ui'",
-    true,
   ],
-  ["npm run lint", 'npm error Missing script: "lint"\nnpm error', 'Missing script: "lint"', true],
-  [
-    "make check",
-    "make: *** No rule to make target 'check'.  Stop.",
-    "make: *** No rule to make target 'check'. Stop",
-    true,
-  ],
+  ["npm run lint", 'npm error Missing script: "lint"\nnpm error', 'Missing script: "lint"'],
+  ["make check", "make: *** No rule to make target 'check'.  Stop.", "make: *** No rule to make target 'check'. Stop"],
   [
     "pip install x",
     "error: externally-managed-environment\n\n× This environment is managed",
     "error: externally-managed-environment",
-    true,
   ],
   [
     "npm i",
     "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree",
     "npm error ERESOLVE unable to resolve dependency tree",
-    true,
   ],
-  ["cargo build", "error: linker `cc` not found\nerror: could not compile `a`", "error: linker `cc` not found", true],
-  ["cargo nextest run", "error: no such command: `nextest`", "error: no such command: `nextest`", true],
-  [
-    "bundle exec rspec",
-    "a.rb:1:in `require': cannot load such file -- pg (LoadError)",
-    "cannot load such file -- pg",
-    true,
-  ],
+  ["cargo build", "error: linker `cc` not found\nerror: could not compile `a`", "error: linker `cc` not found"],
+  ["cargo nextest run", "error: no such command: `nextest`", "error: no such command: `nextest`"],
+  ["bundle exec rspec", "a.rb:1:in `require': cannot load such file -- pg (LoadError)", "cannot load such file -- pg"],
   [
     "docker ps",
     "Cannot connect to the Docker daemon at unix:///run/d.sock. Is it on?",
     "Cannot connect to the Docker daemon",
-    true,
   ],
   [
     "git pull",
     "fatal: unable to access 'https://git.example/a/': Could not resolve host: git.example",
     "Could not resolve host: git.example",
-    true,
   ],
   [
     "git push",
     "git@git.example: Permission denied (publickey).\nfatal: Could not read",
     "git@git.example: Permission denied (publickey)",
-    true,
   ],
   [
     "git push",
     " ! [rejected]  main -> main (fetch first)\nerror: failed to push",
     "git: push rejected (non-fast-forward)",
-    true,
   ],
-  ["git status", "fatal: not a git repository: .git", "fatal: not a git repository: .git", true],
+  ["git status", "fatal: not a git repository: .git", "fatal: not a git repository: .git"],
   [
     "git add .",
     "fatal: Unable to create '/a/.git/index.lock': File exists.",
     "git: Unable to create index.lock: File exists",
-    true,
   ],
-  [
-    "git add .",
-    "fatal: Unable to create '/a/.git/index.lock': Operation not permitted",
-    "git: <path>: Operation not permitted",
-    false,
-  ],
-  ["git merge x", "Auto-merging a\nCONFLICT (content): Merge conflict in a", "git: merge conflict", false],
-  ["git commit", "husky - commit-msg script failed (code 1)", "husky - commit-msg script failed (code <n>)", true],
+  ["git commit", "husky - commit-msg script failed (code 1)", "husky - commit-msg script failed (code <n>)"],
   [
     "gh api user",
     "gh: API rate limit exceeded for user 812 (HTTP 403)",
     "gh: API rate limit exceeded for user <n> (HTTP 403)",
-    true,
   ],
-  [
-    "curl -f x",
-    "curl: (22) The requested URL returned error: 401",
-    "curl: (<n>) The requested URL returned error: 401",
-    false,
-  ],
-  ["cd a && git log | sort --fast", "error: unknown option '--fast'", "sort: unknown option '--fast'", true],
-  ["grep -P a b", "grep: invalid option -- P\nusage: grep [-abc]", "grep: invalid option -- P", true],
+  ["cd a && git log | sort --fast", "error: unknown option '--fast'", "sort: unknown option '--fast'"],
+  ["grep -P a b", "grep: invalid option -- P\nusage: grep [-abc]", "grep: invalid option -- P"],
   [
     "sed -i s/a/b/ c",
     'sed: 1: "c": command c expects \\ followed by text',
     'sed: <n>: "c": command c expects \\ followed by text',
-    true,
-  ],
-  ["ls *.x", "zsh:1: no matches found: *.x", "no matches found: <path>", false],
-  [
-    "echo (",
-    "bash: -c: line 1: syntax error near unexpected token `('",
-    "shell: syntax error near unexpected token `('",
-    false,
-  ],
-  [
-    "python3 a.py",
-    "Traceback (most recent call last):\n  File \"a.py\", line 1\n    raise Unauthorized()\nKeyError: 'id'",
-    "KeyError: 'id'",
-    false,
   ],
   [
     "node a.js",
     "/a.js:3\n  throw new Error('forbidden')\n  ^\n\nError: licence server said no\n    at f (/a.js:3:9)\n    at /a.js:4:1 {",
     "Error: licence server said no",
-    true,
   ],
   [
     "psql",
     'psql: error: connection to server failed: FATAL:  role "ci" does not exist',
     'psql: error: connection to server failed: FATAL: role "ci" does not exist',
-    true,
   ],
-])("%s: %s", (command, output, signature, specific) => {
-  expect(shell(command, output)).toBe(signature);
-  expect(isSpecific(signature)).toBe(specific);
-});
-
-test("a timeout or a silent exit names its program, and is not specific", () => {
-  const output = "FAIL a.test.ts\n\nCommand timed out after 30 seconds";
-  const signatures = [
-    signatureOf({ tool: "bash", input: { command: "cd a && CI=1 npx vitest" }, output }),
-    shell("timeout 5 cargo test", "", 124),
-    shell("curl -s localhost", "(no output)", 7),
-  ];
-  expect(signatures).toEqual(["vitest: command timed out", "cargo: command timed out", "curl: exited with code 7"]);
-  expect(signatures.filter(isSpecific)).toEqual([]);
+])("the specific signature that 0.1.0 gave to %s: %s still matches", (command, output, signature) => {
+  expect(isSpecific(signature)).toBe(true);
+  expect(signaturesOf(inShell(command, output))).toContain(signature);
 });
 
 test.each([
-  [
-    "edit",
-    "Could not find edits[2] in Makefile. It must match.",
-    "edit: Could not find the exact text in <path>",
-    false,
-  ],
-  [
-    "read",
-    "ENOENT: no such file or directory, access '/my files/a'",
-    "read: ENOENT: no such file or directory, access <path>",
-    false,
-  ],
-  [
-    "MultiEdit",
-    "<tool_use_error>Text is stale here.\nString: FAIL x</tool_use_error>",
-    "edit: Text is stale here",
-    false,
-  ],
-  ["mcp__db__query", '{\n "error": "Token expired"\n}', "mcp__db__query: Token expired", true],
-  ["WebFetch", "Request failed with status code 403", "webfetch: Request failed with status code 403", false],
-  ["Bash", "PreToolUse:Bash hook error: use rg, not grep", "PreToolUse:Bash hook error: use rg, not grep", true],
-  ["Bash", "This command requires approval", "This command requires approval", true],
-  ["lookup", "", "lookup: failed without a message", false],
-])("the %s tool: %s", (name, output, signature, specific) => {
-  expect(tool(name, output)).toBe(signature);
-  expect(isSpecific(signature)).toBe(specific);
+  ["mcp__db__query", '{\n "error": "Token expired"\n}', "mcp__db__query: Token expired"],
+  ["Bash", "PreToolUse:Bash hook error: use rg, not grep", "PreToolUse:Bash hook error: use rg, not grep"],
+  ["Bash", "This command requires approval", "This command requires approval"],
+])("the specific signature that 0.1.0 gave to the %s tool's %s still matches", (name, output, signature) => {
+  expect(signaturesOf({ tool: name, input: {}, output })).toContain(signature);
+});
+
+test("a timeout or a silent exit names its program", () => {
+  const output = "FAIL a.test.ts\n\nCommand timed out after 30 seconds";
+  expect([
+    signatureOf({ tool: "bash", input: { command: "cd a && CI=1 npx vitest" }, output }),
+    shell("timeout 5 cargo test", "", 124),
+    shell("curl -s localhost", "(no output)", 7),
+  ]).toEqual(["`vitest` times out", "`cargo test` times out", "curl: exited with code 7"]);
+});
+
+test("a missing file has one signature whichever tool missed it, and its folders' too", () => {
+  const wanted = ["`docs/api/a.md` does not exist", "`docs` does not exist", "`docs/api` does not exist"];
+  expect(
+    signaturesOf({ tool: "Read", input: { file_path: "/srv/app/docs/api/a.md" }, output: "File does not exist." }),
+  ).toEqual(wanted);
+  expect(signaturesOf(inShell("cd docs && cat api/a.md", "cat: api/a.md: No such file or directory"))).toEqual(wanted);
+});
+
+test.each([
+  ["git commit -m x", "  3:1  error  'a' is unused\n\nhusky - pre-commit script failed (code 1)"],
+  ["swift test", "error: something in the code is off"],
+  ["npm run typecheck", "The types do not agree, which is an error."],
+])("%s: %s is an ordinary part of the work until it recurs", (command, output) => {
+  expect(readFailure({ ...inShell(command, output), isError: true, cwd: "/srv/app" })).toMatchObject({
+    isOrdinary: true,
+  });
 });
 
 describe("noise", () => {
@@ -247,9 +201,6 @@ describe("noise", () => {
     ["./ci", "A.java:4: error: cannot find symbol"],
     ["./ci", "A.cs(4,9): error CS0103: The name 'x' does not exist"],
     ["./ci", "a.py:4: error: Incompatible types  [assignment]"],
-    ["git commit -m x", "  3:1  error  'a' is unused\n\nhusky - pre-commit script failed (code 1)"],
-    ["swift test", "error: something in the code is off"],
-    ["npm run typecheck", "The types do not agree, which is an error."],
   ])("%s: %s", (command, output) => expect(shell(command, output)).toBeUndefined());
 });
 

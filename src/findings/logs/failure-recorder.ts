@@ -29,7 +29,7 @@ export interface LoggedFailure {
   /** Where it ran, if that is not where the session started. */
   cwd?: string;
   seconds?: number;
-  /** Only the first few failures of a problem in a log are followed. */
+  /** Of a problem that a log has many times, only a sample is followed. */
   followed?: { retrySeconds?: number; votes?: Vote[] };
   example?: Example;
 }
@@ -49,6 +49,8 @@ interface Episode {
 /** A call not tried again within this many lines with calls was given up on. */
 const TURNS_FOLLOWED = 5;
 const FOLLOWED_PER_PROBLEM = 3;
+/** A prime, so that the sample does not fall into step with a loop. */
+const THEN_ONE_IN = 11;
 const MAX_OPEN = 8;
 /** A longer gap between two lines is a person who stepped away. */
 const MAX_GAP_SECONDS = 120;
@@ -165,7 +167,7 @@ export class FailureRecorder implements Listener {
     this.open = this.open
       .filter((episode) => signatureOf(episode.diagnosis.problems[0] as Problem) !== signatureOf(problem))
       .slice(1 - MAX_OPEN);
-    if (times > FOLLOWED_PER_PROBLEM || KINDS[problem.kind].skipsRetries) return;
+    if ((times > FOLLOWED_PER_PROBLEM && times % THEN_ONE_IN !== 0) || KINDS[problem.kind].skipsRetries) return;
     const attempt = new Attempt(call, problem, cwd, diagnosis.text);
     const followed = { votes: redacted(attempt.offered) };
     this.open.push({ failure: Object.assign(failure, { followed }), call, diagnosis, attempt, turns: 0, calls: [] });
