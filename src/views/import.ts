@@ -1,27 +1,67 @@
-import type { Imported } from "../exchange/import/add-vents.ts";
+import type { ImportedPath } from "../exchange/import/import-path.ts";
+import type { ClosedGroup, LeftOut } from "../exchange/import/imported.ts";
+import { projectName } from "../ledger/projects.ts";
 import { visible } from "../membrane/text.ts";
+import { unique } from "../support/collections.ts";
 import { counted, number } from "./format.ts";
 import { lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 
-export function importView(result: Imported & { path: string }, style: Style): string {
-  const { imported, skipped, decisions, joined, unreadable, unreadableCount } = result;
+const PROJECTS_SHOWN = 5;
+
+const LEFT_OUT: Record<keyof LeftOut, (count: number) => string> = {
+  otherKinds: (count) => `${counted(count, "entry", "entries")} of a kind that is no vent`,
+  cutShort: (count) => `the end of ${counted(count, "long text")}`,
+  stillOpen: (count) => `${counted(count, "decision")} that would have closed a vent which is still open`,
+  overruled: (count) => `${counted(count, "decision")} older than one made here`,
+  onlyCounted: (count) => `${counted(count, "vent")} that the export only counts`,
+};
+
+export function importView(result: ImportedPath, style: Style): string {
+  const { imported, skipped, decisions, joined, arrivedClosed, undated, unreadable, unreadableCount } = result;
   const facts = [
     decisions > 0 && counted(decisions, "decision"),
     joined > 0 && `${number(joined)} joined to a similar group`,
     skipped > 0 && `${number(skipped)} skipped as already known`,
     unreadableCount > 0 && `${number(unreadableCount)} unreadable`,
   ].filter(Boolean);
+  const leftOut = Object.entries(result.leftOut).flatMap(([reason, count]) =>
+    count > 0 ? LEFT_OUT[reason as keyof LeftOut](count) : [],
+  );
   return lines(
     `Imported ${counted(imported, "vent")} from ${visible(result.path)} (${result.format})${facts.map((fact) => `; ${fact}`).join("")}.`,
-    unreadable.map(({ line, reason }) => style.paint("warning", `line ${line}: ${reason}`)),
+    projectsLine(result.projects),
+    arrivedClosed > 0 && `Already resolved or dismissed: ${counted(arrivedClosed, "vent")}.`,
+    undated > 0 && `${counted(undated, "vent")} had no date, and got that of the file.`,
+    leftOut.length > 0 && `Left out: ${leftOut.join("; ")}.`,
+    unreadable.map(({ file, line, reason }) =>
+      style.paint("warning", `${file ? `${visible(file)}, ` : ""}line ${line}: ${reason}`),
+    ),
     more(unreadableCount, unreadable.length, style),
+    closedLines(result.closed, style),
     nextSteps(
       [
-        imported > 0 && ["What costs most", style.command("top")],
+        imported > arrivedClosed && ["What costs most", style.command("top")],
         imported > 0 && ["Find repeats", style.command("regroup")],
+        ...result.otherLogs.map((path) => ["Also in that folder", style.command("import", visible(path))] as const),
       ],
       style,
     ),
   );
+}
+
+/** The groups that someone else's decisions have just closed. */
+export function closedLines(closed: readonly ClosedGroup[], { paint }: Style): string[] {
+  if (closed.length === 0) return [];
+  return [
+    `This closed ${counted(closed.length, "group that was", "groups that were")} open here:`,
+    ...closed.map(({ shortId, state, title }) => `  ${paint("accent", shortId)}  ${state.padEnd(9)}  ${title}`),
+  ];
+}
+
+function projectsLine(projects: readonly string[]): string | false {
+  const names = unique(projects.map(projectName));
+  const rest = names.length > PROJECTS_SHOWN ? ` and ${number(names.length - PROJECTS_SHOWN)} more` : "";
+  const label = names.length > 1 ? "Projects" : "Project";
+  return names.length > 0 && `${label}: ${names.slice(0, PROJECTS_SHOWN).join(", ")}${rest}.`;
 }

@@ -72,7 +72,7 @@ describe("another store", () => {
     const store = testStore();
     await store.say("record The checkout test is flaky key=bug:checkout-test-flaky");
     await store.say("review set resolved bug:checkout");
-    await store.say(`import ${fixture("v1-store")}`);
+    await store.say(`import ${fixture("v1-store")} project=.`);
     expect(await store.keys("review resolved")).toEqual(["bug:checkout-test-flaky"]);
     expect(await store.keys("review")).not.toContain("bug:checkout-test-flaky");
   });
@@ -165,7 +165,7 @@ describe("sinks", () => {
     ["a timeout", () => {}],
     ["a 429", (_, response) => response.writeHead(429, { "retry-after": "60" }).end()],
     ["a 500", (_, response) => response.writeHead(500).end()],
-  ])("a vent survives %s, and the reply says so without the URL", async (_, respond) => {
+  ])("a vent survives %s, and its copy waits, shown without the URL", async (_, respond) => {
     const server = createServer(respond).listen(0, "127.0.0.1");
     await once(server, "listening");
     const store = withSink(
@@ -175,8 +175,9 @@ describe("sinks", () => {
     if (respond) onTestFinished(() => server.close().closeAllConnections());
     else server.close();
     const result = await store.tool({ summary: TEXTS[1] });
-    expect(result.shown).toContain("Stored, but not sent to log");
-    expect(JSON.stringify([result, await store.say("channels")])).not.toContain("hook-credential");
+    const { shown } = await store.say("channels");
+    expect(shown).toContain("1 copy for log");
+    expect(JSON.stringify([result, shown, await store.say("channels")])).not.toContain("hook-credential");
     expect(store.lines()).toHaveLength(1);
   });
 
@@ -186,9 +187,9 @@ describe("sinks", () => {
     expect(await store.say("import VENT.md")).toMatchObject({ imported: 0, skipped: 1 });
   });
 
-  test("a bad config names its key and line and never costs a vent", async () => {
+  test("a bad config names its file and key and never costs a vent", async () => {
     const store = testStore().write("config.toml", "\nchanel = 1\n");
-    expect((await store.tool({ summary: TEXTS[1] })).shown).toMatch(/^Recorded.*Stored, but.*(line 2|:2).*chanel/s);
+    expect((await store.tool({ summary: TEXTS[1] })).shown).toMatch(/^Recorded.*Stored, but.*config\.toml: chanel/s);
     expect(store.lines()).toHaveLength(1);
   });
 });

@@ -9,17 +9,6 @@ import { getOrCreate } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { HOUR, MINUTE, timeOf } from "../../support/time.ts";
 
-export interface Imported {
-  format: string;
-  imported: number;
-  /** Already here, archived here, or written by our own sinks. */
-  skipped: number;
-  decisions: number;
-  joined: number;
-  unreadableCount: number;
-  unreadable: { line: number; reason: string }[];
-}
-
 /** Appends the records that the store neither has nor has archived, under their own id or a twin's. */
 export async function addVents(
   records: readonly VentRecord[],
@@ -53,7 +42,7 @@ const ZONE_STEP_MINUTES = 15;
 type Side = "sent" | "imported";
 
 /** The id of each record that has a twin in the store or its backups, with the twin's. No vent is the twin of two. */
-export async function findTwins(records: readonly VentRecord[], store: Store): Promise<Map<string, string>> {
+async function findTwins(records: readonly VentRecord[], store: Store): Promise<Map<string, string>> {
   const waiting = new Map<string, VentRecord[]>();
   const wanted = new Set<Side>();
   await forEachYielding(records, (record) => {
@@ -87,7 +76,7 @@ function sideOf({ channel, context }: StoredVent): Side | undefined {
 /** What twins have in common, in whichever zones they were written and read. */
 function likeness(record: VentRecord, side: Side): string {
   const minute = Math.floor(timeOf(record.createdAt) / MINUTE) % ZONE_STEP_MINUTES;
-  return `${side} ${minute} ${messageOf(record).replaceAll(" ", "").slice(0, COMPARED_LENGTH)}`;
+  return `${side} ${minute} ${messageOf(record).replace(/\s/g, "").slice(0, COMPARED_LENGTH)}`;
 }
 
 /** A restored vent is still in its backup, and is visited once. */

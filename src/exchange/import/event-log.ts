@@ -1,21 +1,16 @@
-// vent-mcp's vents.jsonl and .papercuts.jsonl: one JSON object a line.
-import type { Fields } from "../../model/vent-record.ts";
-import { readSeverity } from "../../model/vocabulary.ts";
+// Logs with one JSON object a line: vent-mcp's vents.jsonl, .papercuts.jsonl and its successor .blotter.jsonl.
+import { type Fields, fieldsOf } from "../../model/vent-record.ts";
+import { withoutUndefined } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { leadingDate } from "./dates.ts";
-import type { PeerEntry, PeerFile } from "./read-peer-file.ts";
+import { closedState, datesOf, type PeerEntry, type PeerFile, severityAndTags, timeIn } from "./peer-entry.ts";
 
-type Format = Exclude<PeerFile["format"], "pi-vent">;
 const KEYS = {
   "vent-mcp": { time: "timestamp", text: "message" },
   papercuts: { time: "ts", text: "text" },
 } as const;
 
-const SEVERITIES = new Map<string | undefined, PeerEntry["severity"]>([
-  ["minor", "low"],
-  ["major", "high"],
-  ["blocker", "critical"],
-]);
+type Format = keyof typeof KEYS;
 
 /** The format that `line` belongs to, if it is an event. */
 export function eventFormat(line: string): Format | undefined {
@@ -27,17 +22,32 @@ export function eventFormat(line: string): Format | undefined {
 
 export async function readEventLog(lines: string[], format: Format): Promise<PeerFile> {
   const file: PeerFile = { format, entries: [], ignored: 0, unreadable: [] };
+  const verdicts: { kind: string; fields: Fields }[] = [];
   await forEachYielding(lines, (source, index) => {
     if (!source.trim()) return;
     const fields = parseObject(source);
     const kind = format === "papercuts" ? textOf(fields?.kind)?.toLowerCase() : undefined;
-    if (kind && kind !== "cut") {
-      file.ignored++;
+    if (fields && kind && kind !== "cut") {
+      verdicts.push({ kind, fields });
       return;
     }
     const entry = fields ? toEntry(fields, format, index + 1) : "not a JSON object";
     if (typeof entry === "string") file.unreadable.push({ line: index + 1, reason: entry });
     else file.entries.push(entry);
+  });
+
+  // Last, because a merge in git can put a resolution before its cut.
+  const byId = new Map(file.entries.map((entry) => [entry.sourceId, entry]));
+  await forEachYielding(verdicts, ({ kind, fields }) => {
+    const entry = byId.get(textOf(fields.cut_id) ?? textOf(fields.id) ?? "");
+    if (entry && kind === "reopen") entry.closing = undefined;
+    else if (entry && kind === "resolve") {
+      entry.closing = {
+        state: closedState(textOf(fields.disposition)) ?? "resolved",
+        at: timeIn(textOf(fields.ts)),
+        note: textOf(fields.note),
+      };
+    } else file.ignored++;
   });
   return file;
 }
@@ -50,27 +60,27 @@ function toEntry(fields: Fields, format: Format, line: number): PeerEntry | stri
   const date = leadingDate(textOf(fields[keys.time]) ?? "");
   if (date && "problem" in date) return date.problem;
   if (!date || date.rest) return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
-  const entry = {
-    line,
-    sourceId: textOf(fields.id),
-    createdAt: date.time.toISOString(),
-    writtenAt: date.written,
-    text,
-  };
+  const entry = { line, sourceId: textOf(fields.id), ...datesOf(date), text };
   if (format === "vent-mcp") {
     return { ...entry, tags: [], channel: textOf(fields.channel), projectName: textOf(fields.project) };
   }
-  const word = typeof fields.severity === "number" ? String(fields.severity) : textOf(fields.severity);
-  const severity = SEVERITIES.get(word?.toLowerCase()) ?? readSeverity(word);
-  // First, because only so many tags are kept.
-  const unknownSeverity = word && !severity ? `severity-${word}` : undefined;
-  return {
+  const tags = [fields.tags].flat().flatMap((tag) => (typeof tag === "string" ? tag : []));
+  return withoutUndefined({
     ...entry,
-    tags: [unknownSeverity, fields.tags].flat().flatMap((tag) => textOf(tag) ?? []),
-    severity,
+    ...severityAndTags(textOf(fields.severity ?? fields.impact), tags),
+    fields: fields.evidence ? { evidence: evidenceIn(fields.evidence) } : undefined,
     agent: textOf(fields.agent),
-    cwd: textOf(fields.cwd),
-  };
+    cwd: textOf(fields.repo) ?? textOf(fields.cwd),
+  });
+}
+
+/** What the command printed comes last, as it is the part that may be too long to keep whole. */
+function evidenceIn(evidence: unknown): string | undefined {
+  const { cmd, stderr, exit, ...remarks } =
+    typeof evidence === "string" ? ({ evidence } as Fields) : fieldsOf(evidence);
+  const [command, code] = [textOf(cmd), textOf(exit)];
+  const parts = [command && `$ ${command}`, code && `Exit code ${code}`, ...Object.values(remarks), stderr];
+  return parts.flatMap((part) => textOf(part) ?? []).join("\n");
 }
 
 function parseObject(line: string): Fields | undefined {
@@ -82,5 +92,5 @@ function parseObject(line: string): Fields | undefined {
 }
 
 function textOf(value: unknown): string | undefined {
-  return (typeof value === "string" && value.trim()) || undefined;
+  return typeof value === "number" ? String(value) : (typeof value === "string" && value.trim()) || undefined;
 }

@@ -1,84 +1,123 @@
+// Takes in another store: its vents under their own keys, and the decisions that overrule nothing here.
 import { basename, dirname } from "node:path";
 import type { Database } from "../../ledger/database.ts";
 import { activeApprovals } from "../../ledger/decisions.ts";
+import { isClosed } from "../../ledger/flags.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { ApprovalEvent, CurationEvent } from "../../model/events.ts";
+import { projectOfStamps } from "../../ledger/projects.ts";
+import type { AmendEvent, ApprovalEvent, CurationEvent, ReviewEvent, TitleEvent } from "../../model/events.ts";
 import { type VentRecord, ventRecord } from "../../model/vent-record.ts";
-import { SOURCES } from "../../model/vocabulary.ts";
+import { SEVERITY_RANK, SOURCES } from "../../model/vocabulary.ts";
 import { explainStoreError } from "../../store/files.ts";
 import { ventFormat } from "../../store/line-formats.ts";
 import { Log } from "../../store/log.ts";
-import { assertWithinLimit, type Logs, Store } from "../../store/store.ts";
+import { assertWithinLimit, Store } from "../../store/store.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { timeOf } from "../../support/time.ts";
-import type { Imported } from "./add-vents.ts";
 import { addVents } from "./add-vents.ts";
+import type { Intake } from "./imported.ts";
+import type { ProjectStamps } from "./places.ts";
 
-/** Imports another agent-vent store, or resolves to undefined if the file holds no vents of ours. */
-export async function importStore(path: string, db: Database): Promise<Imported | undefined> {
-  const theirs = await readStore(path);
-  const { entries, skippedCount, faultyLines } = theirs.vents.contents;
-  if (entries.length === 0 && theirs.vents.stats?.size) return undefined;
-  const records: VentRecord[] = [];
-  // Each entry gives way to its clean form, so that a large store is not held twice.
-  await forEachYielding(entries, (fields, index) => {
-    records.push(ventRecord(fields));
-    entries[index] = records[index] as VentRecord;
-  });
-
-  return db.write(async (before, writer) => {
-    const ours = db.store.logs;
-    const archived = db.store.archivedIds();
-    const isNewTo = (log: Log<{ id: string }>) => (event: { id: string }) => !log.contents.has(event.id);
-    const stamped = <T extends object>(event: T): T => ({ ...event, context: { source: SOURCES.import } });
-    const decided = theirs.reviewEvents.contents.entries;
-    const reviews = [
-      ...decided.filter((event) => event.eventType === "review_state"),
-      ...activeApprovals(decided).map(asProposal),
-    ]
-      .filter(isNewTo(ours.reviewEvents))
-      .map(stamped);
-    const curation = withoutOverruling(
-      theirs.curationEvents.contents.entries.filter(isNewTo(ours.curationEvents)),
-      before,
-    );
-
-    const { added, twins } = await addVents(records, db.store, writer);
-    const amendments = theirs.amendEvents.contents.entries
-      .filter(isNewTo(ours.amendEvents))
-      .map((event) => ({ ...event, ventId: twins.get(event.ventId) ?? event.ventId }))
-      .filter(({ ventId }) => !archived.has(ventId));
-    await writer.append(ours.amendEvents, amendments);
-    await writer.append(ours.curationEvents, curation);
-    await writer.append(ours.reviewEvents, reviews);
-    return {
-      format: "agent-vent",
-      imported: added.length,
-      skipped: records.length - added.length,
-      decisions: reviews.length + curation.length + amendments.length,
-      joined: 0,
-      unreadableCount: skippedCount,
-      unreadable: faultyLines.map(({ line, fault }) => ({ line, reason: `the line is ${fault}` })),
-    };
-  });
+export interface StoreLines extends Pick<Intake, "format" | "leftOut" | "unreadable" | "unreadableCount"> {
+  vents: VentRecord[];
+  decisions: (ReviewEvent | ApprovalEvent | TitleEvent)[];
+  curation: CurationEvent[];
+  amendments: AmendEvent[];
 }
 
-/** The events beside a file belong to it only if it is that folder's vents.jsonl. */
-async function readStore(path: string): Promise<Logs> {
-  const store = new Store(dirname(path));
-  const logs = { ...store.logs, vents: new Log(path, ventFormat) };
+/** Undefined if the file holds no vents of ours. The events beside it count only if it is that folder's vents.jsonl. */
+export async function readStore(path: string): Promise<StoreLines | undefined> {
+  const logs = { ...new Store(dirname(path)).logs, vents: new Log(path, ventFormat) };
   try {
     assertWithinLimit(path);
     for (const log of basename(path) === "vents.jsonl" ? Object.values(logs) : [logs.vents]) await log.refresh();
   } catch (error) {
     throw explainStoreError(error, dirname(path));
   }
-  return logs;
+  const { entries, skippedCount, faultyLines } = logs.vents.contents;
+  // Agents' session logs have lines with a summary too, and say their type.
+  if (logs.vents.stats?.size && entries.every((fields) => "type" in fields)) return undefined;
+  // Each entry gives way to its clean form, so that a large store is not held twice.
+  await forEachYielding(entries, (fields, index) => {
+    entries[index] = ventRecord(fields);
+  });
+  return {
+    format: "agent-vent",
+    vents: entries as VentRecord[],
+    decisions: logs.reviewEvents.contents.entries,
+    curation: logs.curationEvents.contents.entries,
+    amendments: logs.amendEvents.contents.entries,
+    leftOut: {},
+    unreadableCount: skippedCount,
+    unreadable: faultyLines.map(({ line, fault }) => ({ line, reason: `the line is ${fault}` })),
+  };
 }
 
-/** Nobody here has read it yet. */
-function asProposal(approval: ApprovalEvent): ApprovalEvent {
-  return { ...approval, action: "propose" };
+/** With `project`, every vent and decision moves to that project. */
+export function importStore(theirs: StoreLines, project: ProjectStamps | undefined, db: Database): Promise<Intake> {
+  const { format, leftOut, unreadable, unreadableCount } = theirs;
+  const vents = theirs.vents.map((vent) =>
+    project ? { ...vent, context: { ...vent.context, repo: undefined, ...project } } : vent,
+  );
+  return db.write(async (before, writer) => {
+    const ours = db.store.logs;
+    const gone = db.store.archivedIds();
+    const isNewTo = (log: Log<{ id: string }>) => (event: { id: string }) =>
+      !log.contents.has(event.id) && !gone.has(event.id);
+    const theirCuration = theirs.curation.filter(isNewTo(ours.curationEvents));
+    const curation = withoutOverruling(theirCuration, before);
+
+    const { added, twins } = await addVents(vents, db.store, writer);
+    const amendments = theirs.amendments
+      .filter(isNewTo(ours.amendEvents))
+      .map((event) => ({ ...event, ventId: twins.get(event.ventId) ?? event.ventId }))
+      .filter(({ ventId }) => !gone.has(ventId));
+    await writer.append(ours.amendEvents, amendments);
+    const merged = await writer.append(ours.curationEvents, curation);
+
+    const theirIds = new Set(vents.map(({ id }) => twins.get(id) ?? id));
+    const theirDecisions = withProposals(theirs.decisions).filter(isNewTo(ours.reviewEvents));
+    const decisions = theirDecisions
+      .filter((event) => event.eventType !== "review_state" || !hidesGraverVent(event, theirIds, merged))
+      .map((event) => ({
+        ...event,
+        ...(project && "projects" in event && { projects: [projectOfStamps(project)] }),
+        context: { ...event.context, source: SOURCES.import },
+      }));
+    await writer.append(ours.reviewEvents, decisions);
+    const stillOpen = theirDecisions.length - decisions.length;
+    return {
+      format,
+      ids: added.map(({ id }) => id),
+      skipped: vents.length - added.length,
+      decisions: decisions.length + curation.length + amendments.length,
+      joined: 0,
+      undated: 0,
+      leftOut: { ...leftOut, stillOpen, overruled: theirCuration.length - curation.length },
+      unreadableCount,
+      unreadable,
+    };
+  });
+}
+
+/** The approvals in force become proposals, since nobody here has read them yet. */
+function withProposals(events: StoreLines["decisions"]): StoreLines["decisions"] {
+  return [
+    ...events.filter(({ eventType }) => eventType !== "workaround_approval"),
+    ...activeApprovals(events).map((approval): ApprovalEvent => ({ ...approval, action: "propose" })),
+  ];
+}
+
+/** Whether it would close a group that has a graver vent here than any that its author saw. */
+function hidesGraverVent(review: ReviewEvent, theirIds: ReadonlySet<string>, ledger: Ledger): boolean {
+  const group = ledger.groupOf(review.recurrenceKey);
+  if (!group?.isOpen || !isClosed(review.state)) return false;
+  const highest = { theirs: review.maxSeverity ? SEVERITY_RANK[review.maxSeverity] : -1, ours: -1 };
+  for (const { fields, rank } of group.vents) {
+    const side = theirIds.has(fields.id) ? "theirs" : "ours";
+    highest[side] = Math.max(highest[side], rank);
+  }
+  return highest.ours > highest.theirs;
 }
 
 /** A later choice made here stands, and a rename onto a key in use here must not displace that group's decisions. */

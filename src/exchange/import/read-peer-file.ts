@@ -1,62 +1,56 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync, readdirSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { yieldIfDue } from "../../support/event-loop.ts";
 import { eventFormat, readEventLog } from "./event-log.ts";
-import { isVentMdLine, readVentMd } from "./vent-md.ts";
+import { isLearningsLine, readFrogEntry, readLearnings } from "./forms.ts";
+import { isMarkdownLogLine, isUndatedLog, readMarkdownLog } from "./markdown-log.ts";
+import type { PeerFile } from "./peer-entry.ts";
 
 const MAX_MIB = 256;
 const LINE = /([^\r\n]*)(?:\r\n?|\n|$)/g;
-
-export interface PeerEntry {
-  line: number;
-  sourceId?: string;
-  /** ISO 8601, UTC. */
-  createdAt: string;
-  /** The date as the file shows it, whatever the time zone here. */
-  writtenAt: string;
-  /** Not yet redacted. */
-  text: string;
-  tags: string[];
-  severity?: "low" | "medium" | "high" | "critical";
-  channel?: string;
-  agent?: string;
-  cwd?: string;
-  projectName?: string;
-}
-
-export interface PeerFile {
-  format: "pi-vent" | "vent-mcp" | "papercuts";
-  entries: PeerEntry[];
-  /** Sound lines that are not vents. */
-  ignored: number;
-  /** A reason never quotes the line, which may hold a secret. */
-  unreadable: { line: number; reason: string }[];
-}
+const FROG_FILE = "friction.md";
 
 /** Reads another tool's log. The first line that is recognised tells the format, whatever the file's name. */
 export async function readPeerFile(path: string): Promise<PeerFile> {
-  const lines: string[] = [];
-  for (const [, line = ""] of (await readText(path)).matchAll(LINE)) {
-    lines.push(line);
-    await yieldIfDue();
+  const lines = await linesOf(await readText(path));
+  if (basename(path) === FROG_FILE && lines.find((line) => line.trim())?.trim() === "---") {
+    return readFrogFiles([path], dirname(path));
   }
   for (const line of lines) {
     const format = eventFormat(line);
     if (format) return readEventLog(lines, format);
-    if (isVentMdLine(line)) return readVentMd(lines);
+    if (isLearningsLine(line)) return readLearnings(lines);
+    if (isMarkdownLogLine(line)) return readMarkdownLog(lines);
     await yieldIfDue();
   }
+  if (isUndatedLog(lines, basename(path))) return readMarkdownLog(lines);
   throw new VentError(
     "usage",
-    `${path} has no entries that can be imported. Give a VENT.md with dated headings or bullets, ` +
-      "or vent-mcp's vents.jsonl or a .papercuts.jsonl with one JSON object a line.",
+    `${path} has no entries that can be imported. Give a Markdown log with dated headings or bullets, a list titled ` +
+      '"# Papercuts", or the JSON lines of vent-mcp, papercuts or blotter.',
   );
 }
 
-async function readText(path: string): Promise<string> {
+/** The entries of a folder that frog keeps, each in a folder of its own. */
+export function frogFilesIn(folder: string): string[] {
+  return ["", ...readdirSync(folder).sort()].map((name) => join(folder, name, FROG_FILE)).filter(existsSync);
+}
+
+export async function readFrogFiles(paths: readonly string[], folder: string): Promise<PeerFile> {
+  const file: PeerFile = { format: "frog", entries: [], ignored: 0, unreadable: [] };
+  for (const path of paths) {
+    const entry = await readFrogEntry(await linesOf(await readText(path)), basename(dirname(path)));
+    if ("reason" in entry) file.unreadable.push({ ...entry, file: relative(folder, path) });
+    else file.entries.push(entry);
+  }
+  return file;
+}
+
+export async function readText(path: string): Promise<string> {
   const unreadable = (error: unknown): never => {
     if (systemCode(error) === "ENOENT") throw new VentError("not_found", `${path} does not exist. Check the path.`);
     if (systemCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") {
@@ -71,4 +65,13 @@ async function readText(path: string): Promise<string> {
   }
   const decoder = new TextDecoderStream("utf-8", { fatal: true });
   return text(Readable.toWeb(createReadStream(path)).pipeThrough(decoder)).catch(unreadable);
+}
+
+async function linesOf(content: string): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [, line = ""] of content.matchAll(LINE)) {
+    lines.push(line);
+    await yieldIfDue();
+  }
+  return lines;
 }

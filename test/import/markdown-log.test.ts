@@ -44,8 +44,8 @@ test.each([
 });
 
 test.each([
-  ...["26-03-14", "2026/3/14", "14.03.2026", "14/03/2026", "3/14/2026", "2026年3月14日", "[2026-03-14]"]
-    .concat("14 Mar 2026", "Sat, March 14th, 2026", "14. März 2026", "14 de marzo de 2026", "14 марта 2026")
+  ...["26-03-14", "2026/3/14", "14.03.2026", "14/03/2026", "3/14/2026", "[2026-03-14]"]
+    .concat("14 Mar 2026", "Sat, March 14th, 2026")
     .map((date) => [date, "2026-03-14T11:00:00.000Z"]),
   ["03/03/2026", "2026-03-03T11:00:00.000Z"],
   ["2026-07-14 9:05", "2026-07-14T07:05:00.000Z"],
@@ -116,7 +116,10 @@ test.each([
   "02.O3.2026",
   "2 Marhc 2026",
   "Marhc 2, 2026",
-])("the mistyped heading %s is named, and joins no other entry", async (heading) => {
+  "2026年3月14日",
+  "14. März 2026",
+  "14 de marzo de 2026",
+])("the unreadable date %s is named, and joins no other entry", async (heading) => {
   expect(
     await read(`## 26-03-01 10:00\nFirst.\n## ${heading}\nSecond.\n- more\n## 26-03-03 10:00\nThird.`),
   ).toMatchObject({
@@ -154,4 +157,77 @@ Also kept.`);
 
 test("a VENT.md with no entry yet is empty, not foreign", async () => {
   expect(await read("# VENT\n\nFeedback log.\n")).toMatchObject({ format: "pi-vent", entries: [], unreadable: [] });
+});
+
+test.each([
+  ["- 2026-09-10 — RESOLVED in review. Lint is slow.", "RESOLVED in review"],
+  ["- 2026-09-10 — **RESOLVED (#12):** Lint is slow.", "RESOLVED (#12)"],
+  ["- 2026-09-10 — FIXED Lint is slow.", undefined],
+  ["- 2026-09-10 [resolved] Lint is slow.", undefined],
+  ["- 2026-09-10 Fixed: Lint is slow.", undefined],
+  ["- 2026-09-10 Lint is slow. (fixed in 3f2a)", "fixed in 3f2a"],
+  ["- 2026-09-10 Lint is slow. — RESOLVED by caching", "RESOLVED by caching"],
+  ["- [x] 2026-09-10 Lint is slow.", undefined],
+  ["- ~~2026-09-10 Lint is slow.~~", undefined],
+  ["## 2026-09-10\n- [x] Lint is slow.", undefined],
+  ["## 2026-09-10 (resolved)\nLint is slow.", undefined],
+  ["## 2026-09-10 — ci\nLint is slow.\n**Status:** fixed", undefined],
+  ["## Resolved\n### 2026-09-10\nLint is slow.", undefined],
+])("%j is resolved, and the mark is no part of its text", async (log, note) => {
+  const { entries } = await read(log);
+  expect(entries).toMatchObject([{ text: "Lint is slow.", closing: { state: "resolved" } }]);
+  expect(entries[0].closing.note).toBe(note);
+});
+
+test.each([
+  "Fixed timeouts make the suite flaky. Use polling.",
+  "Resolved paths differ on macOS: /var is a link.",
+  "The import is not RESOLVED by the bundler.",
+  "The job is NOT FIXED",
+  "FIXED_PORT is ignored. Nobody knows why.",
+  "Columns overflow (fixed width)",
+  "Fixed-point numbers round wrongly.",
+])("%j stays open", async (text) => {
+  const [entry] = (await read(`- 2026-09-10 ${text}`)).entries;
+  expect([entry.text, entry.closing]).toEqual([text, undefined]);
+});
+
+test("an undated log has its entries under chapters, and instructions and examples are not entries", async () => {
+  const { entries, unreadable } = await read(`# Friction log
+
+How to add one:
+- Keep it short.
+
+\`\`\`
+## 2026-01-01 — An example of one
+\`\`\`
+
+## Open
+- Lint is slow.
+
+### Thumbnails need a native library
+Nobody listed it.
+- Install libvips.
+
+## Fixed-point maths
+- Totals round wrongly.
+
+## Resolved
+- The seed script fails.`);
+  expect(entries.map(({ text, fields, closing }) => [fields?.summary ?? text, closing?.state])).toEqual([
+    ["Lint is slow.", undefined],
+    ["Thumbnails need a native library", undefined],
+    ["Totals round wrongly.", undefined],
+    ["The seed script fails.", "resolved"],
+  ]);
+  expect(unreadable).toEqual([]);
+});
+
+test("a line with a time and a model opens an entry, unless it is quoted in another", async () => {
+  const stamped = "2026-07-08T21:13:30.864Z - gpt-5 - ada\n\nLint is slow.\n";
+  expect((await read(`# Papercuts\n\n${stamped}\n${stamped}`)).entries).toMatchObject([
+    { createdAt: "2026-07-08T21:13:30.864Z", agent: "gpt-5", text: "Lint is slow." },
+    { line: 7 },
+  ]);
+  expect(await texts(`## 26-03-04 10:00\n\nThe log says:\n${stamped}`)).toHaveLength(1);
 });
