@@ -42,7 +42,7 @@ const [core] = await Promise.all([
     entryPoints: ["src/interfaces/launch/core.ts"],
     outfile: "dist/core.cjs",
     mainFields: ["module", "main"],
-    external: ["@modelcontextprotocol/server", "undici", "pi-tui"],
+    external: ["@modelcontextprotocol/server", "undici", "pi-tui", "yaml"],
     plugins: [politeLockfile, quietStdEnv],
     // It runs as a plain script, which cannot import.
     supported: { "dynamic-import": false },

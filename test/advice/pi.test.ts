@@ -1,13 +1,19 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { jsonl } from "../../scripts/support/logs.ts";
 import { Rpc } from "../../scripts/support/rpc.ts";
 import { bash, vent } from "../../scripts/support/scripted-model.ts";
 import { json, sandbox } from "../support/pi.ts";
+import { oldEvent } from "../support/store.ts";
 import { BRIEFING, clone, counts, git, HINT, NUDGE, WORKAROUND } from "./support.ts";
 
 const FAIL = bash("zorbc -v");
 const FINE = bash("echo fine");
+/** Does what a person does with /tree: goes back to the first prompt. */
+const REWIND = `export default (pi) => pi.registerCommand("rewind", {
+  handler: (_, ctx) => ctx.navigateTree(ctx.sessionManager.getEntries().find((each) => each.message?.role === "user").id),
+});`;
 
 /** What the model was sent in one session, without any request for a summary. */
 async function requestsOf(box, turns = [], args = undefined) {
@@ -62,9 +68,14 @@ describe("the briefing", () => {
     expect(counts(await requestsOf(box, [], ["--no-context-files", "go"]), BRIEFING)).toEqual([1]);
   });
 
-  test("comes again after /compact, and so does the hint, with no turn of its own", async () => {
+  test.each([
+    ["/compact", { type: "compact" }],
+    ["/tree", { type: "prompt", message: "/rewind" }],
+  ])("comes again after %s, and so does the hint, with no turn of its own", async (_, command) => {
     const box = await approve(await sandbox());
     configure(box, { compaction: { keepRecentTokens: 1 } });
+    box.extensions.push(join(box.home, "rewind.js"));
+    writeFileSync(box.extensions.at(-1), REWIND);
     const pi = new Rpc(box);
     onTestFinished(() => pi.close());
     const prompt = async (...turns) => {
@@ -74,8 +85,8 @@ describe("the briefing", () => {
     };
     await prompt(FAIL);
     box.model.requests.length = 0;
-    pi.send({ type: "compact" });
-    expect(await pi.next(({ command }) => command === "compact")).toMatchObject({ success: true });
+    pi.send({ ...command, id: "forget" });
+    expect(await pi.next(({ id }) => id === "forget")).toMatchObject({ success: true });
     await prompt(FAIL);
     const requests = box.model.requests.filter(({ tools }) => tools?.length);
     expect(counts(requests, BRIEFING)).toEqual([1, 1]);
@@ -95,6 +106,23 @@ describe("hints and nudges", () => {
   test("the hint follows the failure once, also for calls made side by side", async () => {
     const box = await approve(await sandbox());
     expect(counts(await requestsOf(box, [FINE, [FAIL, FAIL], FAIL]), HINT)).toEqual([0, 0, 1, 1]);
+  });
+
+  test("a new process gives the hint behind 5,000 review events", async () => {
+    const box = await approve(await sandbox());
+    const review = (_, n) => oldEvent({ eventType: "review_state", recurrenceKey: `bug:${n}`, state: "acknowledged" });
+    appendFileSync(join(box.storeDir, "review-events.jsonl"), jsonl(Array.from({ length: 5000 }, review)));
+    box.env.PI_AGENT_VENT_BRIEFING = "off";
+    expect(counts(await requestsOf(box, [FAIL]), HINT)).toEqual([0, 1]);
+  });
+
+  test("a workaround for one missing file follows that file only", async () => {
+    const box = await sandbox();
+    const read = (path) => ({ name: "read", input: { path } });
+    for (const _ of [1, 2]) await box.session([read(".golangci.yml")]);
+    const [{ id }] = (await json(box, "scan")).findings;
+    await box.cli("workaround", "approve", id, WORKAROUND);
+    expect(counts(await requestsOf(box, [read("notes.md"), bash("cat .golangci.yml")]), HINT)).toEqual([0, 0, 1]);
   });
 
   test("a failure that exits 0 is hinted and nudged, and a text that only quotes one is not", async () => {

@@ -3,15 +3,11 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { assertOnlyLoopback, CLAUDE_OFFLINE, claude, codex, drive } from "../../scripts/support/clients.ts";
 import { CLI, mustRun } from "../../scripts/support/run.ts";
+import { BRIEFING, counts, HINT, NUDGE, WORKAROUND } from "../advice/support.ts";
 import { tempDir } from "../support/temp.ts";
 
-const BRIEFING = /approved these workarounds[^"]*- Use \.\/tools\/zorbc\./g;
-const HINT = /approved a workaround for this failure: Use \.\/tools\/zorbc\./g;
-const NUDGE = /This keeps failing/g;
 const TRUSTING = "--dangerously-bypass-hook-trust";
 const TOOLS = ["bash", "sh", "cat", "env", "git", "rm", "mkdir", "uname"];
-
-const counts = (requests, pattern) => requests.map((request) => request.match(pattern)?.length ?? 0);
 
 /** A new home in which `setup` has run. Its PATH holds the pinned client, Node and a few tools, and nothing else. */
 async function machine(client, settings = {}) {
@@ -41,7 +37,7 @@ async function machine(client, settings = {}) {
   const run = (steps, words = [...options, "go"]) => drive(client, steps, { cwd, env, words });
   const approve = async () => {
     await run([{ shell: "zorbc -v" }, { vent: { summary: "zorbc is not installed here" } }]);
-    await cli("workaround", "approve", "zorbc", "Use ./tools/zorbc.");
+    await cli("workaround", "approve", "zorbc", WORKAROUND);
   };
   return { home, cwd, env, cli, json, run, approve };
 }

@@ -119,7 +119,10 @@ test("the tool is within 1,800 characters, its annotations are true, and another
   }
 
   const sink = '[[sinks]]\nname = "chat"\ntype = "webhook"\nurl = "http://127.0.0.1/never-called"\n';
-  writeFileSync(join(box.home, "c.toml"), `[[channels]]\nname = "all"\ndescription = "All"\nsinks = ["chat"]\n${sink}`);
+  writeFileSync(
+    join(box.home, "c.toml"),
+    `default_channel = "all"\n[[channels]]\nname = "all"\ndescription = "All"\nsinks = ["chat"]\n${sink}`,
+  );
   const sending = await connect(box, { PI_AGENT_VENT_CONFIG: join(box.home, "c.toml") });
   expect((await sending.tool()).annotations.openWorldHint).toBe(true);
 });

@@ -10,7 +10,7 @@ import { visible } from "../../membrane/text.ts";
 import { noteTold } from "../../store/evidence.ts";
 import { unique } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
-import { writeAtomically } from "../../support/files.ts";
+import { explainWriteError, writeAtomically } from "../../support/files.ts";
 import { publishView } from "../../views/workarounds.ts";
 import { defineAction } from "../action.ts";
 
@@ -66,7 +66,7 @@ async function save(path: string, text: string): Promise<void> {
     if (text === "" && lstatSync(path).isFile()) rmSync(path);
     else await writeAtomically(path, text);
   } catch (error) {
-    throw new VentError("storage", `Cannot write ${path} (${systemCode(error)}). It was left as it was.`);
+    throw explainWriteError(error, path);
   }
 }
 
