@@ -1,4 +1,4 @@
-// Writes session logs as each agent does. Shared by the tests and by scripts/bench-scan.ts.
+// Writes session logs as each agent does. Shared by the tests, the examples and the benchmarks.
 
 export interface Step {
   /** A shell command, unless `tool` and `input` say otherwise. */
@@ -9,6 +9,8 @@ export interface Step {
   /** Not 0 or missing for a failure. */
   exit?: number;
   seconds?: number;
+  /** What the model wrote before the call. */
+  said?: string;
 }
 
 interface Session {
@@ -56,7 +58,10 @@ export function piLog(session: Session): object[] {
     ...timed(session).flatMap(({ command, tool = "bash", input = { command }, output = "", exit, ...step }, index) => [
       entry(`a${index}`, step.calledAt, {
         role: "assistant",
-        content: [{ type: "toolCall", id: step.callId, name: tool, arguments: input }],
+        content: [
+          ...(step.said ? [{ type: "text", text: step.said }] : []),
+          { type: "toolCall", id: step.callId, name: tool, arguments: input },
+        ],
         provider: "local",
         model: "model-1",
         usage: { input: 1200, output: 80, cacheRead: 9000, cacheWrite: 0, cost: { input: 0.004, total: 0.005 } },
@@ -80,11 +85,15 @@ export function claudeLog(session: Session): object[] {
     ...timed(session).flatMap(({ command, tool = "Bash", input = { command }, output = "", exit, ...step }) => {
       const failure = command ? `Exit code ${exit}\n${output}` : `<tool_use_error>${output}</tool_use_error>`;
       const content = exit ? failure : output;
-      const result = { type: "tool_result", content, is_error: Boolean(exit), tool_use_id: step.callId };
+      // Only the shell tool says that it did not fail.
+      const flag = command || exit ? { is_error: Boolean(exit) } : {};
+      const result = { type: "tool_result", content, ...flag, tool_use_id: step.callId };
       const usage = { input_tokens: 8, cache_read_input_tokens: 9000, output_tokens: 80, service_tier: "standard" };
       const call = { type: "tool_use", id: step.callId, name: tool, input };
       const hook = { type: "hook_progress", hookEvent: "PreToolUse", command: "scripts/guard.sh" };
+      const said = { role: "assistant", content: [{ type: "text", text: step.said }], usage };
       return [
+        ...(step.said ? [{ ...common, type: "assistant", message: said, timestamp: step.calledAt }] : []),
         {
           ...common,
           type: "assistant",
@@ -117,6 +126,9 @@ export function codexLog(session: Session): object[] {
       const usage = { input_tokens: 9000, cached_input_tokens: 8000, output_tokens: 80 };
       return [
         { timestamp: step.calledAt, type: "event_msg", payload: { type: "token_count", info: { usage } } },
+        ...(step.said
+          ? [item({ type: "message", role: "assistant", content: [{ type: "output_text", text: step.said }] })]
+          : []),
         item({ type: "function_call", name: tool, arguments: JSON.stringify(input) }),
         item({ type: "function_call_output", output: command ? header + output : output }),
       ];

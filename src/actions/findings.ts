@@ -151,6 +151,8 @@ export function promoteFinding(
 
 /** Brings the verdicts on fixes up to date with the logs. With no fix that has a signature, no log is read. */
 export async function refreshVerdicts(context: Scanner): Promise<void> {
+  // A caller that knows the findings is reading the logs itself.
+  if (context.knownFindings) return;
   const { watchedFixes } = await import("../findings/evidence.ts");
   if ((await context.db.read(watchedFixes)).length === 0) return;
   await readLogs({ paths: await knownLogPaths(context) }, context);

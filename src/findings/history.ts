@@ -3,7 +3,7 @@ import { optionalPath } from "../model/vent-record.ts";
 import { CacheFile } from "../store/cache.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
-import type { Problem } from "./kinds.ts";
+import { KINDS, type Problem } from "./kinds.ts";
 import type { LoggedFailure } from "./logs/failure-recorder.ts";
 import { chunkBuffer } from "./logs/log-bytes.ts";
 import { findLogs, type SkippedFile } from "./logs/log-files.ts";
@@ -155,7 +155,9 @@ export async function historyOf(summaries: readonly LogSummary[], nearby: readon
       if ((failures.get(logged.key)?.logged.at ?? Number.POSITIVE_INFINITY) <= logged.at) return;
       const place = places.of(summary, logged.cwd);
       const cwd = logged.cwd ?? summary.cwd ?? "";
-      const problems = logged.problems?.map((problem) => placeProblem(problem, place, cwd)) ?? [];
+      // What is kept of a deleted log may be another release's work.
+      const known = logged.problems?.filter(({ kind }) => kind in KINDS) ?? [];
+      const problems = known.map((problem) => placeProblem(problem, place, cwd));
       failures.set(logged.key, {
         logged,
         problems,

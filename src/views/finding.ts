@@ -44,7 +44,7 @@ export function findingLines(finding: Finding, display: Display & { now: number 
         where: projects
           .map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`)
           .join(", "),
-        signed: finding.signature,
+        signature: finding.signature === title ? undefined : finding.signature,
       },
       display,
     ),

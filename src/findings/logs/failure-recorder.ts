@@ -2,6 +2,7 @@
 import type { Call, CallEvent, LogEvent, ResultEvent } from "../../agents/log-format.ts";
 import { clean, clip } from "../../membrane/text.ts";
 import { optionalPath } from "../../model/vent-record.ts";
+import { sha256 } from "../../support/hash.ts";
 import { memoize } from "../../support/memoize.ts";
 import { commandOf, resolvePath, subjectOf } from "../command.ts";
 import { Attempt, type Vote } from "../corrections.ts";
@@ -55,6 +56,7 @@ const MAX_OPEN = 8;
 /** A longer gap between two lines is a person who stepped away. */
 const MAX_GAP_SECONDS = 120;
 const MAX_CALL_SECONDS = 600;
+const KEY_LENGTH = 12;
 const MAX_CALL = 200;
 const MAX_OUTPUT = 300;
 const CALLS_SAMPLED = 8;
@@ -126,7 +128,7 @@ export class FailureRecorder implements Listener {
   }
 
   private hearResult(result: ResultEvent): void {
-    const { id, key, isError } = result;
+    const { id, isError } = result;
     const sessionFolder = cleanFolder(this.reader.session.cwd ?? ".");
     const cwd = typeof result.cwd === "string" ? cleanFolder(result.cwd) : sessionFolder;
     let call: Call & { at?: number } = result.call ?? { tool: "unknown", input: undefined };
@@ -141,6 +143,7 @@ export class FailureRecorder implements Listener {
       return;
     }
 
+    const key = sha256(result.key).slice(0, KEY_LENGTH);
     const repeated = result.mayBeRepeated ? -1 : this.early.findIndex(({ line }) => line === diagnosis?.line);
     // A copy of the log may hold only the later result, so that one's key stands for both.
     for (const { failure } of repeated < 0 ? [] : this.early.splice(repeated, 1)) failure.key = key;
