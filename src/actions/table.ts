@@ -10,6 +10,7 @@ import { list, search } from "./look/vents.ts";
 import { channels, clearCopies, sendCopies, testChannel } from "./maintain/channels.ts";
 import { completion } from "./maintain/completion.ts";
 import { doctor } from "./maintain/doctor.ts";
+import { erase } from "./maintain/erase.ts";
 import { helpFor } from "./maintain/help.ts";
 import { importLog } from "./maintain/import.ts";
 import { archive, restore, retentionCandidates, retentionHistory, retentionPreview } from "./maintain/retention.ts";
@@ -64,6 +65,7 @@ export const ACTIONS: readonly Action[] = [
   archive,
   restore,
   retentionHistory,
+  erase,
   importLog,
   stats,
   path,

@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import { explainStoreError } from "../store/files.ts";
 import type { Log } from "../store/log.ts";
-import { pendingReceipts, settleReceipts } from "../store/receipts.ts";
+import { pendingFiles } from "../store/pending.ts";
+import { settleReceipts } from "../store/receipts.ts";
 import { Store } from "../store/store.ts";
 import { systemCode } from "../support/errors.ts";
 import { Ledger } from "./ledger.ts";
@@ -26,7 +27,7 @@ export class Database {
 
   read<T>(work: (ledger: Ledger) => T | Promise<T>): Promise<T> {
     return this.inTurn(async () => {
-      await this.settleIfAble();
+      await this.finishPendingIfAble();
       return work(await this.current());
     });
   }
@@ -42,7 +43,7 @@ export class Database {
       const ledger = await current();
       await prepare?.(ledger);
       return this.store.locked(async () => {
-        await settleReceipts(this.store);
+        await this.finishPending();
         return work(await current(), writer);
       });
     });
@@ -58,11 +59,18 @@ export class Database {
     return ledger;
   }
 
-  /** A store that cannot be written can still be read; its receipts wait. */
-  private async settleIfAble(): Promise<void> {
-    if (pendingReceipts(this.store).length === 0) return;
+  /** Finishes what a process that was killed left half done. Call with the lock held. */
+  private async finishPending(): Promise<void> {
+    await settleReceipts(this.store);
+    if (pendingFiles(this.store.paths.storeDir, "erasure").length === 0) return;
+    await (await import("../store/erasure.ts")).finishErasures(this.store);
+  }
+
+  /** A store that cannot be written can still be read. */
+  private async finishPendingIfAble(): Promise<void> {
+    if (pendingFiles(this.store.paths.storeDir, "receipt", "erasure").length === 0) return;
     try {
-      await this.store.locked(() => settleReceipts(this.store));
+      await this.store.locked(() => this.finishPending());
     } catch (error) {
       if (!systemCode(error)) throw error;
     }

@@ -10,14 +10,10 @@ import { VentError } from "../support/errors.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
 import { sha256, sha256OfParts } from "../support/hash.ts";
+import { isoTime, timeOf } from "../support/time.ts";
 import { flushFolder, makeOwnFolder, namesIn, readOwn, statOwn } from "./files.ts";
-import { parseLine, ventFormat } from "./line-formats.ts";
-
-export interface NumberedLine {
-  /** Counted from 1, in the file that holds the line. */
-  line: number;
-  bytes: Buffer;
-}
+import type { NumberedLine } from "./line-edits.ts";
+import { idOfLine, parseLine, ventFormat } from "./line-formats.ts";
 
 const BACKUP_SUFFIX = ".agent-vent-backup.json";
 const ARTIFACT_TYPE = "agent_vent_retention_backup";
@@ -29,6 +25,8 @@ export interface Archived {
 }
 
 export interface Backup extends Archived {
+  createdAt: string;
+  ids: string[];
   lines: NumberedLine[];
   amendments: AmendEvent[];
   /** The original tool backs up the whole earlier file. */
@@ -45,17 +43,26 @@ export function newBackupPath(backupDir: string, key: string): string {
   return join(backupDir, `${time}-${name}-${randomUUID()}${BACKUP_SUFFIX}`);
 }
 
+/** A backup's path with only the time and the UUID left in its name. */
+export function withoutKeyInName(path: string): string {
+  return path.replace(/(?<=T[\d-]{12}Z-)[^\\/]*-(?=[\da-f-]{36}\.[^\\/]+$)/, "");
+}
+
 /** Where a receipt's backup is now. Only its name is used, so a store can move to another machine. */
 export function backupPathIn(backupDir: string, recordedPath: string): string {
   return join(backupDir, recordedPath.split(/[\\/]/).at(-1) as string);
 }
 
-export async function writeBackup(path: string, backup: Backup, ids: readonly string[]): Promise<void> {
-  const { lines, amendments, ...archived } = backup;
+export async function writeBackup(path: string, backup: Backup): Promise<void> {
+  makeOwnFolder(dirname(path));
+  await writeAtomically(path, await backupText(backup), PRIVATE_FILE);
+  flushFolder(dirname(path));
+}
+
+export async function backupText({ ids, lines, amendments, ...archived }: Backup): Promise<string> {
   const head = {
     schemaVersion: 1,
     artifactType: ARTIFACT_TYPE,
-    createdAt: new Date().toISOString(),
     ...archived,
     restoreConfirmationToken: restoreToken(archived),
     archivedRecordCount: ids.length,
@@ -70,10 +77,8 @@ export async function writeBackup(path: string, backup: Backup, ids: readonly st
       JSON.stringify(isUtf8(bytes) ? { line, text: `${bytes}` } : { line, base64: bytes.toString("base64") }),
     );
   });
-  makeOwnFolder(dirname(path));
   const headText = JSON.stringify(head, null, 2).slice(0, -"\n}".length);
-  await writeAtomically(path, `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`, PRIVATE_FILE);
-  flushFolder(dirname(path));
+  return `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`;
 }
 
 /** Takes an absolute path or a bare file name, and refuses whatever is not directly inside the backup folder. */
@@ -102,11 +107,34 @@ export async function readBackup(path: string): Promise<Backup> {
   if (typeof beforeHash !== "string" || typeof afterHash !== "string") throw damaged("its hashes are missing");
 
   const wholeFile = typeof ventsJsonl === "string" ? Buffer.from(ventsJsonl) : undefined;
-  const lines = wholeFile ? linesWithIds(`${ventsJsonl}`, listOf(fields.archivedRecordIds)) : storedLines(fields.lines);
+  const ids = listOf(fields.archivedRecordIds).map(String);
+  const lines = wholeFile ? linesWithIds(`${ventsJsonl}`, ids) : storedLines(fields.lines);
   const isIntact = wholeFile ? sha256(wholeFile) === beforeHash : (await hashOfLines(lines)) === fields.linesHash;
   if (!isIntact) throw damaged("its vents do not match their hash");
   const amendments = listOf(fields.amendments).flatMap((event) => readEvent("vent_amendment", fieldsOf(event)) ?? []);
-  return { recurrenceKey, beforeHash, afterHash, lines, amendments, wholeFile };
+  const createdAt = isoTime(timeOf(fields.createdAt));
+  return { createdAt, recurrenceKey, beforeHash, afterHash, ids, lines, amendments, wholeFile };
+}
+
+/** Undefined for a damaged backup, which is for `doctor` to report. */
+export function readBackupIfSound(path: string): Promise<Backup | undefined> {
+  return readBackup(path).catch((error) => {
+    if (error instanceof VentError) return undefined;
+    throw error;
+  });
+}
+
+/** Every vent in a backup, under the id that it had in the store. The original tool's hold more than they archived. */
+export async function ventsInBackup({ ids, lines, wholeFile }: Backup): Promise<StoredVent[]> {
+  const archived = new Set(ids);
+  const vents: StoredVent[] = [];
+  await forEachYielding(wholeFile ? numberedLines(`${wholeFile}`) : lines, (line) => {
+    const vent = ventOn(line);
+    if (!vent) return;
+    const lineId = idOfLine(`${line.bytes}`);
+    vents.push(archived.has(lineId) ? { ...vent, id: lineId } : vent);
+  });
+  return vents;
 }
 
 export function ventOn({ bytes }: NumberedLine): StoredVent | undefined {
@@ -137,8 +165,9 @@ function storedLines(value: unknown): NumberedLine[] {
 
 function linesWithIds(file: string, ids: unknown[]): NumberedLine[] {
   const wanted = new Set(ids);
-  return file
-    .split(/(?<=\n)/)
-    .map((text, index) => ({ line: index + 1, bytes: Buffer.from(text) }))
-    .filter((line) => wanted.has(ventOn(line)?.id));
+  return numberedLines(file).filter((line) => wanted.has(ventOn(line)?.id));
+}
+
+function numberedLines(file: string): NumberedLine[] {
+  return file.split(/(?<=\n)/).map((text, index) => ({ line: index + 1, bytes: Buffer.from(text) }));
 }

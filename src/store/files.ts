@@ -17,6 +17,9 @@ export const OUR_FILES = [
 export const OUR_FOLDERS = ["backups", "grants", "outbox", CACHE_FOLDER];
 const IGNORE_HEADING = "# agent-vent's files";
 const IGNORED = [...OUR_FILES, ...OUR_FOLDERS, "vents.jsonl.lock", ".receipt.*.json", ".erasure.*.json", ".*.tmp"];
+/** 0.1.0 ended the name of a temporary file in a number. */
+const TEMPORARY =
+  /^(?:\.(?:vents\.jsonl|\w+-events\.jsonl|\w+\.json|\.(?:receipt|erasure)\..+|.+-backup\.json)\.[\w-]+\.tmp|(?:\.receipt\..+|.+\.agent-vent-backup)\.json\.\d+)$/;
 
 /** A system error as one that names the mend; any other error as it is. */
 export function explainStoreError(error: unknown, storeDir: string): unknown {
@@ -46,6 +49,11 @@ export async function readOwn(path: string): Promise<Buffer> {
 
 export function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+}
+
+/** Files in `folder` that one of our writers has not renamed into place, or never will. */
+export function temporaryFiles(folder: string): string[] {
+  return namesIn(folder).flatMap((name) => (TEMPORARY.test(name) ? join(folder, name) : []));
 }
 
 /** Makes the store's folder, and keeps our files, and only ours, out of any repository that it lies in. */

@@ -118,6 +118,19 @@ export class Outbox {
     return [...removed.values()];
   }
 
+  /** Replaces the content of each copy for which `edit` gives a new one. It looks again, as `removeAll` does. */
+  editAll(edit: (content: unknown) => object | undefined): void {
+    const isDone = (copy: Copy): boolean => {
+      const found = this.read(copy);
+      const content = edit(found?.content);
+      if (!content) return found !== undefined;
+      const text = `${JSON.stringify(content)}\n`;
+      this.withFile(copy, (fd) => fs.ftruncateSync(fd, fs.writeSync(fd, text, 0)));
+      return false;
+    };
+    while (!this.list().map(isDone).every(Boolean));
+  }
+
   /** Asks the process that is sending to a sink for one more try, should the present one fail. */
   askForRetry(queue: SinkQueue): void {
     fs.closeSync(openOwn(this.retryPathOf(queue), fs.constants.O_WRONLY | fs.constants.O_CREAT));

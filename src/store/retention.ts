@@ -3,16 +3,14 @@
 import { newEvent, type Regression, type RetentionEvent } from "../model/events.ts";
 import type { StoredVent } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
-import { VentError } from "../support/errors.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { sha256OfParts } from "../support/hash.ts";
-import { NEWLINE } from "../support/lines.ts";
-import type { NumberedLine } from "./backup.ts";
 import { type Backup, newBackupPath, ventOn, writeBackup } from "./backup.ts";
 import { readOwn } from "./files.ts";
+import { type NumberedLine, putLines, takeLines } from "./line-edits.ts";
 import { idOfLine } from "./line-formats.ts";
 import { withReceipt } from "./receipts.ts";
-import { rewrite } from "./rewrite.ts";
+import { rewrite, StoreChanged } from "./rewrite.ts";
 import type { Store } from "./store.ts";
 
 export type Receipt = RetentionEvent & Required<Pick<RetentionEvent, "backupPath" | "beforeHash" | "afterHash">>;
@@ -42,7 +40,7 @@ export function archiveVents(
     const file = await readOwn(vents.path);
     const beforeHash = await sha256OfParts([file]);
     const { positions, regressions, ...keys } = await select(beforeHash);
-    if (file.length !== vents.stats?.size) throw new VentError("refused", "The store has just changed. Try again.");
+    if (file.length !== vents.stats?.size) throw new StoreChanged();
 
     const ids = positions.map((position) => vents.contents.entries[position]?.id as string);
     const numbers = positions.flatMap((position) => vents.contents.linesOf(position)).sort((a, b) => a - b);
@@ -54,7 +52,7 @@ export function archiveVents(
 
     const receipt = receiptFor("archive", { ...archived, backupPath, note, regressions }, ids, source);
     await withReceipt(store, receipt, async () => {
-      await writeBackup(backupPath, { ...archived, lines: taken, amendments }, ids);
+      await writeBackup(backupPath, { ...archived, createdAt: receipt.createdAt, ids, lines: taken, amendments });
       await replace(rest);
     });
     return receipt;
@@ -71,11 +69,14 @@ export function restoreVents(
   return rewrite(vents, async (replace) => {
     const file = await readOwn(vents.path);
     const beforeHash = await sha256OfParts([file]);
+    // A backup that was copied back from elsewhere may hold vents that have been erased since.
+    await store.tombstones.refresh();
+    const erased = store.erasedIds();
     const missing: NumberedLine[] = [];
     const ids: string[] = [];
     await forEachYielding(backup.lines, (line) => {
       const vent = ventOn(line);
-      if (!vent || isStored(store, vent, line)) return;
+      if (!vent || erased.has(vent.id) || isStored(store, vent, line)) return;
       missing.push(line);
       ids.push(vent.id);
     });
@@ -83,10 +84,13 @@ export function restoreVents(
     if (!isExact && !merge) return "stale";
     if (!isExact && missing.length === 0) return "nothing missing";
 
-    const parts = isExact && backup.wholeFile ? [backup.wholeFile] : await putLines(file, missing);
+    const whole = isExact && erased.size === 0 ? backup.wholeFile : undefined;
+    const parts = whole ? [whole] : await putLines(file, missing);
     const restored = { recurrenceKey: backup.recurrenceKey, beforeHash, afterHash: await sha256OfParts(parts) };
     const receipt = receiptFor("restore", { ...restored, backupPath, note }, unique(ids), source);
-    await amendEvents.append(backup.amendments.filter(({ id }) => !amendEvents.contents.has(id)));
+    await amendEvents.append(
+      backup.amendments.filter(({ id, ventId }) => !amendEvents.contents.has(id) && !erased.has(ventId)),
+    );
     await withReceipt(store, receipt, () => replace(parts));
     return receipt;
   });
@@ -112,57 +116,4 @@ function receiptFor(
   const body = { action, requestedRecurrenceKey: facts.recurrenceKey, ...facts, archivedRecordCount: ids.length };
   const event = newEvent("retention_lifecycle", { ...body, archivedRecordIds: [] }, source);
   return { ...event, archivedRecordIds: ids, backupPath: facts.backupPath } as Receipt;
-}
-
-// Takes lines out of a file's bytes and puts them back, leaving every other byte alone.
-const LINE_BREAK = Buffer.of(NEWLINE);
-
-/** `numbers` ascend. */
-async function takeLines(file: Buffer, numbers: number[]): Promise<{ rest: Buffer[]; taken: NumberedLine[] }> {
-  const cursor = new LineCursor(file);
-  const rest: Buffer[] = [];
-  const taken: NumberedLine[] = [];
-  await forEachYielding(numbers, (line, index) => {
-    rest.push(cursor.next(line - (numbers[index - 1] ?? 0) - 1));
-    taken.push({ line, bytes: cursor.next(1) });
-  });
-  return { rest: [...rest, cursor.remainder()].filter((part) => part.length > 0), taken };
-}
-
-/** Puts each line back under its old number, or at the end of a file that has become shorter than that. */
-async function putLines(file: Buffer, lines: readonly NumberedLine[]): Promise<Buffer[]> {
-  const cursor = new LineCursor(file);
-  const parts: Buffer[] = [];
-  const add = (part: Buffer): void => {
-    if (part.length === 0) return;
-    if ((parts.at(-1)?.at(-1) ?? NEWLINE) !== NEWLINE) parts.push(LINE_BREAK);
-    parts.push(part);
-  };
-  await forEachYielding(lines, ({ line, bytes }, index) => {
-    add(cursor.next(line - (lines[index - 1]?.line ?? 0) - 1));
-    add(bytes);
-  });
-  add(cursor.remainder());
-  return parts;
-}
-
-class LineCursor {
-  private readonly file: Buffer;
-  private offset = 0;
-
-  constructor(file: Buffer) {
-    this.file = file;
-  }
-
-  next(lineCount: number): Buffer {
-    const start = this.offset;
-    for (let passed = 0; passed < lineCount && this.offset < this.file.length; passed++) {
-      this.offset = this.file.indexOf(NEWLINE, this.offset) + 1 || this.file.length;
-    }
-    return this.file.subarray(start, this.offset);
-  }
-
-  remainder(): Buffer {
-    return this.file.subarray(this.offset);
-  }
 }

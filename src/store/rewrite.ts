@@ -15,6 +15,12 @@ interface Rewritable {
 
 export type Replace = (parts: readonly Buffer[]) => Promise<void>;
 
+export class StoreChanged extends VentError {
+  constructor() {
+    super("refused", "The store changed while it was being rewritten. Nothing was moved; try again.");
+  }
+}
+
 /** Runs `work` on the log as it now stands. `replace` swaps in new bytes, unless the file has changed since. */
 export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Promise<T>): Promise<T> {
   const temporary = temporaryPathFor(log.path);
@@ -24,9 +30,7 @@ export async function rewrite<T>(log: Rewritable, work: (replace: Replace) => Pr
     await log.refresh();
     return await work(async (parts) => {
       await writeVerified(file, parts);
-      if (!log.isCurrent() || !tryRename(temporary, log.path)) {
-        throw new VentError("refused", "The store changed while it was being rewritten. Nothing was moved; try again.");
-      }
+      if (!log.isCurrent() || !tryRename(temporary, log.path)) throw new StoreChanged();
       flushFolder(dirname(log.path));
     });
   } finally {

@@ -1,12 +1,13 @@
 import { join, resolve } from "node:path";
 import type { AmendEvent, ApprovalEvent, CurationEvent, EventOf, ReviewEvent, TitleEvent } from "../model/events.ts";
-import type { StoredVent } from "../model/vent-record.ts";
+import type { StoredVent, VentRecord } from "../model/vent-record.ts";
 import { VentError } from "../support/errors.ts";
 import { expandHome } from "../support/paths.ts";
 import { makeStoreDir, statOwn } from "./files.ts";
 import { eventFormat, ventFormat } from "./line-formats.ts";
 import { withLock } from "./lock.ts";
 import { Log } from "./log.ts";
+import { messageHash, type Tombstone, tombstoneFormat } from "./tombstones.ts";
 
 const MAX_STORE_MIB = 256;
 
@@ -22,6 +23,7 @@ export interface Logs {
 export class Store {
   readonly paths: StorePaths;
   readonly logs: Logs;
+  readonly tombstones: Log<Tombstone>;
 
   constructor(storeDir: string) {
     const paths = storePaths(storeDir);
@@ -33,10 +35,11 @@ export class Store {
       retentionEvents: new Log(paths.retentionPath, eventFormat("retention_lifecycle", "retention_ids")),
       amendEvents: new Log(paths.amendPath, eventFormat("vent_amendment")),
     };
+    this.tombstones = new Log(join(storeDir, "erase-events.jsonl"), tombstoneFormat);
   }
 
   async refresh(): Promise<void> {
-    for (const log of Object.values(this.logs)) await log.refresh();
+    for (const log of [...Object.values(this.logs), this.tombstones]) await log.refresh();
   }
 
   locked<T>(work: () => Promise<T>): Promise<T> {
@@ -52,6 +55,24 @@ export class Store {
   /** The ids of every vent that was ever archived here. */
   archivedIds(): Set<string> {
     return new Set(this.logs.retentionEvents.contents.entries.flatMap((event) => event.archivedRecordIds));
+  }
+
+  /** The ids of the vents and events that were erased. */
+  erasedIds(): Set<string> {
+    const { entries } = this.tombstones.contents;
+    return new Set(entries.flatMap(({ kind, erased }) => (kind === "vent" || kind === "event" ? erased : [])));
+  }
+
+  /** A test for vents that come from a file: whether one was erased here, under its own id or as a sink's copy. */
+  erasedVents(): (vent: VentRecord) => boolean {
+    const erased = new Set(this.tombstones.contents.entries.map((each) => each.erased));
+    return (vent) => erased.size > 0 && (erased.has(vent.id) || erased.has(messageHash(vent)));
+  }
+
+  /** Call with the lock held. */
+  async addTombstones(tombstones: readonly Tombstone[]): Promise<void> {
+    await this.tombstones.refresh();
+    await this.tombstones.append(tombstones.filter(({ id }) => !this.tombstones.contents.has(id)));
   }
 }
 

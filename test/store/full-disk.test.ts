@@ -1,9 +1,10 @@
 // Under `ulimit -f` the system cuts a write short and fails the next, just as a full disk does.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, run } from "../../scripts/support/run.ts";
 import { oldVent, testStore } from "../support/store.ts";
+import { contentsOf } from "../support/temp.ts";
 
 const vents = (key, count) => Array.from({ length: count }, () => oldVent(key, { evidence: "a log line ".repeat(90) }));
 
@@ -11,11 +12,6 @@ const vents = (key, count) => Array.from({ length: count }, () => oldVent(key, {
 function limited(store, ...words) {
   const env = { HOME: store.home, PI_AGENT_VENT_DIR: store.dir, PATH: "/usr/bin:/bin" };
   return run("bash", ["-c", 'ulimit -f 8; exec "$@"', "-", process.execPath, CLI, ...words], { cwd: store.cwd, env });
-}
-
-function contentsOf(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
-  return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), "utf8")]));
 }
 
 async function expectFailsCleanly(store, ...words) {
@@ -54,4 +50,17 @@ test("setup with no room keeps another program's settings", async () => {
   const mcpServers = { other: { command: "other", args: ["x".repeat(9000)] } };
   writeFileSync(join(store.home, ".cursor/mcp.json"), JSON.stringify({ mcpServers }));
   await expectFailsCleanly(store, "setup", "cursor");
+});
+
+test("an erase with no room loses nothing else, holds up no other call, and is finished once there is room", async () => {
+  const store = testStore().write("vents.jsonl", [...vents("bug:a", 1), ...vents("bug:b", 20)]);
+  const before = store.lines();
+  expect(await limited(store, "erase", "bug:a", "apply")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/EFBIG.*next command/s),
+  });
+  expect((await limited(store, "dismiss", "bug:b")).code).toBe(0);
+  expect(store.lines()).toEqual(before);
+  expect(await store.keys()).toEqual(["bug:b"]);
+  expect(store.lines()).toEqual(before.slice(1));
 });

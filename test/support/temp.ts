@@ -1,4 +1,4 @@
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -6,3 +6,9 @@ import { join } from "node:path";
 export const tempDir = () => mkdtempSync(join(tmpdir(), "t-"));
 
 export const fixture = (name) => join(import.meta.dirname, "../fixtures", name);
+
+/** The text of every file under a folder, by its relative path. */
+export function contentsOf(folder) {
+  const files = readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), "utf8")]));
+}

@@ -1,0 +1,261 @@
+import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { eraseVents } from "../../src/ledger/erasure.ts";
+import { CacheFile } from "../../src/store/cache.ts";
+import { Outbox } from "../../src/store/outbox.ts";
+import { VentError } from "../../src/support/errors.ts";
+import { EVENT } from "../channels/support.ts";
+import { expected, oldVent, originalStore, testStore } from "../support/store.ts";
+import { contentsOf, fixture } from "../support/temp.ts";
+
+/** A password that no rule can tell from a word. */
+const SECRET = "zanzibar";
+const LEAK = `psql refuses ${SECRET} on the staging database`;
+
+/** The files of the store that hold `text`, in their name or content. */
+function holders(store, text = SECRET) {
+  const holds = (entry) => entry.join("\n").toLowerCase().includes(text.toLowerCase());
+  return Object.entries(contentsOf(store.dir))
+    .filter(holds)
+    .map(([name]) => name);
+}
+
+async function leaked(store = testStore(), more = "") {
+  const { record } = await store.say(`record ${LEAK} ${more}`);
+  return { store, id: record.id, key: record.recurrenceKey };
+}
+
+test("it shows what would go, changes nothing without apply, and is refused to agents", async () => {
+  const { store, id, key } = await leaked();
+  await store.say(`dismiss ${key}`);
+  const before = contentsOf(store.dir);
+  const { shown } = await store.say(`erase ${id.slice(0, 8)}`);
+  expect(shown).toContain(`This would erase 1 vent and 1 related event, for good.\n• ${LEAK}`);
+  expect(shown).toContain(`/agent_vent erase ${id.slice(0, 8)} apply`);
+  await expect(store.tool({ action: "erase", id, mode: "apply" })).rejects.toThrow("for people");
+  for (const part of [id.slice(0, 4), key.slice(0, -1)]) {
+    await expect(store.say(`erase ${part} apply`)).rejects.toThrow("No vent or group has the id");
+  }
+  expect(contentsOf(store.dir)).toEqual(before);
+});
+
+test.each([
+  ["as it is", async () => {}],
+  ["retracted", (store, id) => store.say(`retract ${id} it held ${SECRET}`)],
+  ["amended", (store, id) => store.say(`amend ${id} summary="psql refuses the password on staging"`)],
+  ["moved to another key", (store, id) => store.say(`amend ${id} key=bug:psql`)],
+  ["renamed", (store, _, key) => store.say(`curate rename ${key} bug:${SECRET}-login`)],
+])("a vent that is %s, decided on and archived leaves only its id", async (_, change) => {
+  const { store, id, key } = await leaked(testStore(), `evidence="PGPASS is ${SECRET}" tag=${SECRET}`);
+  await store.say("record The linter ignores its own config file");
+  await store.say(`workaround approve ${key} Type ${SECRET} twice`);
+  await store.say(`title ${key} Trouble with ${SECRET}`);
+  await store.say(`dismiss ${key} note="${SECRET} is old"`);
+  await change(store, id, key);
+  const current = await store.db.read((ledger) => ledger.curation.resolve(ledger.ventById(id).key));
+  await store.say(`dismiss ${current}`).catch(() => {});
+  await store.restore(await store.archive(current));
+  await store.archive(current);
+
+  const erased = await store.say(`erase ${id} apply`);
+  expect(erased).toMatchObject({ applied: true, ventIds: [id], archivedCount: 1 });
+  expect(JSON.stringify(erased)).not.toContain(SECRET);
+  expect([holders(store), holders(store, "psql"), holders(store, id)]).toEqual([[], [], ["erase-events.jsonl"]]);
+  expect(await store.keys()).toEqual(["other:the-linter-ignores-its-own-config-file"]);
+  expect((await store.say("doctor")).faults).toEqual([]);
+  await expect(store.say(`erase ${id}`)).rejects.toThrow("erased already");
+});
+
+describe("a group that has other vents", () => {
+  async function shared() {
+    const { store, id, key } = await leaked(testStore(), `workaround="Export PGPASSWORD as ${SECRET} first"`);
+    await store.say(`record The staging database locks me out key=${key}`);
+    await store.say("record No login works for the reports key=bug:login");
+    await store.say(`curate merge bug:login ${key}`);
+    await store.say(`ack ${key} note="Ops will look"`);
+    return { store, id, key };
+  }
+
+  test("keeps them, its state and its workaround under a key that says nothing", async () => {
+    const { store, id, key } = await shared();
+    await store.say(`workaround approve ${key} Use the read replica`);
+    const { remainingGroup } = await store.say(`erase ${id} apply`);
+    expect(holders(store)).toEqual([]);
+    expect(await store.group(remainingGroup.id)).toMatchObject({ count: 2, reviewState: "acknowledged" });
+    expect((await store.say(`show ${remainingGroup.id}`)).shown).toMatch(/Use the read replica.*Ops will look/s);
+  });
+
+  test("loses a workaround and a title that were copied from the vent", async () => {
+    const { store, id, key } = await shared();
+    await store.say(`workaround approve ${key} An earlier way round`);
+    await store.say(`workaround approve ${key} from=${id}`);
+    await store.say(`title ${key} psql refuses ${SECRET}`);
+    expect(await store.say(`erase ${id} apply`)).toMatchObject({ workaroundCount: 1 });
+    expect(holders(store)).toEqual([]);
+    expect(await store.db.read(({ decisions }) => decisions.approvals.size)).toBe(0);
+  });
+
+  test("can still be restored from its backup, whose name changes", async () => {
+    const { store, id, key } = await shared();
+    await store.archive(key);
+    await store.say(`erase ${id} apply`);
+    expect(holders(store)).toEqual([]);
+    const [{ restoreCommand, archivedRecordCount }] = (await store.say("retention history")).retention.items;
+    await store.say(restoreCommand.replace("/agent_vent ", ""));
+    expect(await store.group("bug:login")).toMatchObject({ count: archivedRecordCount, reviewState: "acknowledged" });
+    expect(archivedRecordCount).toBe(2);
+  });
+
+  test("goes whole when the group is named, even after its backup was deleted", async () => {
+    const { store, key } = await shared();
+    rmSync((await store.archive(key)).backupPath);
+    expect((await store.say(`erase ${key} apply`)).ventIds).toHaveLength(3);
+    expect([holders(store), holders(store, "login")]).toEqual([[], []]);
+  });
+
+  test("keeps a key that its vents were given", async () => {
+    const { store, id } = await leaked(testStore(), "key=bug:psql");
+    await store.say("record The staging database locks me out key=bug:psql");
+    await store.say(`erase ${id} apply`);
+    expect([holders(store), await store.keys()]).toEqual([[], ["bug:psql"]]);
+  });
+});
+
+test("other lines keep their bytes, and a torn copy of the vent goes", async () => {
+  const { store, id } = await leaked();
+  const torn = store.text().slice(0, -150);
+  const others = Buffer.from(`{torn\n${JSON.stringify(oldVent("bug:a", { summary: "caf\xe9" }))}\r\n\n`, "latin1");
+  appendFileSync(store.path(), Buffer.concat([others, Buffer.from(torn)]));
+  await store.say(`erase ${id} apply`);
+  expect(readFileSync(store.path())).toEqual(others);
+});
+
+test.each([0, 1])("of two vents that claim one id, only number %i goes", async (index) => {
+  const twins = [oldVent("bug:a", { id: "same-id" }), oldVent("bug:b", { id: "same-id" })];
+  const store = testStore().write("vents.jsonl", twins);
+  const ids = async () => store.db.read(({ vents }) => vents.map(({ fields }) => fields.id));
+  const before = await ids();
+  await store.say(`erase ${before[index]} apply`);
+  expect([await ids(), await store.keys()]).toEqual([[before[1 - index]], [twins[1 - index].recurrenceKey]]);
+});
+
+test("the original's backups hold vents that they did not archive, and lose them too", async () => {
+  const store = originalStore();
+  const [{ id, summary }] = store.lines();
+  expect(holders(store, id)).toHaveLength(3);
+  await store.say(`erase ${id} apply`);
+  expect([holders(store, id), holders(store, summary)]).toEqual([["erase-events.jsonl"], []]);
+  const [{ restoreCommand }] = (await store.say("retention history")).retention.items;
+  await store.say(`${restoreCommand.replace("/agent_vent ", "")} mode=merge`);
+  expect((await store.group(expected.validRestore.key)).sampleIds).toEqual(expected.validRestore.recordIds);
+});
+
+test.each(["v1-store", "v0.1.0-store"])("erasing every group of %s leaves no key and no text", async (name) => {
+  const store = testStore();
+  cpSync(fixture(name), store.dir, { recursive: true });
+  const receipts = () => store.lines("retention-events.jsonl");
+  const firstKey = () => store.db.read(({ vents }) => vents[0]?.key ?? receipts()[0]?.recurrenceKey);
+  for (let key = await firstKey(); key; key = await firstKey()) await store.say(`erase ${key} apply`);
+  const { "erase-events.jsonl": _, ".gitignore": __, ...rest } = contentsOf(store.dir);
+  expect(Object.values(rest).join("")).toBe("");
+});
+
+test("it empties the cache, drops unsent copies, and names the sinks that got one", async () => {
+  const { store, id, key } = await leaked();
+  const outbox = new Outbox(store.dir);
+  const queue = { recordedAt: Date.now(), sink: "pager", configId: "store" };
+  await outbox.add({ ...queue, ventId: id }, { ...EVENT, message: LEAK });
+  await outbox.add({ ...queue, ventId: "another" }, { ...EVENT, group: key });
+  outbox.noteSent(id, "slack");
+  await new CacheFile(store.dir, "logs.jsonl").append([{ command: `psql ${SECRET}` }]);
+  store.write(".vents.jsonl.0a1b.tmp", store.text());
+  mkdirSync(store.path("cache"));
+  store.write("cache/users-own.json", "{}");
+
+  const { shown } = await store.say(`erase ${id} apply`);
+  expect(shown).toMatch(/^Erased 1 vent and 1 unsent copy\.\nAlready sent to slack\./);
+  expect(holders(store)).toEqual([]);
+  expect(outbox.list().map((copy) => outbox.read(copy).content.message)).toEqual([EVENT.message]);
+  expect(readdirSync(store.path("cache"))).toEqual(["users-own.json"]);
+});
+
+test("a damaged backup that holds the vent is named, and fails the command", async () => {
+  const { store, id, key } = await leaked();
+  await store.say(`dismiss ${key}`);
+  const archived = await store.archive(key);
+  await store.restore(archived);
+  writeFileSync(archived.backupPath, readFileSync(archived.backupPath, "utf8").slice(0, -20));
+  expect((await store.say(`erase ${id} apply`)).damagedBackups).toEqual([archived.backupPath]);
+});
+
+test("a backup that is copied back does not restore an erased vent", async () => {
+  const { store, id, key } = await leaked();
+  await store.say(`dismiss ${key}`);
+  const archived = await store.archive(key);
+  const copy = readFileSync(archived.backupPath);
+  await store.say(`erase ${id} apply`);
+  writeFileSync(archived.backupPath, copy);
+  await store.restore(archived, "mode=merge");
+  expect(store.lines()).toEqual([]);
+});
+
+test("a teammate's erasure reaches only its own project's vents, and those yet to arrive", async () => {
+  const inProject = (repo) => oldVent("bug:a", { context: { repo } });
+  const [shop, bank] = [inProject("example.com/shop"), inProject("example.com/bank")];
+  const store = testStore().write("vents.jsonl", [shop, bank]);
+  await store.db.write((ledger) => eraseVents(ledger, [shop.id, bank.id, "not-here"], "example.com/shop"));
+  expect(store.lines()).toEqual([bank]);
+  expect(await store.db.read((ledger) => [...ledger.store.erasedIds()])).toEqual([shop.id, "not-here"]);
+});
+
+test("whatever was done before, the text goes and every other vent keeps its group and state", async () => {
+  const SUMMARIES = ["psql refuses the login on the staging database", "The formatter rewrites files", "CI is flaky"];
+  const pick = (items, n) => items[n % items.length];
+  const STEPS = [
+    (store, { n }) => store.say(`record ${pick(SUMMARIES, n)}`),
+    (store, { n, key }) => store.say(`record ${pick(SUMMARIES, n)} key=${key}`),
+    (store, { n, key }) => store.say(`${pick(["resolve", "dismiss", "ack"], n)} ${key}`),
+    (store, { key, other }) => store.say(`curate merge ${key} ${other}`),
+    (store, { key, n }) => store.say(`curate rename ${key} bug:k${n % 3}`),
+    (store, { rawKey }) => store.say(`curate remove ${rawKey}`),
+    (store, { id, other }) => store.say(`amend ${id} key=${other}`),
+    (store, { id, n }) => store.say(`amend ${id} summary="${pick(SUMMARIES, n)}"`),
+    (store, { id }) => store.say(`retract ${id}`),
+    (store, { key, n }) => store.say(`workaround approve ${key} way ${n}`),
+    async (store, { key, n }) => {
+      await store.say(`dismiss ${key}`);
+      const archived = await store.archive(key);
+      if (n % 2) await store.restore(archived);
+    },
+  ];
+  const others = (store, id) =>
+    store.db.read(({ groups, decisions }) =>
+      groups
+        .map(({ key, vents, review }) => ({
+          ids: vents.map(({ fields }) => fields.id).filter((other) => other !== id),
+          review: review?.id,
+          approvals: decisions.approvalsIn(key).map(({ text }) => text),
+        }))
+        .filter(({ ids }) => ids.length > 0)
+        .sort((a, b) => a.ids[0].localeCompare(b.ids[0])),
+    );
+  const steps = fc.array(fc.tuple(fc.constantFrom(...STEPS), fc.nat(59)), { minLength: 5, maxLength: 25, size: "max" });
+  await fc.assert(
+    fc.asyncProperty(steps, async (chosen) => {
+      const { store, id } = await leaked(testStore());
+      for (const [act, n] of chosen) {
+        const keys = [...(await store.keys()), "bug:none"];
+        const line = pick(store.lines(), n) ?? {};
+        const about = { n, id: line.id, rawKey: line.recurrenceKey, key: pick(keys, n), other: pick(keys, n >> 2) };
+        await act(store, about).catch((error) => expect(error).toBeInstanceOf(VentError));
+      }
+      const before = await others(store, id);
+      await store.say(`erase ${id} apply`);
+      expect(holders(store)).toEqual([]);
+      expect(await others(store, id)).toEqual(before);
+      expect((await store.say("doctor")).faults).toEqual([]);
+    }),
+    { seed: 3, numRuns: 25 },
+  );
+});
