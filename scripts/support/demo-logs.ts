@@ -51,11 +51,6 @@ Orders, payments and stock. Node 22, Postgres.
   },
 };
 
-const NO_PYTHON: Step[] = [
-  { command: "python tools/seed.py", exit: 127, output: "zsh: command not found: python" },
-  { command: "python3 tools/seed.py", output: "Seeded 40 orders", seconds: 6 },
-];
-
 const TROUBLES: Trouble[] = [
   {
     project: "shop-api",
@@ -76,8 +71,15 @@ const TROUBLES: Trouble[] = [
       { command: "cat docs/design/payments.md", output: "# Payments" },
     ],
   },
-  { project: "shop-api", share: 0.5, daysAgo: [DAYS, 13], steps: NO_PYTHON },
-  { project: "shop-api", share: 0.08, daysAgo: [12, 0], steps: NO_PYTHON },
+  {
+    project: "shop-api",
+    share: 0.5,
+    daysAgo: [DAYS, 13],
+    steps: [
+      { command: "python tools/seed.py", exit: 127, output: "zsh: command not found: python" },
+      { command: "python3 tools/seed.py", output: "Seeded 40 orders", seconds: 6 },
+    ],
+  },
   {
     project: "storefront",
     share: 0.6,

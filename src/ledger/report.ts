@@ -1,92 +1,139 @@
+// What the HTML report says of the store: its groups in full, how each fix has done, and vents over time.
+import type { VentRecord } from "../model/vent-record.ts";
 import { SEVERITIES } from "../model/vocabulary.ts";
-import { countOf } from "../support/collections.ts";
-import { mapYielding } from "../support/event-loop.ts";
-import { DAY, isoTime } from "../support/time.ts";
-import type { RankedItem } from "./describe.ts";
-import { rankedItem } from "./describe.ts";
-import type { GroupDetail } from "./detail.ts";
-import { detailOf } from "./detail.ts";
+import { countOf, getOrCreate, unique } from "../support/collections.ts";
+import { forEachYielding, mapYielding } from "../support/event-loop.ts";
+import { DAY, isoTime, localDay } from "../support/time.ts";
+import { type ReviewItem, reviewItem } from "./describe.ts";
+import { detailOf, type GroupDetail } from "./detail.ts";
 import { hasState, type StateFilter } from "./filters.ts";
 import type { Group } from "./group.ts";
-import { projectName } from "./projects.ts";
+import type { Ledger } from "./ledger.ts";
+import { covers } from "./projects.ts";
 import { topGroups } from "./ranking.ts";
-import type { Count, Scope } from "./selection.ts";
-import { candidateCount, type Selection, tally } from "./selection.ts";
+import type { Scope, Selection } from "./selection.ts";
 import type { Vent } from "./vent.ts";
-
-export interface Timeline {
-  daysPerBar: number;
-  /** Oldest first. `bySeverity` runs from low to critical. */
-  bars: { start: string; bySeverity: number[] }[];
-}
+import { verdictOf } from "./verdicts.ts";
 
 export interface Report {
   scope: Scope;
   stateFilter: StateFilter;
-  totals: Record<"vents" | "groups" | "open" | "candidateIncidents" | "minutesLost" | "held" | "regressed", number>;
+  /** Of every group that passes the filters, listed or not. */
+  totals: Record<"vents" | "groups" | "open" | "minutesLost", number>;
   timeline: Timeline;
-  categories: Count[];
-  tools: Count[];
-  projects: Count[];
-  /** Resolved groups; one with a flag has regressed. */
-  fixes: RankedItem[];
   /** Open groups first, then by cost. */
-  groups: GroupDetail[];
+  groups: ReportedGroup[];
+}
+
+export interface ReportedGroup extends Omit<GroupDetail, "samples"> {
+  /** Newest first. `count` is how many vents say just the same. */
+  samples: { vent: VentRecord; count: number }[];
+  /** The lengths of the lists before they were cut. */
+  totals: Record<"samples" | "history" | "joins", number>;
+}
+
+export interface Timeline {
+  daysPerBar: number;
+  /** Oldest first. `date` is a local one, and `bySeverity` runs from low to critical. */
+  bars: { date: string; bySeverity: number[] }[];
+}
+
+export interface ReportedFix {
+  group: ReviewItem;
+  /** Its vents on each side of the fix. Absent when it has only the logs to go by. */
+  vents?: Record<"before" | "since", { count: number; milliseconds: number }>;
 }
 
 const MAX_BARS = 45;
 const BAR_DAYS = [1, 7, 30, 365];
-const FACET_ROWS = 8;
-const SAMPLES = 3;
+const MAX_SAMPLES = 10;
 
-/** The data of the HTML report. `limit` cuts the lists; totals and charts cover every selected group. */
 export async function reportOf(selection: Selection, stateFilter: StateFilter, limit: number): Promise<Report> {
   const { ledger, scope } = selection;
   const groups = selection.groups.filter((group) => hasState(group, stateFilter));
   const vents = groups.flatMap((group) => group.vents);
-  const fixes = groups.filter(({ state }) => state === "resolved");
-  const costliest = async (isWanted: (group: Group) => boolean): Promise<Group[]> =>
-    (await topGroups(groups, isWanted, { limit })).page;
-  const shown = [...(await costliest((group) => group.isOpen)), ...(await costliest((group) => !group.isOpen))].slice(
-    0,
-    limit,
-  );
+  const open = await topGroups(groups, (group) => group.isOpen, { limit });
+  const closed = await topGroups(groups, (group) => !group.isOpen, { limit });
   return {
     scope,
     stateFilter,
     totals: {
       vents: vents.length,
       groups: groups.length,
-      open: countOf(groups, (group) => group.isOpen),
-      candidateIncidents: candidateCount(groups.filter((group) => group.isOpen)),
+      open: open.total,
       minutesLost: groups.reduce((sum, group) => sum + group.minutes, 0),
-      held: countOf(fixes, (group) => !group.flag),
-      regressed: countOf(fixes, (group) => group.flag === "regressed"),
     },
-    timeline: timelineOf(vents.filter(({ time }) => time > 0)),
-    categories: await tally(vents, FACET_ROWS, (vent) => [vent.category]),
-    tools: await tally(vents, FACET_ROWS, (vent) => [vent.tool]),
-    projects: await tally(vents, FACET_ROWS, (vent) => [projectName(vent.project)]),
-    fixes: await mapYielding(await costliest(({ state }) => state === "resolved"), (group) =>
-      rankedItem(group, ledger, Date.now()),
-    ),
-    groups: await mapYielding(shown, (group) => detailOf(group, ledger, SAMPLES)),
+    timeline: await timelineOf(vents),
+    groups: await mapYielding([...open.page, ...closed.page].slice(0, limit), (group) => reportedGroup(group, ledger)),
   };
 }
 
-function timelineOf(vents: readonly Vent[]): Timeline {
-  if (vents.length === 0) return { daysPerBar: 1, bars: [] };
-  const first = Math.floor(vents.reduce((time, vent) => Math.min(time, vent.time), Number.POSITIVE_INFINITY) / DAY);
-  const last = Math.floor(vents.reduce((time, vent) => Math.max(time, vent.time), 0) / DAY);
-  const days = last - first + 1;
-  const daysPerBar = BAR_DAYS.find((size) => days <= size * MAX_BARS) ?? Math.ceil(days / MAX_BARS);
-  const bars = Array.from({ length: Math.ceil(days / daysPerBar) }, (_, index) => ({
-    start: isoTime((first + index * daysPerBar) * DAY),
-    bySeverity: SEVERITIES.map(() => 0),
+/** The groups that have a verdict, or a fix that once failed. */
+export function reportedFixes(
+  groups: readonly Group[],
+  ledger: Ledger,
+  stateFilter: StateFilter,
+): Promise<ReportedFix[]> {
+  const isJudged = (group: Group): boolean =>
+    verdictOf(group, ledger) !== undefined || group.fixes.some(({ regressedAt }) => regressedAt);
+  return mapYielding(
+    groups.filter((group) => isJudged(group) && hasState(group, stateFilter)),
+    (group) => ({ group: reviewItem(group, ledger), vents: ventsAroundFix(ledger.groupOf(group.key) ?? group) }),
+  );
+}
+
+function reportedGroup(group: Group, ledger: Ledger): ReportedGroup {
+  const wordings = new Map<string, { vent: Vent; count: number }>();
+  for (const vent of group.vents.toSorted((a, b) => b.time - a.time || b.position - a.position)) {
+    const { summary, evidence, expected, actual, reproduction, frustration, workaround } = vent.fields;
+    const wording = JSON.stringify([summary, evidence, expected, actual, reproduction, frustration, workaround]);
+    getOrCreate(wordings, wording, () => ({ vent, count: 0 })).count++;
+  }
+  const joined = unique(group.vents.map(({ key }) => key)).flatMap((key) => ledger.curation.path(key));
+  return {
+    ...detailOf(group, ledger, 1),
+    samples: [...wordings.values()].slice(0, MAX_SAMPLES).map(({ vent, count }) => ({ vent: vent.record(), count })),
+    totals: {
+      samples: wordings.size,
+      history: ledger.decisions.history(group.key).length,
+      joins: unique(joined).length,
+    },
+  };
+}
+
+function ventsAroundFix(group: Group): ReportedFix["vents"] {
+  const fix = group.fixes.at(-1);
+  if (!fix) return undefined;
+  // A promoted finding's vent stands for failures that the logs count.
+  const times = group.vents.flatMap(({ fields, project, time }) =>
+    !fields.sightings && time > 0 && covers(fix, project) ? time : [],
+  );
+  const before = countOf(times, (time) => time <= fix.time);
+  const first = times.reduce((earliest, time) => Math.min(earliest, time), fix.time);
+  if (times.length === 0) return undefined;
+  return {
+    before: { count: before, milliseconds: fix.time - first },
+    since: { count: times.length - before, milliseconds: Date.now() - fix.time },
+  };
+}
+
+async function timelineOf(vents: readonly Vent[]): Promise<Timeline> {
+  const byDay = new Map<number, number[]>();
+  const zeros = (): number[] => SEVERITIES.map(() => 0);
+  await forEachYielding(vents, ({ time, rank }) => {
+    if (time > 0) (getOrCreate(byDay, localDay(time), zeros)[rank] as number)++;
+  });
+  const days = [...byDay.keys()].sort((a, b) => a - b);
+  const [first = 0, last = -1] = [days[0], days.at(-1)];
+  const length = last - first + 1;
+  const daysPerBar = BAR_DAYS.find((size) => length <= size * MAX_BARS) ?? Math.ceil(length / MAX_BARS);
+  const bars = Array.from({ length: Math.ceil(length / daysPerBar) }, (_, index) => ({
+    date: isoTime((first + index * daysPerBar) * DAY).replace(/T.*/, ""),
+    bySeverity: zeros(),
   }));
-  for (const { time, rank } of vents) {
-    const counts = bars[Math.floor((Math.floor(time / DAY) - first) / daysPerBar)]?.bySeverity as number[];
-    (counts[rank] as number)++;
+  for (const [day, counts] of byDay) {
+    const bar = bars[Math.floor((day - first) / daysPerBar)] as Timeline["bars"][number];
+    bar.bySeverity = bar.bySeverity.map((count, rank) => count + (counts[rank] as number));
   }
   return { daysPerBar, bars };
 }

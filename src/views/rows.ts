@@ -76,7 +76,7 @@ export function rowLines(rows: readonly Row[], display: Display): string[] {
   return groupTable(rows, display, COLUMNS);
 }
 
-export function statusCell(row: Row): Cell {
+function statusCell(row: Row): Cell {
   if (row.isSimilar) return { text: "similar", tone: "success" };
   if (!row.group) return row.finding?.rule ? { text: "has rule", tone: "accent" } : { text: "in logs", tone: "dim" };
   if (row.reviewState === "new" && row.group.approvedWorkaround) return { text: "approved", tone: "success" };

@@ -2,7 +2,7 @@
 
 import type { Timeline } from "../../ledger/report.ts";
 import { SEVERITIES } from "../../model/vocabulary.ts";
-import { counted, day, number } from "../format.ts";
+import { counted, number } from "../format.ts";
 import { html, type Markup } from "./html.ts";
 
 type Bar = Timeline["bars"][number];
@@ -11,8 +11,8 @@ type Bar = Timeline["bars"][number];
 const MIN_SLOTS = 7;
 const BAR_SHARE = 0.66;
 const MAX_GRID_STEPS = 4;
-/** As many dates as fit side by side on a phone. */
-const MAX_DATE_LABELS = 4;
+/** As many dates as fit side by side in a narrow card. */
+const MAX_DATE_LABELS = 3;
 const PERIODS: Record<number, string> = { 1: "day", 7: "week" };
 
 export function timelineChart({ bars, daysPerBar }: Timeline): Markup {
@@ -24,7 +24,7 @@ export function timelineChart({ bars, daysPerBar }: Timeline): Markup {
   const grid = Array.from({ length: steps + 1 }, (_, index) => gridLine(index * step, 1 - index / steps));
   const columns = bars.map((bar, index) => {
     const middle = (index + 0.5) * slot;
-    const label = html`<text class="date" x="${percent(middle)}" y="100%" dy="20">${day(bar.start)}</text>`;
+    const label = html`<text class="date" x="${percent(middle)}" y="100%" dy="20">${bar.date}</text>`;
     return [stack(bar, middle, slot * BAR_SHARE, steps * step), index % labelEvery === 0 && label];
   });
   const description = `Vents per ${period(daysPerBar)} by severity, at most ${number(peak)}. The numbers follow.`;
@@ -86,7 +86,7 @@ function gridStep(peak: number): number {
 
 function barInWords(bar: Bar): string {
   const parts = bar.bySeverity.flatMap((count, rank) => (count > 0 ? `${number(count)} ${SEVERITIES[rank]}` : []));
-  return `${day(bar.start)}: ${parts.join(", ") || "none"}`;
+  return `${bar.date}: ${parts.join(", ") || "none"}`;
 }
 
 function totalOf({ bySeverity }: Bar): number {

@@ -1,29 +1,47 @@
+// The HTML report: one file that fetches nothing, and that can be read without its script.
 import { createHash } from "node:crypto";
-import type { RankedItem } from "../../ledger/describe.ts";
+import type { Finding } from "../../findings/finding.ts";
 import { filterWords } from "../../ledger/filters.ts";
-import type { Report } from "../../ledger/report.ts";
-import type { Count } from "../../ledger/selection.ts";
+import type { Report, ReportedFix } from "../../ledger/report.ts";
 import { BOUNDARY } from "../../model/vocabulary.ts";
+import { countOf } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { counted, day, duration, number } from "../format.ts";
-import { fixVerdict } from "../verdict.ts";
-import { period, severityLegend, shareChart, timelineChart } from "./charts.ts";
-import { badge, groupRow } from "./group.ts";
+import { rowOfFinding, rowOfGroup, rowOrder } from "../rows.ts";
+import { period, severityLegend, timelineChart } from "./charts.ts";
+import type { ListedRow } from "./detail.ts";
+import { fixList, inFixOrder, verdictCounts } from "./fixes.ts";
 import { type Content, html, Markup } from "./html.ts";
+import { card, dotted, filterLink } from "./parts.ts";
+import { breakdowns, hasRuleToApprove, isOpen, problemList } from "./problems.ts";
+import { SCRIPT } from "./script.ts";
 import { STYLESHEET } from "./stylesheet.ts";
 
-const TITLE = "Agent friction report";
-const POLICY = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'";
+export interface ReportData extends Report {
+  fixes: ReportedFix[];
+  /** How many sessions' logs were read. */
+  sessions: number;
+  /** Log files that could not be read. */
+  unreadableFiles: number;
+  /** The findings that one of the report's groups holds, listed or not. */
+  groupedFindings: Finding[];
+  otherFindings: Finding[];
+  /** The most problems, and the most fixes, that the page lists. */
+  limit: number;
+}
 
-/** One file with no script, whose policy lets the browser fetch nothing. The empty icon spares a request for one. */
-export function reportPage(report: Report): string {
-  const styleHash = createHash("sha256").update(STYLESHEET).digest("base64");
-  const sections = [totals, timeline, groups, fixes, facets];
+const TITLE = "Agent friction report";
+
+export function reportPage(report: ReportData): string {
+  const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  const policy = `default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src ${hashOf(STYLESHEET)}; script-src ${hashOf(SCRIPT)}`;
+  const rows = rowsOf(report);
+  // The empty icon spares a request for one.
   return html`<!doctype html>
     <html lang="en">
     <head>
       <meta charset="utf-8">
-      <meta http-equiv="Content-Security-Policy" content="${POLICY}; style-src 'sha256-${styleHash}'">
+      <meta http-equiv="Content-Security-Policy" content="${policy}">
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <link rel="icon" href="data:,">
       <title>${TITLE}, ${day(report.scope.generatedAt)}</title>
@@ -31,91 +49,108 @@ export function reportPage(report: Report): string {
     </head>
     <body>
       ${header(report)}
-      <main>${report.totals.vents === 0 ? nothingToShow(report) : sections.map((section) => section(report))}</main>
+      <main>${sections(report, rows)}</main>
       <footer><p>${BOUNDARY}</p></footer>
+      ${rows.length > 0 && html`<script>${new Markup(SCRIPT)}</script>`}
     </body>
     </html>`.source;
 }
 
-function header({ scope, stateFilter }: Report): Markup {
+/** Groups and findings in one order, before the list is cut. */
+function rowsOf({ groups, groupedFindings, otherFindings }: ReportData): ListedRow[] {
+  // A group may hold several findings, and shows the costliest.
+  const findings = new Map(groupedFindings.toReversed().map((finding) => [finding.recurrenceKey, finding]));
+  const byCost = rowOrder("cost");
+  return [
+    ...groups.map((detail) => ({ ...rowOfGroup(detail.group, findings.get(detail.group.recurrenceKey)), detail })),
+    ...otherFindings.map((finding) => ({
+      ...rowOfFinding(finding),
+      reviewState: finding.state ?? "new",
+      flag: finding.flag,
+    })),
+  ].sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || byCost(a, b));
+}
+
+function header({ scope, stateFilter, totals, sessions, unreadableFiles }: ReportData): Markup {
   const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
+  const sources = `From ${counted(totals.vents, "vent")} and the logs of ${counted(sessions, "session")}.`;
   return html`<header>
     <p class="brand"><b>agent-vent</b> ${day(scope.generatedAt)}</p>
     <h1>${TITLE}</h1>
-    <p class="lead">What coding agents keep running into, what it costs, and whether the fixes held.</p>
-    ${filters.length > 0 && html`<p class="labels">Only ${filters.map((filter) => badge(filter))}</p>`}
+    <p class="lead">What coding agents keep running into, and whether the fixes held. ${sources}
+      ${unreadableFiles > 0 && `${counted(unreadableFiles, "log file")} could not be read.`}</p>
+    ${filters.length > 0 && html`<p class="labels">Only ${filters.map((filter) => html`<code class="span">${filter}</code> `)}</p>`}
   </header>`;
 }
 
-function nothingToShow({ scope }: Report): Markup {
-  const [title, advice] =
-    scope.totalRecords === 0
-      ? ["No vents yet", html`Run <code>agent-vent scan</code> to find friction in your agents' session logs.`]
-      : ["Nothing matches", `The store holds ${counted(scope.totalRecords, "vent")}. Export again with fewer filters.`];
-  return html`<section class="card empty"><h2>${title}</h2><p>${advice}</p></section>`;
+function sections(report: ReportData, rows: ListedRow[]): Content {
+  const { scope, totals, otherFindings, limit } = report;
+  const now = timeOf(scope.generatedAt);
+  const listed = rows.slice(0, limit);
+  const fixes = inFixOrder(report.fixes);
+  const fixCard = fixList(fixes, limit, new Map(listed.map(({ shortId, title }) => [shortId, title])), now);
+  if (rows.length === 0) return [nothingToShow(report), fixCard];
+  return [
+    tiles({ ...report, fixes }, rows),
+    html`<div class="overview">${fixCard}${timeline(report)}</div>`,
+    problemList(listed, totals.groups + otherFindings.length, now),
+    breakdowns(listed),
+  ];
 }
 
-function totals(report: Report): Markup {
-  const { vents, groups, open, candidateIncidents, minutesLost, held, regressed } = report.totals;
-  const [firstBar] = report.timeline.bars;
-  const resolved = held + regressed;
-  const verdict = regressed > 0 ? badge(`${number(regressed)} regressed`, "error") : "none regressed";
-  const tiles: [name: string, value: string | false, remark: Content][] = [
-    ["Time lost", minutesLost > 0 && duration(minutesLost), minutesLost > 0 ? "as reported in vents" : "none reported"],
-    ["Vents", number(vents), `since ${day(firstBar?.start)}`],
-    ["Groups", number(groups), `${number(open)} open, ${counted(candidateIncidents, "candidate incident")}`],
-    ["Fixes that held", resolved > 0 && `${number(held)} of ${number(resolved)}`, resolved ? verdict : "none resolved"],
-  ];
-  return html`<dl class="totals">${tiles.map(
-    ([name, value, remark]) => html`<div class="card"><dt>${name}</dt><dd>${value || "–"}</dd><dd>${remark}</dd></div>`,
-  )}</dl>`;
+function nothingToShow({ scope, stateFilter, sessions }: ReportData): Markup {
+  const step = (what: string, command: string): Markup => html`<p>${what}: <code class="command">${command}</code></p>`;
+  const body =
+    scope.hasFilters || stateFilter !== "all"
+      ? html`<h2>Nothing matches</h2><p>The store holds ${counted(scope.totalRecords, "vent")}. Export again with fewer filters.</p>`
+      : html`<h2>Nothing to report yet</h2>
+        <p>The store has no vents, and ${sessions > 0 ? "the logs show no findings" : "no agent's logs are in their usual folders"}.</p>
+        ${step("If you keep logs elsewhere", "agent-vent scan <folder>")}
+        ${step("To let your agents record friction", "agent-vent setup")}
+        ${step("To record some yourself", 'agent-vent record "<summary>"')}
+        <p>Then export again.</p>`;
+  return html`<section class="card empty">${body}</section>`;
+}
+
+function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[]): Markup {
+  const findings = rows.filter(({ group }) => !group);
+  const logged = findings.reduce((sum, { finding }) => sum + (finding?.seconds ?? 0) / 60, 0);
+  const open = totals.open + countOf(findings, isOpen);
+  const closed = totals.groups + findings.length - open;
+  const rules = countOf(rows, hasRuleToApprove);
+  const blamed = countOf(rows, ({ finding }) => finding?.cause !== undefined);
+  const tile = (name: string, value: Content, remark: Content): Markup =>
+    html`<div class="card"><dt>${name}</dt> <dd>${value || "–"}</dd> <dd>${remark}</dd></div>`;
+  return html`<dl class="totals">
+    ${tile(
+      "Time lost",
+      totals.minutesLost + logged >= 1 && duration(totals.minutesLost + logged),
+      dotted(
+        totals.minutesLost > 0 && `${duration(totals.minutesLost)} in vents`,
+        logged >= 1 && `${duration(logged)} in logs`,
+      ) || "none reported",
+    )}
+    ${tile(
+      "Open problems",
+      open > 0 ? filterLink("state", "open", "", number(open)) : "0",
+      closed > 0 ? filterLink("state", "closed", "", `${number(closed)} closed`) : "none closed",
+    )}
+    ${tile(
+      "Rules to approve",
+      rules > 0 && filterLink("has", "a rule to approve", "", number(rules)),
+      blamed > 0
+        ? filterLink("has", "a line to fix", "", `${counted(blamed, "line")} of instructions to fix`)
+        : "from the logs",
+    )}
+    ${tile(
+      "Fixes",
+      fixes.length > 0 && html`<a href="#fixes">${number(fixes.length)}</a>`,
+      fixes.length > 0 ? verdictCounts(fixes, limit) : "none yet",
+    )}
+  </dl>`;
 }
 
 function timeline({ timeline }: Report): Content {
   const remark = html`<p>Per ${period(timeline.daysPerBar)}</p>${severityLegend()}`;
-  return timeline.bars.length > 0 && card("Vents over time", remark, timelineChart(timeline));
-}
-
-function groups({ groups, totals }: Report): Markup {
-  const highestCost = groups.reduce((highest, { group }) => Math.max(highest, group.cost.total), 1);
-  const shown = portion(groups.length, totals.groups);
-  const remark = html`<p>${shown}Regressed first, closed last. Open one for its vents.</p>`;
-  const rows = groups.map((detail) => groupRow(detail, highestCost));
-  return card("Costliest groups", remark, rows);
-}
-
-function fixes({ fixes, totals, scope }: Report): Content {
-  const shown = portion(fixes.length, totals.held + totals.regressed);
-  const rows = fixes.map((fix) => fixRow(fix, timeOf(scope.generatedAt)));
-  const remark = html`<p>${shown}A fix holds until its group gets another vent.</p>`;
-  return fixes.length > 0 && card("Fixes", remark, html`<ul>${rows}</ul>`);
-}
-
-function fixRow(fix: RankedItem, now: number): Markup {
-  const stamps = [`Resolved on ${day(fix.reviewedAt)}`, fix.reviewRef, fix.reviewNote];
-  return html`<li class="fix">
-    ${badge(fixVerdict(fix, now), fix.flag ? "error" : "success")}
-    <div>
-      <p class="title" dir="auto">${fix.firstSummary}</p>
-      <p class="quiet">${stamps.filter(Boolean).join(" · ")}</p>
-    </div>
-  </li>`;
-}
-
-function facets({ categories, tools, projects, totals }: Report): Markup {
-  const row = ({ name, count }: Count): Markup =>
-    html`<li><span dir="auto">${name}</span> <b>${number(count)}</b>${shareChart(count / totals.vents)}</li>`;
-  const cards = Object.entries({ Categories: categories, Tools: tools, Projects: projects }).map(
-    ([title, counts]) =>
-      counts.length > 0 && card(title, html`<p>By vents</p>`, html`<ul class="counts">${counts.map(row)}</ul>`),
-  );
-  return html`<div class="facets">${cards}</div>`;
-}
-
-function card(title: string, remark: Markup, body: Content): Markup {
-  return html`<section class="card"><div class="heading"><h2>${title}</h2>${remark}</div>${body}</section>`;
-}
-
-function portion(shown: number, total: number): Content {
-  return shown < total && `${number(shown)} of ${number(total)}. `;
+  return timeline.bars.length > 1 && card("timeline", "Vents", remark, timelineChart(timeline));
 }

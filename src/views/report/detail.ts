@@ -1,0 +1,154 @@
+// What a row of the report opens to: all that is known of a group, of a finding, or of both.
+import type { Finding } from "../../findings/finding.ts";
+import { commandPrinter } from "../../grammar/commands.ts";
+import { projectName } from "../../ledger/projects.ts";
+import type { ReportedGroup } from "../../ledger/report.ts";
+import { counted, day, duration, number } from "../format.ts";
+import type { Row } from "../rows.ts";
+import type { Tone } from "../style.ts";
+import { type Content, html, type Markup } from "./html.ts";
+import { dotted, filterLink, portion, prose } from "./parts.ts";
+
+export interface ListedRow extends Row {
+  detail?: ReportedGroup;
+}
+
+type Definition = [name: string, value: Content];
+
+const OUTPUT_FIELDS = ["evidence", "actual", "reproduction", "call", "output", "then"];
+const command = commandPrinter("cli");
+
+/** A browser opens a closed row whose inside is the target of a link, so the ids are here. */
+export function problemDetail(row: ListedRow): Markup {
+  const { shortId, detail, finding } = row;
+  return html`<div class="detail" id="${shortId}">
+    <div${detail && finding && html` id="${finding.id}"`}>
+      ${part("What to do", advice(row))}${finding && part("In the logs", [example(finding, row.title)])}${detail && vents(detail)}
+    </div>
+    <div>${part("Facts", [facts(row)])}${detail && [history(detail), joins(detail)]}</div>
+  </div>`;
+}
+
+function advice({ detail, finding }: ListedRow): Markup[] {
+  const note = (label: Content, tone: Tone, text: string | false | undefined): Markup[] =>
+    text ? [html`<p class="advice ${tone}"><b>${label}</b> <span dir="auto">${prose(text)}</span></p>`] : [];
+  const approved = detail?.group.approvedWorkaround;
+  const { cause, rule, correction } = finding ?? {};
+  const suggested = (detail?.proposals ?? []).filter(({ text }) => text !== rule);
+  return [
+    ...note(`${cause?.file}, line ${cause?.line}, tells agents to do this`, "error", cause?.text),
+    ...note("Workaround, approved by a person", "success", approved),
+    ...note("Rule from the logs, not approved", "accent", !approved && rule),
+    ...note("What worked instead", "accent", !rule && correction),
+    ...suggested.flatMap(({ text }) => note("Suggested, not approved", "warning", text)),
+  ];
+}
+
+function example(
+  { title, example, workedNext, count, sessions, sessionsSinceFirst, firstSeen }: Finding,
+  rowTitle: string,
+): Markup {
+  const share = `${number(sessions)} of ${counted(sessionsSinceFirst, "session")}`;
+  return html`<div class="sample">
+    ${title !== rowTitle && html`<p dir="auto">${prose(title)}</p>`}
+    <p class="quiet">${counted(count, "time")} in ${share} since ${day(firstSeen)}${count > 1 && ". One example:"}</p>
+    ${definitions([
+      ["call", example.call],
+      ["output", example.output],
+      ["then", workedNext],
+    ])}
+  </div>`;
+}
+
+function vents({ group, samples, proposals, totals }: ReportedGroup): Content {
+  const shownAbove = [group.approvedWorkaround, ...proposals.map(({ text }) => text)];
+  const cut = portion(samples.length, totals.samples);
+  const cards = samples.map(({ vent, count }) => {
+    const { repo, project, cwd, branch, agent, model, author } = vent.context;
+    const stamps = dotted(
+      count > 1 ? `${counted(count, "time")}, last on ${day(vent.createdAt)}` : day(vent.createdAt),
+      vent.severity,
+      !!vent.minutesLost && duration(vent.minutesLost),
+      projectName(repo ?? project ?? cwd ?? ""),
+      branch,
+      model ?? agent,
+      author,
+    );
+    return html`<div class="sample">
+      <p dir="auto">${prose(vent.summary)}</p>
+      <p class="quiet">${stamps}</p>
+      ${definitions([
+        ["evidence", vent.evidence],
+        ["expected", vent.expected],
+        ["actual", vent.actual],
+        ["reproduction", vent.reproduction],
+        ["frustration", vent.frustration],
+        ["suggestion", !shownAbove.includes(vent.workaround) && vent.workaround],
+      ])}
+    </div>`;
+  });
+  return part(`${counted(group.count, "vent")}${cut ? `: the latest ${cut} wordings` : ""}`, cards);
+}
+
+function facts({ shortId, group, finding, cost, sessions, lastSeen }: ListedRow): Content {
+  const [first, last] = [day(group?.firstSeen ?? finding?.firstSeen), day(lastSeen)];
+  const links = (name: string, values: readonly string[] = []): Content =>
+    values.length > 0 && values.map((value, index) => [index > 0 && ", ", filterLink(name, value)]);
+  const approve = finding?.rule && !group?.approvedWorkaround;
+  const next = approve ? command("workaround", "approve", finding.id, `from=${finding.id}`) : command("show", shortId);
+  return definitions([
+    ["seen", first === last ? first : `${first} to ${last}`],
+    [
+      "cost",
+      `${duration(cost.minutesLost)} lost + ${duration(cost.sessionMinutes)} for ${counted(sessions, "session")}`,
+    ],
+    ["people", group && group.people > 1 && number(group.people)],
+    ["agents", finding?.agents.join(", ")],
+    ["projects", group ? group.projects.join(", ") : finding?.projects.map(projectShare).join(", ")],
+    ["reopened", group?.reopenedIn && `closed elsewhere, but seen in ${group.reopenedIn.join(", ")}`],
+    ["category", links("category", group?.categories)],
+    ["tools", links("tool", group?.tools)],
+    ["packages", group?.packages.join(", ")],
+    ["tags", group?.tags.join(", ")],
+    ["reference", group?.reviewRef],
+    ["key", group && html`<code>${group.recurrenceKey}</code>`],
+    [approve ? "approve" : "in full", html`<code class="command">${next}</code>`],
+  ]);
+}
+
+function projectShare({ name, sessions }: Finding["projects"][number]): string {
+  return `${name || "unknown"} (${counted(sessions, "session")})`;
+}
+
+function history({ history, totals }: ReportedGroup): Content {
+  const entries = history.map(({ createdAt, what, note }) =>
+    entry(html`<b>${what.replace("_", " ")}</b> on ${day(createdAt)}`, note),
+  );
+  return part("History", entries, totals.history);
+}
+
+function joins({ joins, totals }: ReportedGroup): Content {
+  const entries = joins.map(({ recurrenceKey, action, automatic, note }) => {
+    const how = automatic ? "Automatically" : action === "merge" ? "Merged" : "Renamed";
+    return entry(html`<code>${recurrenceKey}</code>`, note ? `${how}: ${note}` : how);
+  });
+  return part("Joined", entries, totals.joins);
+}
+
+function part(title: string, items: readonly Content[], total = items.length): Content {
+  const cut = portion(items.length, total);
+  return items.length > 0 && html`<h3>${title}${cut && `: the latest ${cut}`}</h3>${items}`;
+}
+
+function entry(what: Markup, note: string | undefined): Markup {
+  return html`<div class="entry"><p>${what}</p>${note && html`<p class="quiet" dir="auto">${prose(note)}</p>`}</div>`;
+}
+
+function definitions(pairs: Definition[]): Content {
+  const rows = pairs.flatMap(([name, value]) =>
+    value
+      ? html`<dt>${name}</dt> <dd${OUTPUT_FIELDS.includes(name) && html` class="output"`} dir="auto">${value}</dd> `
+      : [],
+  );
+  return rows.length > 0 && html`<dl>${rows}</dl>`;
+}

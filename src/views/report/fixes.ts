@@ -1,0 +1,118 @@
+// How each fix has done, with its numbers before and since.
+import type { ReportedFix } from "../../ledger/report.ts";
+import { getOrCreate } from "../../support/collections.ts";
+import { DAY, isoTime, timeOf } from "../../support/time.ts";
+import { counted, day, number, span } from "../format.ts";
+import type { Tone } from "../style.ts";
+import { VERDICT_TONES, verdictLabel } from "../verdict.ts";
+import { shareChart } from "./charts.ts";
+import { type Content, html, type Markup } from "./html.ts";
+import { badgeClass, card, dotted, portion, prose } from "./parts.ts";
+
+type Side = "before" | "since";
+
+const SIDES: readonly Side[] = ["before", "since"];
+const TONE_ORDER: readonly Tone[] = ["error", "warning", "success", "dim"];
+/** For a group that was reopened after its fix failed, and so has no verdict now. */
+const FAILED_EARLIER = "failed earlier";
+/** The rest are folded, so that the problems stay near the top of the page. */
+const UNFOLDED = 4;
+
+/** Bad news first, then good news, then none; the latest first within each. */
+export function inFixOrder(fixes: readonly ReportedFix[]): ReportedFix[] {
+  const place = (fix: ReportedFix): number => TONE_ORDER.indexOf(toneOf(fix));
+  return fixes.toSorted((a, b) => place(a) - place(b) || timeOf(b.group.reviewedAt) - timeOf(a.group.reviewedAt));
+}
+
+/** A badge for each verdict, with its count, that leads to the first fix that has it. */
+export function verdictCounts(fixes: readonly ReportedFix[], limit: number): Markup[] {
+  const byStatus = new Map<string, { index: number; count: number }>();
+  fixes.forEach(({ group }, index) => {
+    const status = group.verdict?.status;
+    const hasFailed = status !== "regressed" && group.fixes.some(({ regressedAt }) => regressedAt);
+    for (const name of [status, hasFailed && FAILED_EARLIER]) {
+      if (name) getOrCreate(byStatus, name, () => ({ index, count: 0 })).count++;
+    }
+  });
+  return [...byStatus].map(([status, { index, count }]) => {
+    const fix = fixes[index] as ReportedFix;
+    const tone = status === FAILED_EARLIER ? "warning" : toneOf(fix);
+    const target = index < limit ? `fix-${fix.group.shortId}` : "fixes";
+    return html`<a class="${badgeClass(tone)}" href="#${target}">${status}: ${number(count)}</a> `;
+  });
+}
+
+/** `listed` has the titles in the list of problems, by short id. */
+export function fixList(
+  fixes: readonly ReportedFix[],
+  limit: number,
+  listed: Map<string, string>,
+  now: number,
+): Content {
+  const rows = fixes.slice(0, limit).map((fix) => fixRow(fix, listed.get(fix.group.shortId), now));
+  const cut = portion(rows.length, fixes.length);
+  const folded = rows.splice(UNFOLDED);
+  return (
+    fixes.length > 0 &&
+    card(
+      "fixes",
+      "Fixes",
+      html`<p>${cut && `The first ${cut}. `}Held means that sessions ran and the failure did not come back</p>`,
+      [
+        rows,
+        folded.length > 0 &&
+          html`<details class="more"><summary>${number(folded.length)} more</summary>${folded}</details>`,
+      ],
+    )
+  );
+}
+
+function fixRow(fix: ReportedFix, listedAs: string | undefined, now: number): Markup {
+  const { shortId, title, verdict, fixes, approvedWorkaround } = fix.group;
+  const last = verdict?.of === "workaround" ? undefined : fixes.at(-1);
+  const what = last ? dotted(`Resolved on ${day(isoTime(last.time))}`, last.ref, last.note) : approvedWorkaround;
+  const failures = fixes.flatMap(({ time, until, regressedAt }) =>
+    until && regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
+  );
+  const label = verdict ? verdictLabel(fix.group, now) : FAILED_EARLIER;
+  return html`<div class="fix ${toneOf(fix)}" id="fix-${shortId}">
+    <div>
+      <p class="title" dir="auto">${listedAs ? html`<a href="#${shortId}">${prose(listedAs)}</a>` : prose(title)}</p>
+      <p class="quiet"><b class="verdict">${label}</b> · <span dir="auto">${prose(what ?? "")}</span></p>
+      ${failures.map((text) => html`<p class="quiet">${text}</p>`)}
+    </div>
+    <dl class="comparison">${inSessions(fix)}${inVents(fix)}</dl>
+  </div>`;
+}
+
+function inSessions({ group: { verdict } }: ReportedFix): Content {
+  return SIDES.map((side) => {
+    const share = verdict?.[side];
+    return (
+      share &&
+      comparisonRow(side, share.hit / (share.of || 1), `${number(share.hit)} of ${counted(share.of, "session")}`)
+    );
+  });
+}
+
+/** The periods differ in length, so the bars show rates. */
+function inVents({ vents }: ReportedFix): Content {
+  if (!vents) return false;
+  const rate = (side: Side): number => vents[side].count / Math.max(vents[side].milliseconds, DAY);
+  const peak = Math.max(...SIDES.map(rate));
+  return SIDES.map((side) =>
+    comparisonRow(
+      side,
+      rate(side) / peak,
+      `${counted(vents[side].count, "vent")} in ${span(vents[side].milliseconds)}`,
+    ),
+  );
+}
+
+function comparisonRow(side: Side, share: number, text: string): Markup {
+  return html`<dt>${side}</dt> <dd class="${side}">${shareChart(share)}<span>${text}</span></dd> `;
+}
+
+function toneOf({ group: { verdict } }: ReportedFix): Tone {
+  return verdict ? VERDICT_TONES[verdict.status] : "warning";
+}
