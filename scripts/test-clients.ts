@@ -1,4 +1,4 @@
-// Installs pinned copies of Claude Code and Codex, and runs test/clients against them where only loopback exists.
+// Installs pinned copies of Claude Code, Codex and an old Pi, and runs test/clients where only loopback exists.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { mustRun, ROOT } from "./support/run.ts";
 if (process.platform !== "linux") throw new Error("The clients run in a network namespace, which takes Linux.");
 
 if (!existsSync(join(CLIENTS_DIR, "installed"))) {
-  console.log(`Installing ${CLIENT_PACKAGES.join(" and ")}…`);
+  console.log(`Installing ${CLIENT_PACKAGES.join(", ")}…`);
   mkdirSync(CLIENTS_DIR, { recursive: true });
   await mustRun("npm", ["install", "--prefix", CLIENTS_DIR, "--no-save", "--ignore-scripts", ...CLIENT_PACKAGES]);
   writeFileSync(join(CLIENTS_DIR, "installed"), "");

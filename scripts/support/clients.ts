@@ -8,11 +8,17 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { ROOT, run } from "./run.ts";
 
-const VERSIONS = { claude: "2.1.358", codex: "0.177.4" };
+const VERSIONS = { claude: "2.1.358", codex: "0.177.4", pi: "0.74.2" };
 const RUN_TIMEOUT_MS = 90_000;
 
-export const CLIENT_PACKAGES = [`@anthropic-ai/claude-code@${VERSIONS.claude}`, `@openai/codex@${VERSIONS.codex}`];
+export const CLIENT_PACKAGES = [
+  `@anthropic-ai/claude-code@${VERSIONS.claude}`,
+  `@openai/codex@${VERSIONS.codex}`,
+  `@earendil-works/pi-coding-agent@${VERSIONS.pi}`,
+];
 export const CLIENTS_DIR = join(ROOT, ".clients", Object.values(VERSIONS).join("_"));
+/** The Pi that npm picks on Node 20. */
+export const OLD_PI = join(CLIENTS_DIR, "node_modules/.bin/pi");
 
 /** A call that the model makes: a shell command, our tool, or one of the client's own tools. */
 export type Step = { shell: string } | { vent: object } | { tool: string; input: object };

@@ -16,6 +16,7 @@ import { ID_LIMIT, optionalPath, optionalText } from "../../model/vent-record.ts
 import { Journal } from "../../store/journal.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { countOf } from "../../support/collections.ts";
+import { workingFolder } from "../../support/paths.ts";
 
 const MAX_SUBJECT = 200;
 
@@ -29,10 +30,12 @@ type CallStamps = Pick<Caller, "session" | "sessionFile" | "model"> & { cwd?: st
 
 export class Hooks {
   readonly adviser: Adviser;
+  private readonly env: NodeJS.ProcessEnv;
   private readonly storeDir: string;
   private readonly queue = pLimit(1);
 
   constructor(env: NodeJS.ProcessEnv) {
+    this.env = env;
     this.storeDir = storeDirOf(env);
     this.adviser = new Adviser(new Workarounds(this.storeDir), env);
   }
@@ -48,7 +51,7 @@ export class Hooks {
       await this.callJournal(agent, event.callKey).append([stampsOf(payload)]);
       return undefined;
     }
-    const cwd = payload.cwd || process.cwd();
+    const cwd = payload.cwd || workingFolder(this.env);
     const memory = new StoredMemory(this.sessionJournal(agent, payload.session_id), payload.agent_id || undefined);
     if (event.kind === "compaction" || (event.kind === "start" && event.isNewContext)) memory.forget();
     if (event.kind === "start") {

@@ -20,7 +20,7 @@ import { redeemGrant } from "../../store/grants.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { VentError } from "../../support/errors.ts";
 import { checkoutOf } from "../../support/git.ts";
-import { expandHome } from "../../support/paths.ts";
+import { expandHome, workingFolder } from "../../support/paths.ts";
 import { eventToAnswer } from "../hook/event.ts";
 import { Hooks } from "../hook/hooks.ts";
 import { print } from "../print.ts";
@@ -187,7 +187,7 @@ function roleFor({ PI_AGENT_VENT_SECRET: token }: NodeJS.ProcessEnv, storeDir: s
 
 function startFolder(env: NodeJS.ProcessEnv): string {
   const named = env.PI_AGENT_VENT_PROJECT;
-  return named ? namedFolder(expandHome(named, env), "PI_AGENT_VENT_PROJECT") : process.cwd();
+  return named ? namedFolder(expandHome(named, env), "PI_AGENT_VENT_PROJECT") : workingFolder(env);
 }
 
 function namedFolder(path: unknown, name: string): string {

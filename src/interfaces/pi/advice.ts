@@ -86,11 +86,15 @@ export class PiAdvice {
     const told = (entries: SessionEntry[]): string[] => [...new Set([...entries.flatMap(ourTexts), ...this.justTold])];
     return {
       noteFailure: (signature, call) => this.recent.note(signature, call),
-      // Pi 0.74 cannot say what compaction has left.
-      inContext: () => told(sessionManager.buildContextEntries?.() ?? sessionManager.getBranch()),
+      inContext: () => told(sessionManager.buildContextEntries?.() ?? sinceCompaction(sessionManager.getBranch())),
       everTold: () => told(sessionManager.getEntries()),
     };
   }
+}
+
+/** Pi 0.74 cannot say what compaction has left, so there all of it counts as gone. */
+function sinceCompaction(branch: SessionEntry[]): SessionEntry[] {
+  return branch.slice(branch.findLastIndex(({ type }) => type === "compaction") + 1);
 }
 
 function ourTexts(entry: SessionEntry): string[] {
