@@ -1,10 +1,12 @@
 import type { ReviewItem } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
 import type { Lifecycle } from "../ledger/lifecycle.ts";
-import { BOUNDARY } from "../model/vocabulary.ts";
-import { counted, day, duration, number } from "./format.ts";
+import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";
+import { timeOf } from "../support/time.ts";
+import { counted, day, duration, number, stateWord } from "./format.ts";
 import { fenced, inert } from "./markdown.ts";
-import { lines } from "./parts.ts";
+import { lines, stateCell } from "./parts.ts";
+import { fixVerdict } from "./verdict.ts";
 
 export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {
   const { items, queueCount, stateFilter } = reviewQueue;
@@ -12,7 +14,9 @@ export function markdownExport({ scope, counts, reviewQueue, nextActions, ...fau
   const totals = [
     `${counted(counts.vents, "vent")} in ${counted(counts.recurrenceGroups, "group")}`,
     counted(counts.candidateIncidents, "candidate incident"),
-    ...Object.entries(counts.reviewStates).map(([state, count]) => `${number(count)} ${state}`),
+    ...Object.entries(counts.reviewStates).map(
+      ([state, count]) => `${number(count)} ${stateWord(state as ReviewState)}`,
+    ),
   ];
   const skipped = [faults.malformedLines, faults.oversizedLines, faults.invalidEntries]
     .flatMap((byFile) => Object.values(byFile))
@@ -26,9 +30,9 @@ export function markdownExport({ scope, counts, reviewQueue, nextActions, ...fau
     "",
     `## Groups (${number(items.length)} of ${number(queueCount)})`,
     "",
-    "| Group | Severity | Vents | Time lost | State | Last seen | Latest vent | Note |",
-    "| --- | --- | ---: | ---: | --- | --- | --- | --- |",
-    items.map(row),
+    "| ID | Title | Severity | Times | Time lost | State | Last seen | Note | Key |",
+    "| --- | --- | --- | ---: | ---: | --- | --- | --- | --- |",
+    items.map((item) => row(item, timeOf(scope.generatedAt))),
     "",
     "## Next",
     "",
@@ -36,17 +40,23 @@ export function markdownExport({ scope, counts, reviewQueue, nextActions, ...fau
   );
 }
 
-function row(item: ReviewItem): string {
-  const note = [item.reviewRef, item.reviewNote, item.approvedWorkaround && `Workaround: ${item.approvedWorkaround}`];
+function row(item: ReviewItem, now: number): string {
+  const note = [
+    fixVerdict(item, now),
+    item.reviewRef,
+    item.reviewNote,
+    item.approvedWorkaround && `Workaround: ${item.approvedWorkaround}`,
+  ];
   const cells = [
-    inert(item.recurrenceKey),
+    item.shortId,
+    inert(item.title),
     item.candidateIncident ? `**${item.maxSeverity}**, candidate` : item.maxSeverity,
-    number(item.count),
+    number(item.timesHit),
     item.minutesLost > 0 ? duration(item.minutesLost) : "",
-    item.flag ?? item.reviewState,
-    day(item.lastSeen),
-    inert(item.latestSummary),
+    stateCell(item).text,
+    timeOf(item.lastSeen) > 0 ? day(item.lastSeen) : "",
     inert(note.filter(Boolean).join(" · ")),
+    inert(item.recurrenceKey),
   ];
   return `| ${cells.join(" | ")} |`;
 }
