@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { type AmendEvent, readEvent } from "../model/events.ts";
+import type { AmendEvent } from "../model/events.ts";
 import { readKey } from "../model/keys.ts";
 import { type Fields, fieldsOf, type StoredVent } from "../model/vent-record.ts";
 import { CLASSIFICATION } from "../model/vocabulary.ts";
@@ -13,10 +13,11 @@ import { sha256, sha256OfParts } from "../support/hash.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import { flushFolder, makeOwnFolder, namesIn, readOwn, statOwn } from "./files.ts";
 import type { NumberedLine } from "./line-edits.ts";
-import { idOfLine, parseLine, ventFormat } from "./line-formats.ts";
+import { eventFormat, idOfLine, parseLine, ventFormat } from "./line-formats.ts";
 
 const BACKUP_SUFFIX = ".agent-vent-backup.json";
 const ARTIFACT_TYPE = "agent_vent_retention_backup";
+const amendmentFormat = eventFormat("vent_amendment");
 
 export interface Archived {
   recurrenceKey: string;
@@ -111,7 +112,9 @@ export async function readBackup(path: string): Promise<Backup> {
   const lines = wholeFile ? linesWithIds(`${ventsJsonl}`, ids) : storedLines(fields.lines);
   const isIntact = wholeFile ? sha256(wholeFile) === beforeHash : (await hashOfLines(lines)) === fields.linesHash;
   if (!isIntact) throw damaged("its vents do not match their hash");
-  const amendments = listOf(fields.amendments).flatMap((event) => readEvent("vent_amendment", fieldsOf(event)) ?? []);
+  const amendments = listOf(fields.amendments)
+    .map((event) => amendmentFormat({ id: "", ...fieldsOf(event) }))
+    .filter((event) => typeof event === "object");
   const createdAt = isoTime(timeOf(fields.createdAt));
   return { createdAt, recurrenceKey, beforeHash, afterHash, ids, lines, amendments, wholeFile };
 }

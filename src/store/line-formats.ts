@@ -1,3 +1,4 @@
+import { ignoringEnvironment } from "../membrane/secrets/environment.ts";
 import { type EventOf, type EventType, readEvent } from "../model/events.ts";
 import type { Fields, StoredVent } from "../model/vent-record.ts";
 import { sha256 } from "../support/hash.ts";
@@ -14,7 +15,7 @@ export const ventFormat: LineFormat<StoredVent> = (fields) =>
 export function eventFormat<Type extends EventType>(...types: [Type, ...Type[]]): LineFormat<EventOf<Type>> {
   return (fields) => {
     const type = types.find((known) => known === (fields.eventType ?? types[0]));
-    return type ? (readEvent(type, fields) ?? "invalid") : "foreign";
+    return type ? (ignoringEnvironment(() => readEvent(type, fields)) ?? "invalid") : "foreign";
   };
 }
 

@@ -1,21 +1,22 @@
 import { closeSync, constants, fstatSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { crc32 } from "node:zlib";
 import { getOrCreate } from "../support/collections.ts";
 import { yieldIfDue } from "../support/event-loop.ts";
 import { appendLines, readAt } from "../support/files.ts";
-import { fileRange, lineChunks, NEWLINE } from "../support/lines.ts";
+import { type ByteSource, fileRange, lineChunks, NEWLINE } from "../support/lines.ts";
 import { flushFolder, openOwn, statOwn } from "./files.ts";
-import type { LineFault, LineFormat } from "./line-formats.ts";
-import { idOfLine, parseLine } from "./line-formats.ts";
+import { idOfLine, type LineFault, type LineFormat, parseLine } from "./line-formats.ts";
 import { cancelRewrites } from "./rewrite.ts";
 
 const MAX_LINE_BYTES = 65_536;
 const MAX_BYTES_PER_UNIT = 3;
 /** More than a line, and small enough that V8 allocates its text the cheap way. */
 const CHUNK_BYTES = 96 * 1024;
-const TAIL_BYTES = 4096;
 const FAULTY_LINES_KEPT = 20;
+
+type LineVisitor = (line: string | undefined) => void;
 
 /** What has been read of a file so far. A file that changed other than by an append gets a new one. */
 class Contents<T extends { id: string }> {
@@ -70,14 +71,17 @@ class Contents<T extends { id: string }> {
   }
 }
 
-/** One append-only JSONL file. After the first read, only what was appended is read. */
+/** One append-only JSONL file. After the first read, only what was appended is parsed. */
 export class Log<T extends { id: string }> {
   readonly path: string;
   contents = new Contents<T>();
   /** The file as it was last read. */
   stats: Stats | undefined;
   private readonly format: LineFormat<T>;
-  private tail: Buffer = Buffer.alloc(0);
+  /** Of the bytes that were read. */
+  private checksum = 0;
+  /** The file as our own append left it, if nothing else had changed it since the last read. */
+  private afterOwnAppend: Stats | undefined;
 
   constructor(path: string, format: LineFormat<T>) {
     this.path = path;
@@ -85,8 +89,7 @@ export class Log<T extends { id: string }> {
   }
 
   isCurrent(): boolean {
-    const now = statOwn(this.path, "file");
-    return now?.ino === this.stats?.ino && now?.size === this.stats?.size && now?.ctimeMs === this.stats?.ctimeMs;
+    return isSameFile(statOwn(this.path, "file"), this.stats);
   }
 
   async refresh(): Promise<void> {
@@ -95,9 +98,14 @@ export class Log<T extends { id: string }> {
     const fd = openOwn(this.path, constants.O_RDONLY);
     try {
       const stats = fstatSync(fd);
-      if (this.stats && !this.onlyGrew(fd, this.stats, stats)) this.forget();
-      await readLines(fd, this.stats?.size ?? 0, stats.size, (line) => this.contents.addLine(line, this.format));
-      this.tail = readAt(fd, Math.max(0, stats.size - TAIL_BYTES), Math.min(stats.size, TAIL_BYTES));
+      if (this.stats && !(await this.onlyGrew(fd, this.stats, stats))) this.forget();
+      const range = fileRange(fd, this.stats?.size ?? 0, stats.size);
+      const summed: ByteSource = (buffer, offset) => {
+        const count = range(buffer, offset);
+        if (count > 0) this.checksum = crc32(buffer.subarray(offset, offset + count), this.checksum);
+        return count;
+      };
+      await visitLines(summed, (line) => this.contents.addLine(line, this.format));
       this.stats = stats;
     } catch (error) {
       this.forget();
@@ -107,24 +115,39 @@ export class Log<T extends { id: string }> {
     }
   }
 
-  append(entries: readonly T[]): Promise<void> {
-    return appendEntries(this.path, entries);
+  async append(entries: readonly T[]): Promise<void> {
+    const wasCurrent = this.isCurrent();
+    await appendEntries(this.path, entries);
+    this.afterOwnAppend = wasCurrent ? statOwn(this.path, "file") : undefined;
   }
 
   private forget(): void {
     this.contents = new Contents();
     this.stats = undefined;
+    this.checksum = 0;
   }
 
-  /** Inode numbers are reused and editors write in place, so the last bytes read must still be there too. */
-  private onlyGrew(fd: number, before: Stats, now: Stats): boolean {
-    return (
-      now.ino === before.ino &&
-      now.size > before.size &&
-      (this.tail.at(-1) ?? NEWLINE) === NEWLINE &&
-      readAt(fd, before.size - this.tail.length, this.tail.length).equals(this.tail)
-    );
+  /** Editors write in place, so after anyone else's change the bytes that were read must prove to be the same. */
+  private async onlyGrew(fd: number, before: Stats, now: Stats): Promise<boolean> {
+    if (now.ino !== before.ino || now.size <= before.size) return false;
+    if (before.size > 0 && readAt(fd, before.size - 1, 1)[0] !== NEWLINE) return false;
+    return isSameFile(now, this.afterOwnAppend) || (await checksumOf(fd, before.size)) === this.checksum;
   }
+}
+
+function isSameFile(one: Stats | undefined, other: Stats | undefined): boolean {
+  return one?.ino === other?.ino && one?.size === other?.size && one?.ctimeMs === other?.ctimeMs;
+}
+
+async function checksumOf(fd: number, length: number): Promise<number> {
+  const read = fileRange(fd, 0, length);
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  let checksum = 0;
+  for (let count = read(buffer, 0); count > 0; count = read(buffer, 0)) {
+    checksum = crc32(buffer.subarray(0, count), checksum);
+    await yieldIfDue();
+  }
+  return checksum;
 }
 
 /** Resolves once the entries are on disk, in the file that is now at `path`. On failure nothing is left behind. */
@@ -148,14 +171,13 @@ async function appendOnce(path: string, entries: readonly object[]): Promise<boo
 }
 
 /** Visits each line between two offsets of a file. An oversized line is visited as `undefined`. */
-export async function readLines(
-  fd: number,
-  from: number,
-  to: number,
-  visit: (line: string | undefined) => void,
-): Promise<void> {
-  const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, to - from + 1));
-  for (const chunk of lineChunks(fileRange(fd, from, to), { next: () => buffer })) {
+export function readLines(fd: number, from: number, to: number, visit: LineVisitor): Promise<void> {
+  return visitLines(fileRange(fd, from, to), visit);
+}
+
+async function visitLines(read: ByteSource, visit: LineVisitor): Promise<void> {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (const chunk of lineChunks(read, { next: () => buffer })) {
     const lines = chunk ? chunk.toString().split("\n") : [undefined];
     if (lines.at(-1) === "") lines.pop();
     for (const line of lines) visit(line === undefined || isOversized(line) ? undefined : line);

@@ -191,6 +191,17 @@ export function isSameQueue(one: SinkQueue, other: SinkQueue): boolean {
   return one.sink === other.sink && one.configId === other.configId;
 }
 
+/** The copies of each sink. */
+export function queuesOf(copies: Copy[]): [Copy, ...Copy[]][] {
+  const queues: [Copy, ...Copy[]][] = [];
+  for (const copy of copies) {
+    const queue = queues.find(([first]) => isSameQueue(first, copy));
+    if (queue) queue.push(copy);
+    else queues.push([copy]);
+  }
+  return queues;
+}
+
 function inState({ recordedAt, ventId, sink, configId }: CopyIdentity, state: Copy["state"], until: number): Copy {
   const sender = state === "sending" ? [`${processSpace()}-${process.pid}`] : [];
   const file = [recordedAt, ventId, sink, configId, state, Math.ceil(until), ...sender].join(".");

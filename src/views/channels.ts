@@ -1,5 +1,5 @@
+import type { Backlog } from "../exchange/channels/backlog.ts";
 import type { Delivery } from "../exchange/channels/deliver.ts";
-import type { Backlog } from "../exchange/channels/sender.ts";
 import { clean, visible } from "../membrane/text.ts";
 import { counted } from "./format.ts";
 import { lines, nextSteps } from "./parts.ts";

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Rpc } from "../../scripts/support/rpc.ts";
 import { CLI } from "../../scripts/support/run.ts";
 import { vent } from "../../scripts/support/scripted-model.ts";
 import { Outbox } from "../../src/store/outbox.ts";
@@ -61,7 +62,16 @@ test("Pi neither waits for a webhook that hangs nor stays for it, and its next s
   await eventually(() => expect([server.taken, outbox.list()]).toEqual([TEXTS, []]));
 });
 
-test("so does the MCP server", async () => {
+test("a Pi in RPC mode sends the copies that an earlier process left waiting, with no call made", async () => {
+  const { url, requests } = await receiver();
+  const { box, outbox } = await boxSendingTo(url);
+  await outbox.add({ recordedAt: Date.now(), ventId: "left", sink: "log", configId: "store" }, EVENT);
+  const pi = new Rpc(box);
+  onTestFinished(() => pi.close());
+  await eventually(() => expect([messagesIn(requests), outbox.list()]).toEqual([[EVENT.message], []]));
+});
+
+test("nor does the MCP server wait, and its next start sends every copy", async () => {
   const server = await hangingReceiver();
   const { box, outbox } = await boxSendingTo(server.url, NEVER);
   const client = await mcp(box);

@@ -1,7 +1,7 @@
 import { appendFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { oldVent, originalStore, testStore } from "../support/store.ts";
 
 const FILES = ["vents.jsonl", "review-events.jsonl", "curation-events.jsonl", "retention-events.jsonl"];
@@ -85,6 +85,55 @@ test("a long-lived process parses only what was appended, and notices an edit in
   expect(store.db.store.logs.vents.contents.entries[0]).toBe(parsed);
   store.write("vents.jsonl", store.text().replace("bug:a", "bug:edited"));
   expect(await store.keys()).toContain("bug:edited");
+});
+
+test.each([
+  ["another process", (store) => store.other().db.store.logs.vents.append([oldVent("bug:c")])],
+  ["the same process", (store) => store.db.store.logs.vents.append([oldVent("bug:c")])],
+])("an edit that keeps a line's length is noticed after an append by %s", async (_, append) => {
+  const later = Array.from({ length: 2000 }, () => oldVent("bug:b"));
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a", { summary: "The old text" }), ...later]);
+  await store.say("record One that this process appends");
+  writeFileSync(store.path(), store.text().replace("The old text", "The new text"), { flag: "r+" });
+  await append(store);
+  expect((await store.say("show bug:a")).shown).toContain("The new text");
+});
+
+test("a number that is stored as a string counts", async () => {
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a", { minutesLost: "30" })]);
+  expect((await store.group("bug:a")).minutesLost).toBe(30);
+});
+
+test("a store reads the same whatever secret variables its reader has", async () => {
+  const word = "tulip4mango";
+  const store = testStore();
+  const { record } = await store.say(
+    `record The ${word} host drops uploads tag=${word} tool=${word} workaround=${word}`,
+  );
+  const key = record.recurrenceKey;
+  await store.say(`amend ${record.id} evidence="ping ${word} fails"`);
+  await store.say(`title ${key} Uploads to ${word}`);
+  await store.say(`workaround approve ${key} Avoid ${word}`);
+  await store.say(`resolve ${key} note="Moved off ${word}" ref=${word}`);
+  const views = async (reader) => {
+    const shown = [];
+    for (const line of [
+      "review all",
+      "list",
+      "facets",
+      "workaround list",
+      `show ${key}`,
+      `draft github_issue ${key}`,
+    ]) {
+      shown.push((await reader.say(line)).shown);
+    }
+    return shown;
+  };
+  const plain = await views(store);
+  vi.stubEnv("SHOP_DB_PASSWORD", word);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(await views(store.other())).toEqual(plain);
+  expect((await store.say(`record Now ${word} is a password`)).record.summary).toBe("Now [REDACTED] is a password");
 });
 
 test.each(FILES)("a symlink in place of %s is refused", async (name) => {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Optional, Object as Params } from "sinclair-typebox";
+import { backlogs } from "../../exchange/channels/backlog.ts";
 import { loadConfig } from "../../exchange/channels/config.ts";
 import { routeFor } from "../../exchange/channels/route.ts";
 import { text } from "../../grammar/field.ts";
@@ -19,7 +20,6 @@ export const channels = defineAction({
   async run(_, { db, env }) {
     const { storeDir } = db.store.paths;
     const { path, defaultChannel, channels } = await loadConfig(storeDir, env);
-    const { backlogs } = await import("../../exchange/channels/sender.ts");
     return {
       configPath: path,
       defaultChannel,
@@ -58,7 +58,7 @@ export const sendCopies = defineAction({
   params: Params({}),
   async run(_, { db, env, signal }) {
     const { storeDir } = db.store.paths;
-    const { backlogs, sendAll } = await import("../../exchange/channels/sender.ts");
+    const { sendAll } = await import("../../exchange/channels/sender.ts");
     return { sent: await sendAll(storeDir, env, signal), outbox: await backlogs(storeDir, env) };
   },
   view: sentCopiesView,

@@ -5,6 +5,7 @@ import { systemCode, VentError } from "../../support/errors.ts";
 import { sha256 } from "../../support/hash.ts";
 import { expandHome } from "../../support/paths.ts";
 import type { Config } from "./config-file.ts";
+import type { WebhookSink } from "./webhook.ts";
 
 /** Reads the user's channels and sinks. With no file this costs one failed read, as it runs for every vent. */
 export async function loadConfig(storeDir: string, env: NodeJS.ProcessEnv): Promise<Config> {
@@ -35,4 +36,8 @@ export function configIdOf(storeDir: string, env: NodeJS.ProcessEnv): string {
 
 export function configPathOf(storeDir: string, env: NodeJS.ProcessEnv): string {
   return resolve(expandHome(env.PI_AGENT_VENT_CONFIG?.trim() || join(storeDir, "config.toml"), env));
+}
+
+export function webhooksOf({ channels }: Config): WebhookSink[] {
+  return [...new Set(channels.flatMap(({ sinks }) => sinks))].filter((sink) => sink.type === "webhook");
 }

@@ -3,11 +3,10 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Copy, isSameQueue, Outbox, type SinkQueue } from "../../store/outbox.ts";
-import { errorText } from "../../support/errors.ts";
-import { DAY, HOUR, isoTime, MINUTE } from "../../support/time.ts";
-import { configIdOf, configPathOf, loadConfig } from "./config.ts";
-import type { Config } from "./config-file.ts";
+import { type Copy, isSameQueue, Outbox, queuesOf, type SinkQueue } from "../../store/outbox.ts";
+import { DAY, HOUR, MINUTE } from "../../support/time.ts";
+import { earlierFailure } from "./backlog.ts";
+import { configIdOf, configPathOf, loadConfig, webhooksOf } from "./config.ts";
 import type { DeliveryOutcome } from "./deliver.ts";
 import { EVENT_FIELDS, type VentEvent } from "./providers.ts";
 import { type SendFailure, sendWebhook, type WebhookSink, withJitter } from "./webhook.ts";
@@ -40,18 +39,6 @@ interface NewCopy {
   waitsForAnswer: boolean;
 }
 
-/** What is in the outbox for one sink. */
-export interface Backlog {
-  sink: string;
-  waiting: number;
-  refused: number;
-  oldestAt: string;
-  /** Why copies wait. Undefined while the first try is under way. */
-  error?: string;
-  /** Why the latest refused copy was refused. */
-  refusal?: string;
-}
-
 /** Puts a copy in the outbox and has it sent. */
 export async function queueCopy(copy: NewCopy, host: SenderHost): Promise<DeliveryOutcome> {
   const { ventId, sink, event } = copy;
@@ -72,13 +59,6 @@ export async function queueCopy(copy: NewCopy, host: SenderHost): Promise<Delive
     const unconfirmed = copy.waitsForAnswer ? "no answer within a second" : undefined;
     return { ok: false, error: error ?? earlierFailure(outbox, copies) ?? unconfirmed, isWaiting: true };
   }
-}
-
-/** Why the sink's last day of copies did not arrive, so that a broken sink does not go unnoticed. */
-function earlierFailure(outbox: Outbox, copies: Copy[]): string | undefined {
-  const recent = copies.filter(({ state, recordedAt }) => state !== "refused" || recordedAt > Date.now() - DAY);
-  const { error, refusal } = reasonsIn(outbox, recent);
-  return (error ?? refusal) && `an earlier copy failed: ${error ?? refusal}`;
 }
 
 /** By store: when this process last started a sender, and the timer that starts the next. */
@@ -213,63 +193,8 @@ function sendable(queue: Copy[]): Copy[] {
   return isHeld ? [] : queue.filter(({ state }) => state === "waiting");
 }
 
-/** What waits for each sink, and why. */
-export async function backlogs(storeDir: string, env: NodeJS.ProcessEnv): Promise<Backlog[]> {
-  const outbox = new Outbox(storeDir);
-  const config = await loadConfig(storeDir, env).catch(() => undefined);
-  return queuesOf(outbox.list()).map((copies) => {
-    const [{ sink, configId, recordedAt }] = copies;
-    const refused = copies.filter(({ state }) => state === "refused").length;
-    const backlog = { sink, waiting: copies.length - refused, refused, oldestAt: isoTime(recordedAt) };
-    const { error, refusal } = reasonsIn(outbox, copies);
-    if (configId !== configIdOf(storeDir, env)) {
-      return { ...backlog, refusal, error: "recorded with another PI_AGENT_VENT_CONFIG, and sent only with that one" };
-    }
-    if (!config) return { ...backlog, refusal, error: "the config has an error" };
-    const isKnown = webhooksOf(config).some(({ name }) => name === sink);
-    return { ...backlog, refusal, error: isKnown ? error : "no channel has a webhook of this name any more" };
-  });
-}
-
-/** For `doctor`. A copy whose first try is under way is no fault. */
-export async function outboxFaults(
-  storeDir: string,
-  env: NodeJS.ProcessEnv,
-): Promise<{ problem: string; mend: string }[]> {
-  const mend = 'Mend the sink and run "channels send", or drop the copies with "channels clear".';
-  try {
-    return (await backlogs(storeDir, env)).flatMap(({ sink, waiting, error, refused, refusal }) => [
-      ...(waiting && error ? [{ problem: `Copies that wait for ${sink}: ${waiting} (${error}).`, mend }] : []),
-      ...(refused ? [{ problem: `Copies that ${sink} refused: ${refused} (${refusal}).`, mend }] : []),
-    ]);
-  } catch (error) {
-    return [{ problem: `The outbox cannot be read: ${errorText(error)}`, mend: "Until then, no webhook gets a vent." }];
-  }
-}
-
-/** Senders start with the oldest copy, so that one has the latest error of those that wait. */
-function reasonsIn(outbox: Outbox, copies: Copy[]): Pick<Backlog, "error" | "refusal"> {
-  const waiting = copies.find(({ state }) => state !== "refused");
-  const refused = copies.findLast(({ state }) => state === "refused");
-  return { error: waiting && outbox.read(waiting)?.error, refusal: refused && outbox.read(refused)?.error };
-}
-
 function copiesIn(outbox: Outbox, queue: SinkQueue): Copy[] {
   return outbox.list().filter((copy) => isSameQueue(copy, queue));
-}
-
-function queuesOf(copies: Copy[]): [Copy, ...Copy[]][] {
-  const queues: [Copy, ...Copy[]][] = [];
-  for (const copy of copies) {
-    const queue = queues.find(([first]) => isSameQueue(first, copy));
-    if (queue) queue.push(copy);
-    else queues.push([copy]);
-  }
-  return queues;
-}
-
-function webhooksOf({ channels }: Config): WebhookSink[] {
-  return [...new Set(channels.flatMap(({ sinks }) => sinks))].filter((sink) => sink.type === "webhook");
 }
 
 function isEvent(content: unknown): content is VentEvent {

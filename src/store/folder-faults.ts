@@ -1,0 +1,121 @@
+// For `doctor`: the faults that show in the store's folder without opening a log.
+import { chmodSync, lstatSync, readFileSync, rmSync, type Stats, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
+import { backupFiles } from "./backup.ts";
+import { makeStoreDir, namesIn, OUR_FILES, OUR_FOLDERS, temporaryFiles } from "./files.ts";
+import { isStaleLock } from "./lock.ts";
+import { pendingFiles } from "./pending.ts";
+import type { StorePaths } from "./store.ts";
+
+export interface Fault {
+  kind:
+    | "permissions"
+    | "link"
+    | "leftover"
+    | "cache"
+    | "lines"
+    | "backup"
+    | "secret"
+    | "erasure"
+    | "size"
+    | "config"
+    | "outbox"
+    | "setting"
+    | "install";
+  problem: string;
+  mend: string;
+  /** Mends it, and says what was done. It never touches a JSONL line or a backup's content. */
+  fix?(): string;
+}
+
+const BY_FIX = 'Run "doctor fix".';
+/** 0.1.0 kept this beside the logs. */
+const OLD_CACHE = "last-scan.cache";
+
+export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fault[] {
+  const folder = statSync(storeDir, { throwIfNoEntry: false });
+  if (!folder) return [];
+  const lockPath = `${storePath}.lock`;
+  const lock = entryAt(lockPath);
+  const hasBackups = entryAt(backupDir)?.isDirectory() ?? false;
+  const ours = [...OUR_FILES, ...OUR_FOLDERS];
+  const isShared = namesIn(storeDir).some(
+    (name) => name === ".git" || !(name.startsWith(".") || [...ours, OLD_CACHE, basename(lockPath)].includes(name)),
+  );
+  // While a living process holds the lock, its files are not left over.
+  const leftovers =
+    lock && !isStaleLock(lock)
+      ? []
+      : [
+          ...(lock ? [leftover(lockPath, "lock")] : []),
+          ...(hasBackups ? [storeDir, backupDir] : [storeDir])
+            .flatMap(temporaryFiles)
+            .map((path) => leftover(path, "temporary file")),
+          ...pendingFiles(storeDir, "erasure").map(unfinishedErasure),
+        ];
+  return [
+    ...(isShared ? [] : modeFault(storeDir, folder)),
+    ...(entryAt(storePath) ? ignoreFileFault(storeDir, isShared) : []),
+    ...leftovers,
+    ...(entryAt(join(storeDir, OLD_CACHE)) ? [leftover(join(storeDir, OLD_CACHE), "cache", "cache")] : []),
+    ...[...ours.map((name) => join(storeDir, name)), ...(hasBackups ? backupFiles(backupDir) : [])].flatMap(entryFault),
+  ];
+}
+
+function entryAt(path: string): Stats | undefined {
+  return lstatSync(path, { throwIfNoEntry: false });
+}
+
+function entryFault(path: string): Fault[] {
+  const stats = entryAt(path);
+  if (!stats) return [];
+  const name = basename(path);
+  const kind = OUR_FOLDERS.includes(name) ? "folder" : "file";
+  if (kind === "folder" ? stats.isDirectory() : stats.isFile()) return modeFault(path, stats);
+  // We only read the config, so it may well be a link into someone's dotfiles.
+  if (name === "config.toml") return [];
+  const problem = `${path} is ${stats.isSymbolicLink() ? "a symlink" : `not a regular ${kind}`}, which the store refuses.`;
+  return [{ kind: "link", problem, mend: `Put a real ${kind} in its place.` }];
+}
+
+function modeFault(path: string, stats: Stats): Fault[] {
+  const wanted = stats.isDirectory() ? PRIVATE_FOLDER : PRIVATE_FILE;
+  const mode = stats.mode & 0o777;
+  if (mode === wanted || process.platform === "win32") return [];
+  const fix = (): string => {
+    chmodSync(path, wanted);
+    return `Set the mode of ${path} to 0${wanted.toString(8)}.`;
+  };
+  const problem = `${path} has mode 0${mode.toString(8)}, not 0${wanted.toString(8)}.`;
+  return [{ kind: "permissions", problem, mend: BY_FIX, fix }];
+}
+
+function leftover(path: string, what: string, kind: Fault["kind"] = "leftover"): Fault {
+  const fix = (): string => {
+    rmSync(path, { recursive: true, force: true });
+    return `Removed the ${what} ${path}.`;
+  };
+  return { kind, problem: `${path} is a leftover ${what}.`, mend: BY_FIX, fix };
+}
+
+function unfinishedErasure(path: string): Fault {
+  const mend = 'Any command that reads the store, such as "stats", finishes it if the disk has room.';
+  return { kind: "erasure", problem: `An erasure has not finished (${path}).`, mend };
+}
+
+/** 0.1.0 could write `*` into a folder that also held the user's own files. */
+function ignoreFileFault(storeDir: string, isShared: boolean): Fault[] {
+  const path = join(storeDir, ".gitignore");
+  const found = entryAt(path);
+  if (found && !(isShared && found.isFile() && readFileSync(path, "utf8") === "*\n")) return [];
+  const fix = (): string => {
+    rmSync(path, { force: true });
+    makeStoreDir(storeDir);
+    return `Listed the store's files in ${path}.`;
+  };
+  const problem = found
+    ? `${path} hides your own files in that folder from git, along with the store's.`
+    : `${storeDir} has no .gitignore to keep it out of a repository.`;
+  return [{ kind: "permissions", problem, mend: BY_FIX, fix }];
+}
