@@ -39,12 +39,13 @@ rmSync(join(root, "dist"), { recursive: true, force: true });
 const [core] = await Promise.all([
   build({
     ...common,
-    entryPoints: ["src/interfaces/launch/core.ts"],
-    outfile: "dist/core.cjs",
+    entryPoints: { core: "src/interfaces/launch/core.ts", hooks: "src/interfaces/hook/hooks.ts" },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
     mainFields: ["module", "main"],
     external: ["@modelcontextprotocol/server", "undici", "pi-tui", "yaml"],
     plugins: [politeLockfile, quietStdEnv],
-    // It runs as a plain script, which cannot import.
+    // Each runs as a plain script, which cannot import.
     supported: { "dynamic-import": false },
     minifyWhitespace: true,
     minifySyntax: true,

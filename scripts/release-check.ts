@@ -17,6 +17,7 @@ const REQUIRED = [
   "src/extension.ts",
   "dist/pi.js",
   "dist/core.cjs",
+  "dist/hooks.cjs",
   "dist/cli.cjs",
   "docs/commands.md",
   "scripts/build.mjs",

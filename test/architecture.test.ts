@@ -102,7 +102,7 @@ test("outside the store, only these may write a file or start a program", () => 
     /^src\/agents\/.*setup/, // other programs' settings
     /^src\/exchange\/channels\/(?:deliver|sender)\.ts$/, // the file sinks, and the process that sends copies
     /^src\/actions\/share\//, // files that a person asked for
-    /^src\/interfaces\/(?:print|launch\/load-core)\.ts$/, // the terminal, and the code cache
+    /^src\/interfaces\/(?:print|launch\/load-bundle)\.ts$/, // the terminal, and the code cache
   ];
   const others = files.filter(
     ({ path, folder }) => folder !== "store" && !allowed.some((pattern) => pattern.test(path)),

@@ -1,5 +1,5 @@
 // Which approved workarounds apply: in a project, to a failure, and to a vent.
-import { Database } from "../ledger/database.ts";
+import type { Database } from "../ledger/database.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { covers, projectOf } from "../ledger/projects.ts";
 import type { Vent } from "../ledger/vent.ts";
@@ -43,7 +43,7 @@ export class Workarounds {
     const cached = factsFile(this.storeDir).read();
     // The cache may have been deleted, or the approvals stored by an earlier release.
     const isComplete = approvals.every(({ id }) => cached.some(({ approvalId }) => approvalId === id));
-    const facts = isComplete ? cached : await cacheGroupFacts(new Database(this.storeDir)).catch(() => cached);
+    const facts = isComplete ? cached : await this.freshFacts().catch(() => cached);
     const project = projectOf(cwd);
     return approvals
       .map((approval) => {
@@ -61,6 +61,11 @@ export class Workarounds {
       .filter(isSpecific)
       .map((signature) => approvals.find((approval) => approval.signatures.includes(signature)))
       .find(Boolean);
+  }
+
+  private async freshFacts(): Promise<GroupFacts[]> {
+    const { Database } = await import("../ledger/database.ts");
+    return cacheGroupFacts(new Database(this.storeDir));
   }
 
   /** Newest first. */

@@ -2,8 +2,12 @@
 const argv = process.argv.slice(2);
 
 async function runCommand(): Promise<void> {
-  const { loadCore } = await import("./load-core.ts");
-  const { core, isCached, saveCache } = loadCore(__dirname, argv.includes("record") ? "record" : "cli");
+  const { loadBundle } = await import("./load-bundle.ts");
+  const {
+    exports: core,
+    isCached,
+    saveCache,
+  } = loadBundle(__dirname, "core", argv.includes("record") ? "record" : "cli");
   process.exitCode = await core.run(argv, process.env, __filename);
   if (!isCached && process.exitCode === 0) saveCache();
 }

@@ -1,5 +1,4 @@
-// The one bundle behind both entries.
+// The bundle behind the command line and the Pi extension.
 export { plainToolDefinition } from "../../actions/tool-definition.ts";
 export { run } from "../cli/run.ts";
-export { Hooks } from "../hook/hooks.ts";
 export { handlersFor } from "../pi/handlers.ts";

@@ -17,8 +17,9 @@ export async function runHook(distDir: string, given = ""): Promise<void> {
     const payload = JSON.parse(readFileSync(0, "utf8"));
     const event = eventToAnswer(agent, payload);
     if (!event) return;
-    const { core, isCached, saveCache } = (await import("./load-core.ts")).loadCore(distDir, `hook-${event.kind}`);
-    const answer = await new core.Hooks(process.env).answer(agent, payload, event);
+    const { loadBundle } = await import("./load-bundle.ts");
+    const { exports: hooks, isCached, saveCache } = loadBundle(distDir, "hooks", `hook-${event.kind}`);
+    const answer = await new hooks.Hooks(process.env).answer(agent, payload, event);
     if (answer) print(1, answer);
     if (!isCached) saveCache();
   } catch {

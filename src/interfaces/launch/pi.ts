@@ -2,12 +2,12 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { ToolDefinition } from "../../actions/tool-definition.ts";
 import type { Host } from "../pi/host.ts";
 import { register } from "../pi/register.ts";
-import { type LoadedCore, loadCore } from "./load-core.ts";
+import { type LoadedBundle, loadBundle } from "./load-bundle.ts";
 
 /** Filled in by the build, from the action table. */
 declare const PLAIN_TOOL: ToolDefinition;
 
-let loaded: LoadedCore | undefined;
+let loaded: LoadedBundle<"core"> | undefined;
 
 export function launch(pi: ExtensionAPI, modules: Pick<Host, "agent" | "tui">): void {
   const host = { ...modules, cliPath: `${import.meta.dirname}/cli.cjs` };
@@ -15,8 +15,8 @@ export function launch(pi: ExtensionAPI, modules: Pick<Host, "agent" | "tui">): 
   register(pi, host, {
     plainTool: PLAIN_TOOL,
     load(afterCall) {
-      loaded ??= loadCore(import.meta.dirname, "pi");
-      return loaded.core.handlersFor(pi, host, afterCall);
+      loaded ??= loadBundle(import.meta.dirname, "core", "pi");
+      return loaded.exports.handlersFor(pi, host, afterCall);
     },
     onUse() {
       wasUsed = true;

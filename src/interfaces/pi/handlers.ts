@@ -1,4 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Caller } from "../../actions/action.ts";
 import { call } from "../../actions/execute.ts";
 import { top } from "../../actions/look/top.ts";
 import { projectExamples, type ToolDefinition, toolDefinition } from "../../actions/tool-definition.ts";
@@ -19,7 +20,8 @@ export interface Handlers {
   /** The tool with this user's channels and examples, and this project's if it is trusted. */
   describeTool(ctx: ExtensionContext): Promise<ToolDefinition>;
   advice: PiAdvice;
-  showStatus(ctx: ExtensionContext): Promise<void>;
+  /** `readsLogs` brings the verdicts up to date first. */
+  showStatus(ctx: ExtensionContext, readsLogs: boolean): Promise<void>;
 }
 
 /** Outlives `/reload` and `/new`, which is safe: a database holds nothing that is not on disk. */
@@ -38,15 +40,16 @@ export function handlersFor(pi: ExtensionAPI, host: Host, afterCall: AfterCall):
       return toolDefinition(AGENT, storeDir, examples && isReallyTrusted(ctx, host) ? examples : undefined);
     },
     advice,
-    showStatus: (ctx) => showStatus(ctx, host, db),
+    showStatus: (ctx, readsLogs) =>
+      showStatus(ctx, { ...personIn(ctx, host), knownFindings: readsLogs ? undefined : [] }, db),
   };
 }
 
 const STATUS_KEY = "agent_vent";
 
 /** A footer line while something has regressed or a new candidate incident waits, and nothing otherwise. */
-async function showStatus(ctx: ExtensionContext, host: Host, db: Database): Promise<void> {
-  const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, personIn(ctx, host), db)).details;
+async function showStatus(ctx: ExtensionContext, person: Caller, db: Database): Promise<void> {
+  const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, person, db)).details;
   const news = [
     regressedCount > 0 && `${regressedCount} regressed`,
     waitingCount > 0 && counted(waitingCount, "candidate incident"),

@@ -23,17 +23,18 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
   function handlers(): Handlers {
     loaded ??= load((ctx) => {
       onUse();
-      scheduleStatus(ctx, 0);
+      scheduleStatus(ctx, false);
     });
     return loaded;
   }
 
-  function scheduleStatus(ctx: ExtensionContext, delay: number): void {
+  function scheduleStatus(ctx: ExtensionContext, isStart: boolean): void {
     clearTimeout(statusTimer);
     // A store that cannot be read is reported by the next command. The footer stays quiet.
     // Loading the handlers also sends the webhook copies that wait, so it is done in every mode.
-    const show = async (): Promise<void> => (modeOf(ctx) === "tui" ? handlers().showStatus(ctx) : void handlers());
-    statusTimer = setTimeout(() => show().catch(() => {}), delay).unref();
+    const show = async (): Promise<void> =>
+      modeOf(ctx) === "tui" ? handlers().showStatus(ctx, isStart) : void handlers();
+    statusTimer = setTimeout(() => show().catch(() => {}), isStart ? STATUS_DELAY_MS : 0).unref();
   }
 
   function offer(definition: ToolDefinition): void {
@@ -60,7 +61,7 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
   pi.on("session_start", (_, ctx) => {
     loaded = undefined;
     isDescribed = false;
-    scheduleStatus(ctx, STATUS_DELAY_MS);
+    scheduleStatus(ctx, true);
   });
   pi.on("before_agent_start", async (_, ctx) => {
     if (!isDescribed) offer(await handlers().describeTool(ctx));

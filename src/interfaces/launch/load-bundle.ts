@@ -1,23 +1,30 @@
-// Compiling the bundle takes longer than most calls do, so V8's compiled code is kept beside it for the next process.
+// Compiling a bundle takes longer than most calls do, so V8's compiled code is kept beside it for the next process.
 // Node's own compile cache is missing from Node 20, and leaves out every function that is compiled on first use.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
+import type * as Hooks from "../hook/hooks.ts";
 import type * as Core from "./core.ts";
 
 const SEAL_BYTES = 20;
 
-export interface LoadedCore {
+/** A hook process needs a third of the code, and so has a bundle of its own. */
+interface Bundles {
   core: typeof Core;
+  hooks: typeof Hooks;
+}
+
+export interface LoadedBundle<Name extends keyof Bundles> {
+  exports: Bundles[Name];
   isCached: boolean;
   /** Keeps all that has been compiled so far. */
   saveCache(): void;
 }
 
 /** `use` names the cache, since each use compiles other functions. */
-export function loadCore(distDir: string, use: string): LoadedCore {
-  const filename = `${distDir}/core.cjs`;
+export function loadBundle<Name extends keyof Bundles>(distDir: string, name: Name, use: string): LoadedBundle<Name> {
+  const filename = `${distDir}/${name}.cjs`;
   const cachePath = `${distDir}/${use}-${process.version}-${process.arch}.cache`;
   const bundle = readFileSync(filename);
   // V8 checks only the source's length, and crashes on damaged data, so a cache starts with a hash of both.
@@ -26,10 +33,10 @@ export function loadCore(distDir: string, use: string): LoadedCore {
   const compiled = saved?.subarray(SEAL_BYTES);
   const cachedData = compiled && saved?.subarray(0, SEAL_BYTES).equals(sealOf(compiled)) ? compiled : undefined;
   const script = new Script(`(function (module, require, __filename) {${bundle}\n})`, { filename, cachedData });
-  const module = { exports: {} as typeof Core };
+  const module = { exports: {} as Bundles[Name] };
   script.runInThisContext()(module, createRequire(filename), filename);
   return {
-    core: module.exports,
+    exports: module.exports,
     isCached: script.cachedDataRejected === false,
     saveCache: () =>
       ignoringErrors(() => {
