@@ -12,7 +12,7 @@ import { userPath } from "../support/paths.ts";
 import type { Context } from "./action.ts";
 
 const MAX_TAG_FILTERS = 12;
-const NAME = "a name with a letter or digit in it";
+const NAME = "a name, as facets lists them";
 
 /** Long keys are shown cut short, and should work when pasted that way. */
 export function readGroupId(value: unknown): string | undefined {

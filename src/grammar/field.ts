@@ -16,6 +16,7 @@ import {
 import { enumReader } from "../model/vocabulary.ts";
 
 const MAX_LIMIT = 100;
+export const ANY_TEXT = "some text";
 
 /** How a parameter is named and read, kept on its TypeBox schema. */
 export interface FieldRules {
@@ -42,7 +43,7 @@ export function rulesOf(schema: TSchema): FieldRules {
 
 export function text(title: string, options?: Options): TString {
   const read = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
-  return StringOf({ minLength: 1, rules: { title, expects: "some text", read, ...options } });
+  return StringOf({ minLength: 1, rules: { title, expects: ANY_TEXT, read, ...options } });
 }
 
 export function oneOf<const T extends string>(

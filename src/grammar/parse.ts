@@ -6,9 +6,19 @@ import type { TypedWord } from "./split.ts";
 import { fieldNamed, optionsOf, type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
 import { accepted, closestWord, echo, usageError, validated } from "./validate.ts";
 
+/** What other tools call our commands. */
+const SYNONYMS = new Map([
+  ["add", "record"],
+  ["close", "resolve"],
+  ["edit", "amend"],
+  ["ls", "list"],
+  ["report", "export"],
+  ["view", "show"],
+]);
+
 /** Turns words into a request. It reads nothing but the words. */
 export function parseWords<S extends Syntax>(table: readonly S[], words: readonly TypedWord[]): Request<S> {
-  const { action, rest } = findForm(table, words);
+  const { action, rest } = findForm(table, words, { hasHelp: true });
   try {
     return validated(action, fieldsFromWords(action, rest));
   } catch (error) {
@@ -22,10 +32,11 @@ export function parseWords<S extends Syntax>(table: readonly S[], words: readonl
   }
 }
 
-/** The form with the most matching words, and the words after those. */
+/** The form with the most matching words, and the words after those. A caller with no `help` is told every command. */
 export function findForm<S extends Syntax>(
   table: readonly S[],
   words: readonly TypedWord[],
+  { hasHelp = false } = {},
 ): { action: S; rest: TypedWord[] } {
   const typed = words.slice(0, 2).map(({ text, isLiteral }) => (isLiteral ? "" : text.toLowerCase()));
   const [action] = table
@@ -44,15 +55,21 @@ export function findForm<S extends Syntax>(
     const mend = guess ? ` ${guess}` : siblings.map((form) => `\nUsage: ${usageOf(form)}`).join("");
     throw new VentError("usage", problem + mend);
   }
-  throw new VentError("usage", `Unknown command ${echo(words[0]?.text ?? "")}. ${mendFor(table, typed[0] ?? "")}`);
+  throw new VentError(
+    "usage",
+    `Unknown command ${echo(words[0]?.text ?? "")}. ${mendFor(table, typed[0] ?? "", hasHelp)}`,
+  );
 }
 
-function mendFor(table: readonly Syntax[], typed: string): string {
+function mendFor(table: readonly Syntax[], typed: string, hasHelp: boolean): string {
   const commands = unique(table.map((form) => wordsOf(form)[0] as string));
   // As in "merge" for "curate merge".
   const bySecondWord = table.find((form) => wordsOf(form)[1] === typed);
-  const guess = bySecondWord ? wordsOf(bySecondWord).join(" ") : closestCommand(typed, commands);
-  return guess ? `Did you mean "${guess}"?` : `Use one of: ${commands.join(", ")}.`;
+  const guess = bySecondWord
+    ? wordsOf(bySecondWord).join(" ")
+    : (SYNONYMS.get(typed) ?? closestCommand(typed, commands));
+  if (guess) return `Did you mean "${guess}"?`;
+  return hasHelp ? `"help" lists the commands.` : `Use one of: ${commands.join(", ")}.`;
 }
 
 /** A question that names the one of `siblings` whose second word `word` is probably a slip for. */

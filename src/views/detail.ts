@@ -4,6 +4,7 @@ import type { GroupDetail } from "../ledger/detail.ts";
 import { projectName } from "../ledger/projects.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import { clip } from "../membrane/text.ts";
+import { TITLE_LIMIT } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
@@ -31,8 +32,10 @@ export function detailLines(
   const { paint, now } = display;
   const section = (title: string, body: string[]): string[] =>
     body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
+  const headline = headlineOf(group);
   return [
-    ...headLines(group, display),
+    paint("bold", headline),
+    ...stateLines(group, display),
     ...section("From the logs", fromLogs),
     ...section("Workaround", [
       ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
@@ -43,7 +46,7 @@ export function detailLines(
     ...section(
       "Vents",
       [
-        ...samples.flatMap((sample) => sampleLines(sample, display)),
+        ...samples.flatMap((sample) => sampleLines(sample, display, headline)),
         more(group.count, samples.length, display) || [],
       ].flat(),
     ),
@@ -65,7 +68,13 @@ export function detailLines(
   ];
 }
 
-function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
+/** The title, or the summary that it was cut from if that is not much longer. */
+function headlineOf({ title, firstSummary }: RankedItem): string {
+  const isCut = title.endsWith("…") && firstSummary.startsWith(title.slice(0, -1));
+  return isCut && firstSummary.length <= 2 * TITLE_LIMIT ? firstSummary : title;
+}
+
+function stateLines(group: RankedItem, { paint, now }: Clocked): string[] {
   const state = stateCell(group);
   const verdict = paintedVerdict(group, { paint, now });
   const facts = [
@@ -82,7 +91,6 @@ function headLines(group: RankedItem, { paint, now }: Clocked): string[] {
     regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
   );
   return [
-    paint("bold", group.title),
     facts.filter(Boolean).join(" · "),
     ...(verdict ? [verdict] : []),
     ...failedFixes.map((text) => paint("warning", text)),
@@ -104,21 +112,24 @@ function factLines(group: RankedItem, display: Clocked): string[] {
   };
   if (display.isForAgent) return labelled(where, display);
   const [first, last] = [day(group.firstSeen), day(group.lastSeen)];
+  const isDated = timeOf(group.lastSeen) > 0;
+  const seen = first === last ? first : `${first} to ${last} ${display.paint("accent", sparkline(group.trend))}`;
+  const rank = `${number(total)} = cost × ${severityWeight} for severity × ${recencyWeight} for recency`;
   const sum = `${duration(minutesLost)} lost + ${duration(sessionMinutes)} for ${counted(group.sessions, "session")}`;
   return labelled(
     {
       ...where,
       category: listed(group.categories),
-      seen: first === last ? first : `${first} to ${last} ${display.paint("accent", sparkline(group.trend))}`,
+      seen: isDated ? seen : undefined,
       cost: sum,
-      rank: `${number(total)} = cost × ${severityWeight} for severity × ${recencyWeight} for recency`,
+      rank: isDated ? rank : "low, since it has no date",
     },
     display,
   );
 }
 
-/** Its summary, its stamps, then its other fields. */
-export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Clocked): string[] {
+/** Its summary, unless that is the `headline` above it, then its stamps and its other fields. */
+export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Clocked, headline?: string): string[] {
   const { repo, project, cwd, branch, agent, model, author } = sample.context;
   const stamps = [
     shortId(sample.id),
@@ -136,9 +147,9 @@ export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Cloc
     const label = `  ${paint("dim", `${name}:`)}`;
     return rest.length === 0 ? [`${label} ${first}`] : [label, ...[first, ...rest].map((line) => `    ${line}`)];
   };
+  const stampLine = paint("dim", stamps.filter(Boolean).join(" · "));
   return [
-    `• ${sample.summary}`,
-    `  ${paint("dim", stamps.filter(Boolean).join(" · "))}`,
+    ...(sample.summary === headline ? [`• ${stampLine}`] : [`• ${sample.summary}`, `  ${stampLine}`]),
     ...SAMPLE_FIELDS.flatMap(fieldLines),
   ];
 }

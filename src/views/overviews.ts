@@ -80,7 +80,10 @@ export function compareView(
   if (all.matchingGroupCount === 0) return emptyState(all, "No groups.", style);
   const filters = filterWords(all.filters);
   const columns = ["GROUPS", "VENTS", "CANDIDATES", "CRITICAL"].map((title) => ({ title, isNumber: true }));
-  const rows = Object.entries(all.totals).map(([state, totals]) => [state, ...Object.values(totals).map(number)]);
+  const rows = Object.entries(all.totals).map(([state, totals]) => [
+    stateWord(state as ReviewState),
+    ...Object.values(totals).map(number),
+  ]);
   return lines(
     heading("Compare", [counted(all.matchingGroupCount, "group")], all, style),
     table([{ title: "STATE" }, ...columns], rows, style),

@@ -50,6 +50,11 @@ export function labelled(values: Record<string, string | undefined>, { paint }: 
   );
 }
 
+/** Empty for an imported note with no date. */
+export function ageCell(time: string, now: number): Cell {
+  return { text: timeOf(time) === 0 ? "" : age(time, now), tone: "dim" };
+}
+
 export function severityCell(severity: Severity): Cell {
   return { text: severity, tone: SEVERITY_TONES[severity] };
 }
@@ -86,8 +91,7 @@ export const GROUP_COLUMNS = {
     title: "LAST",
     isNumber: true,
     dropOrder: 5,
-    cell: ({ lastSeen }) => ({ text: age(lastSeen, Date.now()), tone: "dim" }),
-    isUsual: ({ lastSeen }) => timeOf(lastSeen) === 0,
+    cell: ({ lastSeen }) => ageCell(lastSeen, Date.now()),
   },
   project: {
     title: "PROJECT",
@@ -174,7 +178,7 @@ export function emptyState(scope: Scope, otherwise: string, style: Style): strin
     "No vents yet. Agents record one with the agent_vent tool when they hit the same wall twice.",
     nextSteps(
       [
-        ["Search your logs", style.command("scan")],
+        ["Search your logs", style.command(style.isScreen ? "inbox" : "scan")],
         ["Record one yourself", style.personCommand("record", "<summary>")],
       ],
       style,

@@ -3,8 +3,8 @@
 import type { Scope } from "../ledger/selection.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import type { VentRecord } from "../model/vent-record.ts";
-import { age, counted, number } from "./format.ts";
-import { emptyState, heading, lines, nextSteps, severityCell } from "./parts.ts";
+import { counted, number } from "./format.ts";
+import { ageCell, emptyState, heading, lines, nextSteps, severityCell } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { type Cell, table } from "./table.ts";
 
@@ -46,7 +46,7 @@ function ventList(title: string, records: readonly VentRecord[], style: Style): 
   const rows = records.map((record): Cell[] => [
     { text: shortId(record.id), tone: "accent" },
     record.summary,
-    { text: age(record.createdAt, style.now), tone: "dim" },
+    ageCell(record.createdAt, style.now),
     severityCell(record.severity),
     { text: shortIdOf(record.recurrenceKey), tone: "dim" },
   ]);

@@ -8,6 +8,7 @@ import { completionOf } from "../../src/grammar/completion.ts";
 import { wordsOf } from "../../src/grammar/syntax.ts";
 import { toolInputOf } from "../../src/grammar/tool-input.ts";
 import { VentError } from "../../src/support/errors.ts";
+import { testStore } from "../support/store.ts";
 
 const AGENT = { role: "agent", via: "tool" };
 const plain = ({ action, params }) => [wordsOf(action).join(" "), params];
@@ -64,6 +65,8 @@ test.each([
   ["retention archive bug:x", "Missing <token>"],
   ["retention", "Usage: retention preview <key>"],
   ["tpo", 'Did you mean "top"?'],
+  ["close k", 'Did you mean "resolve"?'],
+  ["frobnicate", '"help" lists the commands'],
   ["acknowledge k", 'Did you mean "ack"?'],
   ["merge a b", 'Did you mean "curate merge"?'],
   ["curate mrege a b", 'Did you mean "curate merge"?'],
@@ -93,6 +96,18 @@ test.each([
   const request = requestFromTool(input, AGENT);
   expect(plain(request)).toEqual(plain(requestFromLine(line)));
   expect(plain(requestFromTool(toolInputOf(request), AGENT))).toEqual(plain(request));
+});
+
+test("help's examples are commands that parse, and its everyday commands exist", async () => {
+  const { say } = testStore();
+  const { commands } = await say("help all", { via: "cli" });
+  const examples = commands.flatMap(({ name, examples }) => examples.map((line) => [name, line]));
+  expect(examples.length).toBeGreaterThan(15);
+  for (const [name, line] of examples) expect(plain(requestFromLine(line))[0]).toBe(name);
+
+  const everyday = (await say("help")).shown.match(/(?<=^ {2})\w+( \w+)?/gm);
+  expect(everyday[0]).toBe("inbox");
+  expect(commands.map(({ name }) => name)).toEqual(expect.arrayContaining(everyday));
 });
 
 test("any text is either a request or a usage error", () => {

@@ -30,7 +30,7 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
       return 0;
     }
     if (words[0] === "mcp") return await serve(words, env);
-    if (words[0] === "--version") {
+    if (["--version", "-v", "version"].includes(words[0] ?? "")) {
       print(1, manifest.version);
       return 0;
     }
