@@ -11,7 +11,6 @@ import { SOURCES, TOOL_NAME } from "../model/vocabulary.ts";
 import { explainStoreError } from "../store/files.ts";
 import { withoutUndefined } from "../support/collections.ts";
 import { errorText, VentError } from "../support/errors.ts";
-import { fitScreen } from "../views/layout.ts";
 import { skippedLinesNote } from "../views/store.ts";
 import { type Display, PLAIN, type Style } from "../views/style.ts";
 import type { Action, Caller } from "./action.ts";
@@ -64,7 +63,8 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
       const text = action.view(result, style);
       if (action.isVerbatim) return text;
       const hasNote = skippedLines > 0 && !action.omitsSkippedLines;
-      return fitScreen(hasNote ? `${text}\n${skippedLinesNote(skippedLines, style)}` : text, style);
+      const whole = hasNote ? `${text}\n${skippedLinesNote(skippedLines, style)}` : text;
+      return display.wrap?.(whole) ?? whole;
     },
   };
 }

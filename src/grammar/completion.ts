@@ -19,7 +19,10 @@ export interface Completion {
 export function completionOf(table: readonly (Syntax & { about: string })[], line: string): Completion {
   const partial = /\S*$/.exec(line)?.[0] ?? "";
   const head = line.slice(0, line.length - partial.length);
-  const typed = head.split(/\s+/).filter(Boolean);
+  const words = head.split(/\s+/).filter(Boolean);
+  // After "help" come a command's own words, and nothing else.
+  const isHelp = words[0] === "help";
+  const typed = isHelp ? words.slice(1) : words;
   const begun = table.filter((form) =>
     wordsOf(form).every((word, index) => index >= typed.length || word === typed[index]),
   );
@@ -31,7 +34,7 @@ export function completionOf(table: readonly (Syntax & { about: string })[], lin
   const [form] = begun
     .filter((each) => wordsOf(each).length <= typed.length)
     .sort((a, b) => wordsOf(b).length - wordsOf(a).length);
-  if (!form) return { head, partial, suggestions: [...nextWords.values()] };
+  if (!form || isHelp) return { head, partial, suggestions: [...nextWords.values()] };
 
   const name = /^([\w-]+)=/.exec(partial);
   if (name) {

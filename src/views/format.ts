@@ -1,6 +1,5 @@
 // Numbers, times and states in words, the same in every view.
 
-import type { Cost } from "../ledger/ranking.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
 import { DAY, HOUR, localDate, MINUTE, timeOf } from "../support/time.ts";
 
@@ -58,9 +57,4 @@ export function stateWord(state: ReviewState): string {
 export function sparkline(counts: readonly number[]): string {
   const peak = Math.max(...counts, 3);
   return counts.map((count) => (count === 0 ? "·" : BARS[Math.ceil((count / peak) * BARS.length) - 1])).join("");
-}
-
-export function costSum({ total, minutesLost, sessionMinutes, severityWeight, recencyWeight }: Cost): string {
-  const minutes = `${number(minutesLost)} min lost + ${number(sessionMinutes)} for its sessions`;
-  return `${number(total)} = (${minutes}) × ${severityWeight} severity × ${recencyWeight} recency`;
 }

@@ -1,11 +1,12 @@
-// Wraps the lines of a view to a terminal's width.
+// Wraps the lines of a view to a terminal's width. Its library takes milliseconds to load, so import it on need.
 import { wrapAnsi } from "fast-wrap-ansi";
-import type { Style } from "./style.ts";
+import type { Display } from "./style.ts";
 import { widthOf } from "./table.ts";
 
 /** An indent, then a bullet or a label. Two spaces end a label, whatever colour codes lie among them. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes take no room
 const LINE_START = /^( *)(• |\S.*? {2}(?:(?:\x1b\[[\d;]*m)? )*)?/;
+const COMMAND = /^ *(?:agent-vent|\/agent_vent) /;
 const ENDS_IN_PATH = /(?:^| {2})[~/]\S*$/;
 
 /** Wraps a line between words. Later lines start under its text: after its indent, and its bullet or label. */
@@ -20,12 +21,12 @@ export function wrapLine(whole: string, width: number): string[] {
     .map((part, index) => (index === 0 ? start : hanging) + part);
 }
 
-/** A view as a person's screen should get it. Commands and paths are left whole, so that they can be copied. */
-export function fitScreen(text: string, { isScreen, width, command }: Style): string {
-  if (!isScreen) return text;
-  const isCopied = (line: string): boolean => line.trimStart().startsWith(`${command()} `) || ENDS_IN_PATH.test(line);
-  return text
-    .split("\n")
-    .flatMap((line) => (isCopied(line) ? line : wrapLine(line, width)))
-    .join("\n");
+/** The display with its views wrapped. Commands and paths are left whole, so that they can be copied. */
+export function wrapping(display: Display): Display {
+  const wrap = (text: string): string =>
+    text
+      .split("\n")
+      .flatMap((line) => (COMMAND.test(line) || ENDS_IN_PATH.test(line) ? line : wrapLine(line, display.width)))
+      .join("\n");
+  return { ...display, wrap };
 }

@@ -8,6 +8,8 @@ export interface Display {
   /** A person is looking, not a program or a model. */
   isScreen?: boolean;
   paint(tone: Tone, text: string): string;
+  /** Fits a whole view to the width. */
+  wrap?(text: string): string;
 }
 
 export interface Style extends Display {

@@ -19,7 +19,8 @@ test.for(SHELLS)("%s completes commands, options, ids, keys and paths", async ([
   symlinkSync(CLI, join(box.home, "agent-vent"));
   box.env.PATH += `:${box.home}`;
   await box.cli("record", "The proxy drops `touch pwned` $(touch pwned) requests", "key=bug:proxy-drops", "tool=curl");
-  await box.cli("record", "The linter is slow", "key=bug:$(>pwned)");
+  await box.cli("record", "The linter is slow", "key=bug:lint");
+  await box.cli("curate", "rename", "bug:lint", "bug:$(>pwned)");
   const { shortId } = (await json(box, "show", "bug:proxy-drops")).reviewDetail.group;
   mkdirSync(join(box.cwd, "session-logs"));
   writeFileSync(join(box.cwd, "PAPERCUTS.md"), "");

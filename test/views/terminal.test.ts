@@ -7,6 +7,8 @@ import { execute } from "../../src/actions/execute.ts";
 import { requestFromLine } from "../../src/actions/requests.ts";
 import { Inbox } from "../../src/inbox/inbox.ts";
 import { InboxState } from "../../src/inbox/state.ts";
+import { wrapping } from "../../src/views/layout.ts";
+import { PLAIN } from "../../src/views/style.ts";
 import { widthOf } from "../../src/views/table.ts";
 import { oldEvent, oldVent, testStore } from "../support/store.ts";
 import { fixture } from "../support/temp.ts";
@@ -79,7 +81,7 @@ describe.each([60, 80, 120])("at %i columns", (width) => {
     "help record",
   ])("%s fits, and holds no escape code", async (line) => {
     const request = requestFromLine(line.replace("FINDING", findingId).replace("LOGS", logs));
-    const text = (await execute(request, person, store.db)).text({ width, isScreen: true, paint: (_, text) => text });
+    const text = (await execute(request, person, store.db)).text(wrapping({ ...PLAIN, width, isScreen: true }));
     const isCommand = (row) => row.trimStart().startsWith("agent-vent ");
     expect(text.split("\n").filter((row) => widthOf(row) > width && !isCommand(row))).toEqual([]);
     expect(text).not.toMatch(CONTROL);

@@ -59,7 +59,7 @@ export const completion = defineAction({
 /** One line for each word that could replace the last of `line`: the word, a tab, and what it is. */
 export async function shellSuggestions(table: readonly Action[], line: string, db: Database): Promise<string> {
   const actions = table.filter((action) => isAllowed(action, { role: "person", via: "cli" }));
-  const { head, partial, found } = await suggestionsFor(actions, line, db);
+  const { head, partial, found } = await suggestionsFor(actions, line.replace(/^--json /, ""), db);
   const optionName = head.slice(head.lastIndexOf(" ") + 1);
   return found
     .filter(({ word }) => word.startsWith(partial) && PLAIN_WORD.test(word))

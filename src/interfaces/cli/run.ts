@@ -13,7 +13,8 @@ import { projectOf } from "../../ledger/projects.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { VentError } from "../../support/errors.ts";
 import { sha256 } from "../../support/hash.ts";
-import { displayOf } from "../../views/style.ts";
+import { workingFolder } from "../../support/paths.ts";
+import { type Display, displayOf } from "../../views/style.ts";
 import { print } from "../print.ts";
 
 /** Resolves to the exit code. */
@@ -34,11 +35,11 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
       print(1, manifest.version);
       return 0;
     }
-    const cwd = process.cwd();
+    const cwd = workingFolder(env);
     const caller: Caller = { via: "cli", cwd, env, cliPath, progress: status.show, ...identityOf(env, cwd) };
     const request = requestFromArgv(words);
     const db = new Database(storeDirOf(env));
-    const display = displayOf(terminalAt(1)?.columns, env);
+    const display = await stdoutDisplay(env);
     const isInteractive = display.isScreen && !wantsJson && env.TERM !== "dumb" && caller.role === "person";
     if (request.action === inbox && isInteractive && process.stdin.isTTY) {
       const { openShellInbox } = await import("./inbox.ts");
@@ -87,6 +88,11 @@ function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
     sessionFile,
     model,
   };
+}
+
+async function stdoutDisplay(env: NodeJS.ProcessEnv): Promise<Display> {
+  const display = displayOf(terminalAt(1)?.columns, env);
+  return display.isScreen ? (await import("../../views/layout.ts")).wrapping(display) : display;
 }
 
 const ERASE_LINE = "\r\x1b[2K";

@@ -15,7 +15,7 @@ import { suggestionsFor } from "../../actions/suggestions.ts";
 import { ACTIONS } from "../../actions/table.ts";
 import { forSlash } from "../../grammar/commands.ts";
 import type { Database } from "../../ledger/database.ts";
-import { PLAIN } from "../../views/style.ts";
+import { type Display, PLAIN } from "../../views/style.ts";
 import { print } from "../print.ts";
 import { type AfterCall, ENTRY_TYPE, type Host, MARGIN, modeOf, personIn, themedDisplay } from "./host.ts";
 
@@ -35,9 +35,10 @@ export function slashCommand(pi: ExtensionAPI, host: Host, db: Database, afterCa
         if (request.action === inbox && isTui) {
           const { openInbox } = await import("./inbox.ts");
           const draft = await openInbox(ctx, host, person, db, request.params);
-          if (draft) output.show(draft, ctx);
+          if (draft) await output.show(draft, ctx);
         } else {
-          output.show(await withProgress(ctx, host, (watch) => execute(request, { ...person, ...watch }, db)), ctx);
+          const outcome = await withProgress(ctx, host, (watch) => execute(request, { ...person, ...watch }, db));
+          await output.show(outcome, ctx);
         }
         afterCall(ctx);
       } catch (error) {
@@ -81,19 +82,23 @@ async function complete(line: string, db: Database): Promise<AutocompleteItem[] 
   return found.map(({ word, description }) => ({ value: head + forSlash(word), label: word, description }));
 }
 
+async function tuiDisplay(ctx: ExtensionContext): Promise<Display> {
+  const { wrapping } = await import("../../views/layout.ts");
+  return wrapping(themedDisplay(ctx.ui.theme, (process.stdout.columns || PLAIN.width) - 2 * MARGIN));
+}
+
 // A command's output in each of Pi's modes. None of these ways enters the model's context, as `sendMessage` would.
 interface CommandOutput {
-  show(outcome: ActionResult, ctx: ExtensionContext): void;
+  show(outcome: ActionResult, ctx: ExtensionContext): Promise<void>;
   fail(failure: ErrorReport, ctx: ExtensionContext): void;
 }
 
 function commandOutput(pi: ExtensionAPI): CommandOutput {
   const hasEntries = typeof pi.registerEntryRenderer === "function";
   return {
-    show(outcome, ctx) {
+    async show(outcome, ctx) {
       const mode = modeOf(ctx);
-      const width = (process.stdout.columns || PLAIN.width) - 2 * MARGIN;
-      const text = outcome.text(mode === "tui" ? themedDisplay(ctx.ui.theme, width) : PLAIN);
+      const text = outcome.text(mode === "tui" ? await tuiDisplay(ctx) : PLAIN);
       if (mode === "print") print(1, text);
       else if (mode === "json" && hasEntries) pi.appendEntry(ENTRY_TYPE, { text, details: outcome.details });
       else if (mode === "json") print(2, text);
