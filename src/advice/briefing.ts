@@ -22,7 +22,7 @@ export function listLine(text: string): string {
 }
 
 export function hasListLine(text: string, workaround: string): boolean {
-  return text.split("\n").some((line) => line.trimEnd() === listLine(workaround));
+  return text.split(/[\r\n]/).some((line) => line.trim() === listLine(workaround));
 }
 
 /** Takes whole workarounds in the given order while they fit. `instructions` is what the agent reads by itself. */

@@ -1,5 +1,6 @@
 // The block of workarounds in a project's instruction file, which agents read with nothing of ours installed.
 import { join } from "node:path";
+import { countOf } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { checkoutOf } from "../support/git.ts";
 import { instructionFile, listLine } from "./briefing.ts";
@@ -7,9 +8,10 @@ import { instructionFile, listLine } from "./briefing.ts";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
 const START = "<!-- agent-vent:start -->";
 const END = "<!-- agent-vent:end -->";
+const FENCE = "```";
 /** In a fence a workaround stays as it was typed: no link, HTML or `@file` import in it takes effect. */
-const OPENING = [START, "## Known problems and their workarounds", "", "```text"];
-const CLOSING = ["```", END];
+const FRAME = [START, "## Known problems and their workarounds", "", `${FENCE}text`, FENCE, END];
+const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
 
 /** The file that has our block, else the one that the project uses, else a new AGENTS.md. */
 export function publishedFile(cwd: string): string {
@@ -25,28 +27,35 @@ export interface Published {
 }
 
 /**
- * The file's text with `current` in its block. Lines keep their places, so that the diff in a review is small.
- * `former` holds every text that was ever approved here: one of those that is not current is taken out.
+ * The file's text with `current` in its block. `former` holds every text that was ever approved here: one of those that
+ * is not current is taken out. Every other line stays as it is, since a teammate may have written it.
  */
 export function withBlock(text: string, current: readonly string[], former: readonly string[]): Published {
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const { before, block, after } = aroundBlock(text);
+  const newline = /\r\n|\r|\n/.exec(block || text)?.[0] ?? "\n";
   const ours = new Set(current.map(listLine));
-  const known = new Set(former.map(listLine));
-  const listed = block.split(/\r?\n/).filter((line) => line.startsWith(listLine("")));
-  const staying = listed.map((line) => line.trimEnd()).filter((line) => ours.has(line) || !known.has(line));
-  const lines = new Set([...staying, ...ours]);
-  const kept = lines.size - ours.size;
-  if (lines.size === 0) {
-    // The blank line that set it off goes with it.
-    return { text: block && after.trim() === "" ? before.replace(/\r?\n$/, "") : before + after, kept };
+  const withdrawn = new Set(former.map(listLine).filter((line) => !ours.has(line)));
+  const lines = (block || FRAME.join(newline)).split(AFTER_LINE_END).filter((line) => !withdrawn.has(line.trim()));
+  const present = lines.map((line) => line.trim());
+  const added = [...ours].filter((line) => !present.includes(line));
+  // With no fence left, they go before the end mark.
+  lines.splice(present.lastIndexOf(FENCE), 0, ...added.map((line) => line + newline));
+
+  const kept = countOf(present, (line) => line.startsWith(listLine("")) && !ours.has(line));
+  if (lines.every((line) => FRAME.includes(line.trim()))) {
+    // The line end that set it off goes with it.
+    return { text: block && after.trim() === "" ? withoutEnding(before, newline) : before + after, kept };
   }
-  const fresh = [...OPENING, ...lines, ...CLOSING].join(newline);
-  return { text: block ? before + fresh + after : `${text}${text && newline}${fresh}${newline}`, kept };
+  const edited = lines.join("");
+  return { text: block ? before + edited + after : `${text}${text && newline}${edited}${newline}`, kept };
+}
+
+function withoutEnding(text: string, ending: string): string {
+  return text.endsWith(ending) ? text.slice(0, -ending.length) : text;
 }
 
 function aroundBlock(text: string): { before: string; block: string; after: string } {
-  const marks = [...text.matchAll(new RegExp(`(?<=^\ufeff?)(?:${START}|${END})(?=[ \t]*$)`, "gm"))];
+  const marks = [...text.matchAll(new RegExp(`(?<=^\ufeff?[ \t]*)(?:${START}|${END})(?=[ \t]*$)`, "gm"))];
   const [start, end] = marks;
   if (!start) return { before: text, block: "", after: "" };
   if (marks.length !== 2 || start[0] !== START || end?.[0] !== END) {

@@ -69,6 +69,18 @@ describe("workaround publish", () => {
     expect((await store.say("workaround list")).workarounds).toHaveLength(1);
   });
 
+  test.each([
+    ["Windows line ends", (text) => text.replaceAll("\n", "\r\n"), "\r\n"],
+    ["trailing spaces", (text) => text.replaceAll("\n", "  \n"), "\n"],
+    ["a byte-order mark", (text) => `\ufeff${text}`, "\n"],
+    ["a heading and a note of the team's own", (text) => text.replace(/## .*/, "### Traps\nAsk in chat."), "\n"],
+  ])("adds one line and changes no other in a block with %s", async (_, saved, newline) => {
+    const text = saved(`${block("- Use npx zorbc.")}\n`);
+    const store = await shop(["zorbc", "quuxd"], { "AGENTS.md": text });
+    await store.say("workaround publish apply");
+    expect(store.file().split(`- Use npx quuxd.${newline}`)).toEqual(text.split(/(?=```\s)/));
+  });
+
   test("uses CLAUDE.md where that is the project's file, and writes through a link to it", async () => {
     const store = await shop(["zorbc"], { "CLAUDE.md": "# Shop\n" });
     expect((await store.say("workaround publish")).path).toBe(join(store.cwd, "CLAUDE.md"));
