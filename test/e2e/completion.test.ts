@@ -10,14 +10,19 @@ import { json, sandbox } from "../support/pi.ts";
 const SHELLS = [
   ["bash", ["--norc"], 'eval "$(agent-vent completion bash)"'],
   ["zsh", ["-f"], 'autoload compinit; compinit -u; eval "$(agent-vent completion zsh)"'],
-  ["fish", ["--no-config", "-C", "set fish_autosuggestion_enabled 0"], "agent-vent completion fish | source"],
+  [
+    "fish",
+    ["--no-config", "--private", "-C", "set fish_autosuggestion_enabled 0"],
+    "agent-vent completion fish | source",
+  ],
 ];
 
 test.for(SHELLS)("%s completes commands, options, ids, keys and paths", async ([shell, flags, load], { skip }) => {
   skip(![shell, "tmux"].every((name) => which.sync(name, { nothrow: true })), `It needs ${shell} and tmux.`);
   const box = await sandbox();
   symlinkSync(CLI, join(box.home, "agent-vent"));
-  box.env.PATH += `:${box.home}`;
+  // No history, which a shell would write while its home is being removed.
+  Object.assign(box.env, { PATH: `${box.env.PATH}:${box.home}`, HISTFILE: "" });
   await box.cli("record", "The proxy drops `touch pwned` $(touch pwned) requests", "key=bug:proxy-drops", "tool=curl");
   await box.cli("record", "The linter is slow", "key=bug:lint");
   await box.cli("curate", "rename", "bug:lint", "bug:$(>pwned)");
