@@ -23,6 +23,8 @@ export interface Agent {
     folders(env: NodeJS.ProcessEnv): string[];
     format: LogFormat;
   };
+  /** Files and folders of its own in a project that tell it what to do, besides the AGENTS.md that all share. */
+  instructionPaths?: readonly string[];
   /** The text of the instruction file that it loads, given a reader of the files in a project's root. */
   instructions?(read: (name: string) => string | undefined): string | undefined;
   readHook?: HookReader;

@@ -11,6 +11,15 @@ export const claudeCode: Agent = {
   markers: ["CLAUDECODE"],
   sessionVariable: "CLAUDE_CODE_SESSION_ID",
   logs: { folders: (env) => [join(folderOf(env), "projects")], format: claudeCodeFormat },
+  instructionPaths: [
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    ".claude/CLAUDE.md",
+    ".claude/rules",
+    ".claude/skills",
+    ".claude/commands",
+    ".claude/agents",
+  ],
   instructions(read) {
     const own = read("CLAUDE.md") ?? read(".claude/CLAUDE.md");
     const readsShared = own === undefined || /(?:^|\s)@(?:\.\.?\/)?AGENTS\.md\b/.test(own);

@@ -17,6 +17,7 @@ export const codex: Agent = {
     folders: (env) => ["sessions", "archived_sessions"].map((name) => join(folderOf(env), name)),
     format: codexFormat,
   },
+  instructionPaths: ["AGENTS.override.md", ".codex/skills"],
   instructions: (read) =>
     Buffer.from(read("AGENTS.override.md") ?? read("AGENTS.md") ?? "").toString("utf8", 0, INSTRUCTIONS_BYTES),
   readHook: readCodexHook,

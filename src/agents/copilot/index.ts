@@ -8,6 +8,7 @@ export const copilot: Agent = {
   title: "Copilot CLI",
   aliases: /^(?:github[-_ ])?copilot/,
   markers: ["COPILOT_CLI", "COPILOT_AGENT"],
+  instructionPaths: [".github/copilot-instructions.md"],
   instructions: (read) => read("AGENTS.md"),
   logs: {
     folders: (env) => [join(env.COPILOT_HOME || join(homeOf(env), ".copilot"), "session-state")],

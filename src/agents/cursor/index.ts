@@ -7,6 +7,7 @@ export const cursor: Agent = {
   title: "Cursor",
   aliases: /^cursor/,
   markers: ["CURSOR_AGENT"],
+  instructionPaths: [".cursorrules", ".cursor/rules"],
   instructions: (read) => read("AGENTS.md"),
   setup: {
     name: "cursor",

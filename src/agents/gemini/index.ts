@@ -9,6 +9,7 @@ export const gemini: Agent = {
   title: "Gemini CLI",
   aliases: /^gemini/,
   markers: ["GEMINI_CLI"],
+  instructionPaths: ["GEMINI.md", ".gemini/skills"],
   instructions: (read) => read("GEMINI.md"),
   readHook: readGeminiHook,
   mcp: { callKey: (_, input) => callKeyOf(input) },

@@ -15,6 +15,7 @@ export const pi: Agent = {
     model: [env.PI_PROVIDER, env.PI_MODEL].filter(Boolean).join("/") || undefined,
   }),
   hasSlashCommand: true,
+  instructionPaths: [".pi/skills"],
   logs: {
     folders(env) {
       const moved = env.PI_CODING_AGENT_SESSION_DIR || sessionDirSetting(piFolder(env));
