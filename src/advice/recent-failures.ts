@@ -1,6 +1,6 @@
 import { baseName, commandOf, parseSteps, subjectOf, toolName } from "../findings/command.ts";
 import type { FailedCall } from "../findings/signature.ts";
-import { stem } from "../matching/stem.ts";
+import { stem } from "../matching/tokenize.ts";
 import { countShared, distinctiveWords, wordsOf } from "../model/signatures.ts";
 
 const MAX_RECENT = 20;

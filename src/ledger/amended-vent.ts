@@ -1,4 +1,4 @@
-import type { Note } from "../matching/note.ts";
+import type { Note } from "../matching/similarity.ts";
 import { facet, tagList } from "../membrane/names.ts";
 import { ignoringEnvironment } from "../membrane/secrets/environment.ts";
 import type { AmendEvent } from "../model/events.ts";

@@ -83,8 +83,7 @@ export class VentFilter {
   }
 }
 
-/** `wanted` is a path, a repository such as `acme/shop`, or the name of a repository or of its folder. */
-/** Whether a project is the one that `project=` names. */
+/** Whether a project is the one that `project=` names: by path, by repository such as `acme/shop`, or by name. */
 export function projectTest(wanted: string, resolvePath: (path: string) => string): (project: unknown) => boolean {
   const folded = (text: string): string => text.normalize("NFC").toLowerCase();
   const isPath = /^\.\.?$|[\\/]/.test(wanted);

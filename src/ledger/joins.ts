@@ -1,6 +1,6 @@
 // When a match may become a merge without anyone being asked.
 
-import type { Match } from "../matching/matcher.ts";
+import { isSure, type Match, OFFER_SCORE } from "../matching/matcher.ts";
 import { type CurationEvent, newEvent } from "../model/events.ts";
 import { isSpecific } from "../model/signatures.ts";
 import type { VentRecord } from "../model/vent-record.ts";
@@ -32,7 +32,7 @@ export function hasDecisions({ curation, decisions }: Ledger, key: string): bool
 }
 
 export function confidentJoin(source: string, [best]: readonly Match<Group>[]): Join | undefined {
-  if (!best?.confident || !acceptsJoins(best.group)) return undefined;
+  if (!best || !isSure(best) || !acceptsJoins(best.group)) return undefined;
   return { source, target: best.group.key, score: roundedScore(best.score), terms: best.terms };
 }
 
@@ -89,7 +89,7 @@ export async function place(
   const matches = matcher.match({ ...record, signatures: record.signatures?.filter(isSpecific) }, own);
   const join = givenKey || isInUse(key, ledger) ? undefined : confidentJoin(key, matches);
   const similar = matches
-    .filter(({ group }) => group.key !== join?.target)
+    .filter(({ group, score }) => group.key !== join?.target && score >= OFFER_SCORE)
     .slice(0, MAX_SIMILAR)
     .map(({ group, score }) => ({ recurrenceKey: group.key, score: roundedScore(score) }));
   return { record, join, similar };

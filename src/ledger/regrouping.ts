@@ -1,6 +1,6 @@
 import { Matcher } from "../matching/matcher.ts";
-import type { Note } from "../matching/note.ts";
 import { type Merge, proposeMerges } from "../matching/regroup.ts";
+import type { Note } from "../matching/similarity.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
 import { firstInOrder } from "../support/sorting.ts";

@@ -7,7 +7,7 @@ import { forEachYielding } from "../support/event-loop.ts";
 import type { Group } from "./group.ts";
 import type { Vent } from "./vent.ts";
 
-const SEARCHED_FIELDS = [...Object.keys(TEXT_LIMITS), "tool", "packageName"];
+const SEARCHED_FIELDS = [...Object.keys(TEXT_LIMITS).filter((name) => name !== "summary"), "tool", "packageName"];
 
 interface Fed<Index> {
   index: Index;
@@ -30,12 +30,13 @@ export class TextIndexes {
       index: new Matcher<Vent, Group>({ groupOf: (vent) => vent.group, notesOf: (group) => group.vents }),
       seen: 0,
     }));
-    return this.feed(fed, (vent) => vent.project === project);
+    return this.feed(fed, (vent) => vent.project === project && fed.index.add(vent));
   }
 
   searchIndex(): Promise<SearchIndex<Vent>> {
-    this.search ??= { index: new SearchIndex(searchedTexts), seen: 0 };
-    return this.feed(this.search, () => true);
+    this.search ??= { index: new SearchIndex(), seen: 0 };
+    const { index } = this.search;
+    return this.feed(this.search, (vent) => index.add(vent, vent.summary, searchedBody(vent)));
   }
 
   /** The indexes only grow, so one whose text has changed is dropped. Moving a vent to another key changes none. */
@@ -45,23 +46,18 @@ export class TextIndexes {
     this.search = undefined;
   }
 
-  private async feed<Index extends { add(vent: Vent): void }>(
-    fed: Fed<Index>,
-    wants: (vent: Vent) => boolean,
-  ): Promise<Index> {
-    await forEachYielding(this.vents, (vent) => !vent.isRetracted && wants(vent) && fed.index.add(vent), fed.seen);
+  private async feed<Index>(fed: Fed<Index>, add: (vent: Vent) => void): Promise<Index> {
+    await forEachYielding(this.vents, (vent) => !vent.isRetracted && add(vent), fed.seen);
     fed.seen = this.vents.length;
     return fed.index;
   }
 }
 
-function searchedTexts({ fields, key }: Vent): string[] {
-  const texts: string[] = [];
-  for (const name of SEARCHED_FIELDS) {
-    const text = fields[name];
-    if (typeof text === "string") texts.push(text);
-  }
-  if (Array.isArray(fields.tags)) for (const tag of fields.tags) if (typeof tag === "string") texts.push(tag);
-  texts.push(key);
-  return texts;
+/** All that `search` reads of a vent besides its summary. */
+function searchedBody({ fields, key }: Vent): string {
+  let body = key;
+  for (const name of SEARCHED_FIELDS) if (typeof fields[name] === "string") body += ` ${fields[name]}`;
+  return Array.isArray(fields.tags)
+    ? `${body} ${fields.tags.filter((tag) => typeof tag === "string").join(" ")}`
+    : body;
 }

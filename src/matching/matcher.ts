@@ -1,24 +1,54 @@
-import { backgroundOf, isConfident } from "./confidence.ts";
-import { type Note, sample, sharesSignature } from "./note.ts";
-import { likeness, type Profile, profileOf, type Rarity, REPEAT_SCORE, sharedTerms } from "./profile.ts";
-import { type Groups, type Listed, Shortlist } from "./shortlist.ts";
+// Finds the groups of one project that are about the same problem as a note: an index gives a shortlist, each group on
+// it is scored, and the join rule says how sure each match is.
+import { getOrCreate, sample } from "../support/collections.ts";
+import { type Certainty, certaintyOf } from "./join-rule.ts";
+import {
+  type Note,
+  type Profile,
+  profileOf,
+  type Rarity,
+  REPEAT_SCORE,
+  sharedTerms,
+  similarity,
+  wordsOf,
+} from "./similarity.ts";
+import { TermIndex } from "./term-index.ts";
 
+/** Weaker matches are mostly chance, and not worth anyone's time unless they asked for them. */
+export const OFFER_SCORE = 0.19;
+const MIN_SCORE = 0.1;
 const MAX_MATCHES = 4;
-const OFFER_SCORE = 0.1;
+
+/** Evidence is indexed only for a summary shorter than this. More of it costs time and finds little. */
+const SHORT_SUMMARY = 40;
+const INDEXED_EVIDENCE = 200;
+const DEFAULT_BUDGET = 50_000;
+/** An equal signature counts as this many shared words, so that it always reaches the shortlist. */
+const SIGNATURE_WEIGHT = 10;
+const SHORTLIST = { notes: 32, groups: 10, notesPerGroup: 2 };
 /** Besides its nearest notes, a group is judged by this many from across its life, so that joins do not chain. */
 const SAMPLED_NOTES = 3;
-/** An equal signature closes this share of the gap to a perfect score. */
-const SAME_SIGNATURE_GAIN = 0.3;
-const OTHER_SIGNATURE_FACTOR = 0.6;
+const RUNNERS_UP = 3;
+/** Stands in for the runners-up of a project that is too small to have any. */
+const USUAL_BACKGROUND = 0.12;
 
 export interface Match<G> {
   group: G;
   /** From 0 to 1. */
   score: number;
-  /** Whether it is safe to join without asking. */
-  confident: boolean;
+  certainty: Certainty;
   /** A few shared words, as the query spells them. */
   terms: string[];
+}
+
+/** Whether a match may be acted on without asking anyone. */
+export function isSure({ certainty }: Match<unknown>): boolean {
+  return certainty !== "possible";
+}
+
+interface Groups<N, G> {
+  groupOf(note: N): G | undefined;
+  notesOf(group: G): readonly N[];
 }
 
 interface Compared {
@@ -26,60 +56,90 @@ interface Compared {
   score: number;
 }
 
-/** Finds the groups of one project that describe the same problem as a note. */
-export class Matcher<N extends Note, G> {
-  private readonly groups: Groups<N, G>;
-  private readonly shortlist: Shortlist<N, G>;
-  private readonly rarity: Rarity;
+interface Shortlisted<G> {
+  group: G;
+  /** Its notes that share most with the query, and the best of their scores. */
+  compared: Compared[];
+  score: number;
+  /** How many notes were added since its latest similar one. */
+  age: number;
+}
 
-  /** `groups` is asked at each match, since merges move notes. `budget` bounds the index entries that a match reads. */
-  constructor(groups: Groups<N, G>, budget?: number) {
+export class Matcher<N extends Note, G> {
+  private readonly index = new TermIndex<N>();
+  private readonly rarity: Rarity = (term) => this.index.rarity(term);
+  private readonly groups: Groups<N, G>;
+  private readonly budget: number;
+
+  /** `groups` is asked at each match, since merges move notes. `budget` bounds the postings that a match reads. */
+  constructor(groups: Groups<N, G>, budget = DEFAULT_BUDGET) {
     this.groups = groups;
-    this.shortlist = new Shortlist(groups, budget);
-    this.rarity = (key) => this.shortlist.rarity(key);
+    this.budget = budget;
   }
 
   add(note: N): void {
-    this.shortlist.add(note);
+    const { summary, signatures } = note;
+    const evidence = summary.length < SHORT_SUMMARY ? note.evidence?.slice(0, INDEXED_EVIDENCE) : undefined;
+    this.index.add(note, summary, evidence, signatures);
   }
 
-  /** The groups worth offering, best first. `note` has not been added yet, unless it is in the group `except`. */
+  /** Best first. `note` has not been added yet, unless it is in the group `except`. */
   match(note: Note, except?: G): Match<G>[] {
     const query = profileOf(note, this.rarity);
-    const ranked = this.shortlist
-      .groupsNear(query, except)
-      .map((listed) => {
-        const near = listed.notes.map((other) => this.compare(query, other));
-        return { listed, near, score: Math.max(...near.map(({ score }) => score)) };
-      })
-      .sort(byScore);
-    const background = backgroundOf(ranked);
-    return ranked
+    const shortlist = this.shortlist(query, except).sort(byScore);
+    const background = backgroundOf(shortlist);
+    return shortlist
       .slice(0, MAX_MATCHES)
-      .filter(({ score }) => score >= OFFER_SCORE)
-      .map(({ listed, near }) => this.judge(query, listed, near, background))
+      .filter(({ score }) => score >= MIN_SCORE)
+      .map((shortlisted) => this.judge(query, shortlisted, background))
       .sort(byScore);
   }
 
-  private judge(query: Profile, { group, notes, age }: Listed<N, G>, near: Compared[], background: number): Match<G> {
-    const others = sample(this.groups.notesOf(group), SAMPLED_NOTES).filter((note) => !notes.includes(note));
-    const all = [...near, ...others.map((note) => this.compare(query, note))].sort(byScore);
+  private shortlist(query: Profile, except: G | undefined): Shortlisted<G>[] {
+    const terms = new Map(wordsOf(query).map(({ term, concept }) => [term, Math.sqrt(query.mass.get(concept) ?? 0)]));
+    for (const signature of query.note.signatures ?? []) terms.set(signature, SIGNATURE_WEIGHT);
+    const accept = (note: N): boolean => {
+      const group = this.groups.groupOf(note);
+      return group !== undefined && group !== except;
+    };
+    const found = new Map<G, Shortlisted<G>>();
+    for (const { item, age } of this.index.find({ terms, limit: SHORTLIST.notes, budget: this.budget, accept })) {
+      const group = this.groups.groupOf(item) as G;
+      if (found.size === SHORTLIST.groups && !found.has(group)) continue;
+      const shortlisted = getOrCreate(found, group, () => ({ group, compared: [], score: 0, age }));
+      shortlisted.age = Math.min(shortlisted.age, age);
+      if (shortlisted.compared.length === SHORTLIST.notesPerGroup) continue;
+      const compared = this.compare(query, item);
+      shortlisted.compared.push(compared);
+      shortlisted.score = Math.max(shortlisted.score, compared.score);
+    }
+    return [...found.values()];
+  }
+
+  private judge(query: Profile, { group, compared, age }: Shortlisted<G>, background: number): Match<G> {
+    const isNew = (note: N): boolean => compared.every(({ profile }) => profile.note !== note);
+    const others = sample(this.groups.notesOf(group), SAMPLED_NOTES).filter(isNew);
+    const all = [...compared, ...others.map((note) => this.compare(query, note))].sort(byScore);
     const [best, ...rest] = all as [Compared, ...Compared[]];
     const mean = all.reduce((sum, { score }) => sum + score, 0) / all.length;
     // A repeat of one note belongs with it, however varied the rest of its group is.
     const score = best.score >= REPEAT_SCORE ? best.score : (best.score + mean) / 2;
-    const terms = sharedTerms(query, best.profile, this.rarity);
-    const members = [best.profile, ...rest.map(({ profile }) => profile)] as const;
-    return { group, score, confident: isConfident(query, { score, members, terms, age }, background), terms };
+    const notes = [best.profile, ...rest.map(({ profile }) => profile)] as const;
+    const certainty = certaintyOf(query, { score, notes, age }, background);
+    return { group, score, certainty, terms: sharedTerms(query, best.profile, this.rarity) };
   }
 
   private compare(query: Profile, note: N): Compared {
     const profile = profileOf(note, this.rarity);
-    const score = likeness(query, profile, this.rarity);
-    const isSame = sharesSignature(query.note, note);
-    if (isSame === undefined) return { profile, score };
-    return { profile, score: isSame ? score + (1 - score) * SAME_SIGNATURE_GAIN : score * OTHER_SIGNATURE_FACTOR };
+    return { profile, score: similarity(query, profile, this.rarity) };
   }
+}
+
+/** The mean score of the groups after the best. No fixed threshold carries from one project to another, but this does. */
+function backgroundOf(ranked: readonly { score: number }[]): number {
+  let sum = 0;
+  for (let at = 1; at <= RUNNERS_UP; at++) sum += Math.max(ranked[at]?.score ?? 0, USUAL_BACKGROUND);
+  return sum / RUNNERS_UP;
 }
 
 function byScore(a: { score: number }, b: { score: number }): number {

@@ -1,6 +1,7 @@
+import { sample } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
-import { type Match, Matcher } from "./matcher.ts";
-import { type Note, sample } from "./note.ts";
+import { isSure, type Match, Matcher } from "./matcher.ts";
+import type { Note } from "./similarity.ts";
 
 /** A group is matched by this many of its notes, however large it is. */
 const NOTES_ASKED = 3;
@@ -60,12 +61,12 @@ export async function proposeMerges<G>(
   for (const { group, notes } of groups) {
     const own: Cluster<G> = { head: group, groups: [group], notes: [] };
     const matches = matchGroup(matcher, notes);
-    const join = matches.find((match) => match.confident && verdict(own, match.group, rule) === "free");
+    const join = matches.find((match) => isSure(match) && verdict(own, match.group, rule) === "free");
     if (join) {
       confident.push(mergeOf(own, join));
       if (hasExceptions(group)) join.group.groups.push(group);
     } else {
-      const worthALook = matches.filter((match) => match.confident || match.score >= DOUBTFUL_SCORE);
+      const worthALook = matches.filter((match) => isSure(match) || match.score >= DOUBTFUL_SCORE);
       doubts.push(...worthALook.map((match) => ({ source: own, match })));
     }
     const cluster = join?.group ?? own;
@@ -79,15 +80,15 @@ export async function proposeMerges<G>(
   return { confident, doubtful: await settleDoubts(doubts, rule) };
 }
 
-/** A match is confident only if it is so for most of the notes asked. */
+/** A match is sure only if it is so for most of the notes asked. */
 function matchGroup<N extends Note, C>(matcher: Matcher<N, C>, notes: readonly Note[]): Match<C>[] {
   const asked = sample(notes, NOTES_ASKED);
   const all = asked.flatMap((note) => matcher.match(note)).sort((a, b) => b.score - a.score);
   return all
     .filter((match) => all.find(({ group }) => group === match.group) === match)
     .map((match) => {
-      const votes = all.filter(({ group, confident }) => group === match.group && confident).length;
-      return { ...match, confident: votes * 2 > asked.length };
+      const votes = all.filter((each) => each.group === match.group && isSure(each)).length;
+      return { ...match, certainty: votes * 2 > asked.length ? "rewording" : "possible" };
     });
 }
 

@@ -36,3 +36,9 @@ export function withoutUndefined<T extends object>(record: T): T {
   for (const key in record) if (record[key] !== undefined) kept[key] = record[key];
   return kept;
 }
+
+/** Up to `limit` items, spread evenly from the first to the last. */
+export function sample<T>(items: readonly T[], limit: number): readonly T[] {
+  if (items.length <= limit) return items;
+  return Array.from({ length: limit }, (_, at) => items[Math.round((at * (items.length - 1)) / (limit - 1))] as T);
+}

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { Matcher } from "../../src/matching/matcher.ts";
+import { isSure, Matcher } from "../../src/matching/matcher.ts";
 
 /** A matcher over groups that are plain arrays of notes. Each of `summaries` starts a group. */
 export function project(summaries = []) {
@@ -13,7 +13,7 @@ export function project(summaries = []) {
   };
   const record = (note) => {
     const [best] = matcher.match(note);
-    return add(note, best?.confident ? best.group : []);
+    return add(note, best && isSure(best) ? best.group : []);
   };
   return { matcher, groups, add, record, started: summaries.map((summary) => add({ summary })) };
 }

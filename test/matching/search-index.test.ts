@@ -4,8 +4,8 @@ import { babble } from "./project.ts";
 
 /** Items are places in `rows`, and each row is an item's texts. */
 function searcher(rows) {
-  const index = new SearchIndex((at) => [rows[at]].flat());
-  for (const at of rows.keys()) index.add(at);
+  const index = new SearchIndex();
+  for (const [at, texts] of rows.entries()) index.add(at, ...[texts].flat());
   return (query, limit = 10, accept = undefined) => index.search(query, limit, accept).map(({ item }) => item);
 }
 

@@ -137,10 +137,10 @@ function isId(word: string, ledger: Ledger): boolean {
   return isShortId(word.toLowerCase()) || Boolean(categoryOfKey(word) || ledger.groupOf(word));
 }
 
-type Change = Pick<ReviewEvent, "state" | "note" | "ref">;
+type NewState = Pick<ReviewEvent, "state" | "note" | "ref">;
 
 /** Changes every group or none. */
-async function setState(ids: readonly string[], change: Change, context: Context): Promise<StateChanges> {
+async function setState(ids: readonly string[], change: NewState, context: Context): Promise<StateChanges> {
   const { db, source } = context;
   const keys = await withFindingsPromoted(ids, context);
   // The event keeps whether the fix that it replaces had failed, which perhaps only the logs show.

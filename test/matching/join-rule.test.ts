@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { OFFER_SCORE } from "../../src/matching/matcher.ts";
 import { project } from "./project.ts";
 
 const ONE_PROBLEM = [
@@ -24,22 +25,14 @@ const ONE_PROBLEM = [
     "vitest never exits because it starts in watch mode",
     "Test run stuck: vitest defaults to watch",
   ],
-  [
-    "The edit tool fails on CRLF files",
-    "Edit tool cannot match text in files with CRLF line endings",
-    "CRLF line endings break the edit tool's exact match",
-  ],
+  ["The edit tool fails on CRLF files", "CRLF files break the edit tool"],
   [
     "npm install times out behind the proxy",
     "Proxy makes npm install hang until timeout",
     "Timeout during npm install through the corporate proxy",
   ],
   ["Docker daemon is not running", "Cannot connect to the Docker daemon", "docker commands fail, daemon is down"],
-  [
-    "Postgres is not running so integration tests fail",
-    "Integration tests need a local Postgres that nobody started",
-    "Connection refused to Postgres in the integration tests",
-  ],
+  ["Postgres is not running so integration tests fail", "Connection refused to Postgres in the integration tests"],
   [
     "TypeScript build runs out of memory",
     "tsc crashes with JavaScript heap out of memory during build",
@@ -111,6 +104,17 @@ const DIFFERENT_PROBLEMS = [
   ["The gateway returns 404 errors", "The gateway returns 502 errors"],
 ];
 
+/** The second of each shares the first's subject, and its words do not show whether it makes the same complaint. */
+const FOR_SOMEONE_TO_JUDGE = [
+  ["The edit tool fails on CRLF files", "Edit tool cannot match text in files with CRLF line endings"],
+  ["Postgres is not running so integration tests fail", "Integration tests need a local Postgres that nobody started"],
+  ["mypy is very slow on the billing package", "mypy reports false errors on the billing package"],
+  ["ESLint crashes on the generated GraphQL types", "ESLint ignores the generated GraphQL types"],
+  ["The uploader retries large chunks", "The uploader does not retry large chunks"],
+  ["The release job fails without a changelog", "The release job publishes without a changelog"],
+  ["docs/setup.md still describes the old queue", "Could not find the diagram source for docs/setup.md"],
+];
+
 const BYSTANDERS = [
   "The changelog generator skips merge commits",
   "Storybook needs a browser that the sandbox lacks",
@@ -129,7 +133,33 @@ describe.each([0, 2, 5])("beside %i other notes", (count) => {
     expect(groupsOf(summaries).size).toBe(1);
   });
 
+  it.each(FOR_SOMEONE_TO_JUDGE)("offers, and does not join, what resembles: %s", (first, summary) => {
+    const { matcher, started } = project([first, ...BYSTANDERS.slice(0, count)]);
+    const [match] = matcher.match({ summary });
+    expect(match).toMatchObject({ group: started[0], certainty: "possible" });
+    expect(match.score).toBeGreaterThan(OFFER_SCORE);
+  });
+
   it.each(DIFFERENT_PROBLEMS)("keeps apart the look-alikes of: %s", (...summaries) => {
     expect(groupsOf(summaries).size).toBe(summaries.length);
   });
+});
+
+it.each([
+  ["npm test hangs in watch mode again", "repeat"],
+  ["In watch mode, npm test gets stuck", "repeat"],
+  ["npm test hangs in watch mode on Windows", "rewording"],
+])("calls %j a %s", (summary, certainty) => {
+  expect(project(["npm test hangs in watch mode"]).matcher.match({ summary })[0].certainty).toBe(certainty);
+});
+
+it.each([
+  ["It takes forever to start", "It crashes at the end of a long trace"],
+  ["ImageMagick policy forbids PDF input", "Queue names differ between compose and settings"],
+])("parts one vague summary by the end of its evidence: %s", (ours, theirs) => {
+  const filler = "then it did that again and ".repeat(30);
+  const { matcher, add } = project();
+  add({ summary: "Trouble with the thumbnail worker", evidence: filler + ours });
+  const certaintyWith = (evidence) => matcher.match({ summary: "Thumbnail worker trouble", evidence })[0].certainty;
+  expect([certaintyWith(filler + ours), certaintyWith(filler + theirs)]).toEqual(["repeat", "possible"]);
 });

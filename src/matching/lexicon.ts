@@ -1,0 +1,138 @@
+// What a word can tell about a problem. A store of three vents cannot show which of its words are everyday ones, or
+// which mean the same, so these lists know it beforehand.
+import { memoize } from "../support/memoize.ts";
+import { RUN, stem, type Token, tokenize } from "./tokenize.ts";
+
+/**
+ * - `name`: any word that is on no list, so it may name the thing that is broken
+ * - `complaint`: a usual way for a thing to be broken
+ * - `everyday`: common in reports of any problem
+ * - `vague`: says only that there is a problem
+ * - `incidental`: an amount, time or id, which changes from one sighting to the next
+ */
+type Kind = "name" | "complaint" | "everyday" | "vague" | "incidental";
+
+interface Meaning {
+  /** Equal for all forms of a word, and for all the ways to put a complaint. */
+  concept: string;
+  kind: Kind;
+}
+
+/** A token whose offsets are into the whole text. */
+export interface Word extends Token, Meaning {
+  /** Equal for the parts of one path, flag or dotted name. */
+  position: number;
+}
+
+const NEGATIONS = "not never cannot t unable";
+
+const VAGUE = `annoying bad break bug cause constantly couldn didn doesn don isn wasn won aren hasn error fail issue
+  keep misbehave problem really red repeatedly seem sometimes today trouble unhappy`;
+
+const EVERYDAY = `able actually add after agent allow anything anywhere appear apply around ask attempt available avoid
+  away back become before begin behind between big block call came case change check ci clean clear code come command
+  complain complete completely contain container continue correct create current currently default despite different
+  directory due early end enough entire environment everything execute exist exit expect extra fall far fell few file
+  finally find fine finish first fix folder follow force fresh full gave give go goes good hand happen hard help hit
+  however immediately include inside install know large last late later launch leave left less let like line list little
+  local long look lot machine made main make manual many mean message minute need new next nothing occur off often old
+  open out outside over pass path place possible present prevent print produce project properly put quite raise rather
+  repo report repository require rerun result retry return right run said sandbox saw say script second see session set
+  several show silently simple single small somehow start step stop succeed successful take task tell thing think three
+  throw time told tool try turn twice two under unexpected unexpectedly unless unrelated up update use usual want waste
+  way well went whole without work workaround
+  не нет ошибка падает работает найден установлен команда тест لا ولا يعمل لم غير فشل خطأ नहीं त्रुटि विफल`;
+
+/** Each line is one complaint in its usual words. In a phrase, `not` stands for any negation. */
+const COMPLAINTS = [
+  "missing, no, absent, unavailable, lack, lose, gone, vanish, disappear, enoent, not find, not install, not available, not exist, not present",
+  "slow, sluggish, forever, crawl",
+  "hang, stuck, freeze, froze, stall, deadlock, not exit, not finish",
+  "timeout, time out",
+  "crash, panic, segfault, die, abort",
+  "flaky, flake, intermittent, randomly, sporadic",
+  "stale, outdated, obsolete, out date",
+  "wrong, incorrect, false, misleading, bogus, inaccurate",
+  "garble, corrupt, mangle",
+  "ignore, skip, omit, overlook, swallow",
+  "truncate, cut off",
+  "empty, blank",
+  "noisy, verbose, spam, flood, huge",
+  "denied, forbidden, eacces, eperm, unauthorized, not permitted, not allowed",
+  "down, unreachable, econnrefused, not running, not connect, not reach, connection refused",
+  "undocumented, unclear, confusing, not documented",
+  "memory, oom",
+  "duplicate",
+];
+
+const SYNONYMS = ["docs, documentation", "config, configuration"];
+
+/** "Line 40" and "after 12 seconds" are the same problem with other numbers. "Port 3000" and "Node 18" are not. */
+const INCIDENTAL = new RegExp(
+  [
+    /\b\d[\d.,]*(?= ?(?:%|(?:[mn]?s|[mhx]|[kmg]i?b|(?:sec|second|min|minute|hour|day|byte)s?|st|nd|rd|th)\b))/,
+    /\b(?![45]\d\d )\d[\d,]*(?= (?:times(?! out)|lines|files|tests|errors|warnings|tokens|attempts|retries)\b)/,
+    /\b\d+(?<=\b(?:line|column|attempt|retry|run|pid|took|after) #?\d+)/,
+    /:\d+(?<=\.(?!com|org|net|io|dev)[a-z]{1,4}:\d+)(?::\d+)?/, // a place in a file
+    /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d\d?:\d\d(?::[\d.]+)?\b/, // a date or a time
+    /\b(?=[a-f]*\d)[\da-f]{7,}(?:-[\da-f]{4,})*\b/, // a hash or a UUID
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);
+/** Hiragana mostly spells grammar. */
+const HIRAGANA = /^[ぁ-ゟ]/;
+/** What holds the parts of a path, a flag or a dotted name together. */
+const JOINER = /^[-_./\\:@]*$/;
+
+export const NEGATION = "not";
+
+let meanings: Map<string, Meaning> | undefined;
+const tokensOf = memoize(tokenize, 10_000);
+
+/** The words of a text in NFKC form, each with its meaning. A phrase such as "not found" is one word. */
+export function readWords(text: string): Word[] {
+  meanings ??= listedMeanings();
+  const words: Word[] = [];
+  let position = 0;
+  let runEnd = 0;
+  for (const { 0: run, index } of text.matchAll(RUN)) {
+    if (!JOINER.test(text.slice(runEnd, index))) position++;
+    runEnd = index + run.length;
+    for (const { term, start, end, isFragment } of tokensOf(run)) {
+      const before = words.at(-1);
+      const phrase = before && meanings.get(`${before.concept} ${term}`);
+      if (phrase) Object.assign(before, phrase, { end: index + end });
+      else {
+        const { concept = term, kind = isFragment && HIRAGANA.test(term) ? "incidental" : "name" } =
+          meanings.get(term) ?? {};
+        words.push({ term, start: index + start, end: index + end, isFragment, concept, kind, position });
+      }
+    }
+  }
+  if (/\d/.test(text)) markIncidentals(text, words);
+  return words;
+}
+
+function markIncidentals(text: string, words: Word[]): void {
+  for (const { 0: found, index } of text.matchAll(INCIDENTAL)) {
+    for (const word of words) if (word.start >= index && word.start < index + found.length) word.kind = "incidental";
+  }
+}
+
+/** By term, or by the two terms of a phrase. */
+function listedMeanings(): Map<string, Meaning> {
+  const listed = new Map<string, Meaning>();
+  const termsOf = (words: string): string[] => words.split(/\s+/).map(stem);
+  const addSynonyms = (line: string, kind: Kind): void => {
+    const terms = line.split(", ").map((phrase) => termsOf(phrase).join(" "));
+    for (const term of terms) listed.set(term, { concept: terms[0] as string, kind });
+  };
+  for (const term of termsOf(EVERYDAY)) listed.set(term, { concept: term, kind: "everyday" });
+  for (const term of termsOf(VAGUE)) listed.set(term, { concept: term, kind: "vague" });
+  for (const term of termsOf(NEGATIONS)) listed.set(term, { concept: NEGATION, kind: "vague" });
+  for (const line of COMPLAINTS) addSynonyms(line, "complaint");
+  for (const line of SYNONYMS) addSynonyms(line, "name");
+  return listed;
+}
