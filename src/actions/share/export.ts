@@ -1,14 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
-import type { Finding } from "../../findings/finding.ts";
 import { oneOf, text } from "../../grammar/field.ts";
-import type { Filters, StateFilter } from "../../ledger/filters.ts";
 import { type Lifecycle, lifecycleOf } from "../../ledger/lifecycle.ts";
-import { reportedFixes, reportOf } from "../../ledger/report.ts";
-import type { Selection } from "../../ledger/selection.ts";
+import { type Queue, queueOf, type Selection } from "../../ledger/selection.ts";
 import { withoutHome } from "../../membrane/home.ts";
-import { facet } from "../../membrane/names.ts";
 import type { VentRecord } from "../../model/vent-record.ts";
 import { BOUNDARY } from "../../model/vocabulary.ts";
 import { VentError } from "../../support/errors.ts";
@@ -16,31 +12,15 @@ import { mapYielding } from "../../support/event-loop.ts";
 import { explainWriteError, PRIVATE_FILE, writeAtomically } from "../../support/files.ts";
 import { homeOf, userPath } from "../../support/paths.ts";
 import { markdownExport } from "../../views/markdown-export.ts";
-import type { ReportData } from "../../views/report/page.ts";
 import { type Context, defineAction } from "../action.ts";
-import { knownLogPaths, refreshVerdicts, scanLogs } from "../findings.ts";
-import { filterOf, filters, limit, readSelection, stateFilter } from "../params.ts";
-
-type Format = (typeof FORMATS)[number];
-
-interface ExportRequest {
-  filters: Filters;
-  state: StateFilter;
-  rows: number;
-}
-
-interface Exported {
-  lifecycle: Lifecycle;
-  document: string;
-}
+import { refreshVerdicts } from "../findings.ts";
+import { filters, limit, readSelection, stateFilter } from "../params.ts";
 
 const ROWS_IN_A_CHAT = 20;
-/** A browser still opens and searches a page of this size at once. */
-const MAX_REPORT_ROWS = 2000;
 /** Every format says this, and none needs to escape it. */
 const EXPORT_MARK = BOUNDARY.slice(0, BOUNDARY.indexOf("."));
 const FORMATS = ["markdown", "json", "html"] as const;
-const FORMATS_BY_ENDING: Record<string, Format> = {
+const FORMATS_BY_ENDING: Record<string, (typeof FORMATS)[number]> = {
   ".html": "html",
   ".htm": "html",
   ".json": "json",
@@ -60,14 +40,26 @@ export const exportStore = defineAction({
     out: Optional(text("out", { expects: "a file's path", isForPeople: true })),
     ...filters,
   }),
-  async run({ exportFormat: asked, reviewState = "all", limit, out, ...filters }, context) {
+  async run({ exportFormat: asked, reviewState: state = "all", limit, out, ...filters }, context) {
     const exportFormat = asked ?? FORMATS_BY_ENDING[extname(out ?? "").toLowerCase()] ?? "markdown";
     const outPath = out && replaceable(outsideStore(out, context));
     const isForFile = out || (context.via === "cli" && (context.role === "person" || exportFormat === "html"));
     const rows = limit ?? (isForFile ? Number.POSITIVE_INFINITY : ROWS_IN_A_CHAT);
-    const request = { filters, state: reviewState, rows };
-    const written = await (exportFormat === "html" ? report(request, context) : list(exportFormat, request, context));
-    const { lifecycle, document } = written;
+    const page =
+      exportFormat === "html" && (await (await import("./report.ts")).htmlReport(filters, state, rows, context));
+    if (!page) await refreshVerdicts(context);
+    // With the vents, a person's JSON export can be imported whole. An agent would pay for every word of them.
+    const hasVents = exportFormat === "json" && context.role === "person";
+    const read = async (selection: Selection): Promise<{ lifecycle: Lifecycle; vents?: VentRecord[] }> => {
+      const lifecycle = await lifecycleOf(selection, state, limit ?? ROWS_IN_A_CHAT, context.command);
+      if (!page) lifecycle.reviewQueue = await queueOf(selection, state, rows);
+      return { lifecycle, vents: hasVents ? await ventsIn(lifecycle.reviewQueue, selection) : undefined };
+    };
+    const { lifecycle, vents } = withoutHome(
+      await readSelection(filters, context, read, "narrowed"),
+      homeOf(context.env),
+    );
+    const document = page || (exportFormat === "json" ? asJson({ ...lifecycle, vents }) : markdownExport(lifecycle));
     if (outPath) await save(outPath, document);
     const { storePath } = lifecycle.paths;
     return { storePath, exportFormat, lifecycle, ...(outPath ? { out: outPath } : { document }) };
@@ -76,68 +68,20 @@ export const exportStore = defineAction({
     "out" in details ? `Wrote ${details.out}. It stays on this machine until you send it.` : details.document,
 });
 
-async function list(format: Format, { filters, state, rows }: ExportRequest, context: Context): Promise<Exported> {
-  await refreshVerdicts(context);
-  const read = async (selection: Selection): Promise<{ lifecycle: Lifecycle; vents?: VentRecord[] }> => {
-    const lifecycle = await lifecycleOf(selection, state, rows, context.command);
-    const listed = new Set(lifecycle.reviewQueue.items.map(({ recurrenceKey }) => recurrenceKey));
-    // With the vents, a person's JSON export can be imported whole. An agent would pay for every word of them.
-    if (format !== "json" || context.role !== "person") return { lifecycle };
-    const members = selection.groups.flatMap(({ key, vents }) =>
-      listed.has(key) ? vents.map((vent) => ({ key, vent })) : [],
-    );
-    return {
-      lifecycle,
-      vents: await mapYielding(members, ({ key, vent }) => ({ ...vent.record(), recurrenceKey: key })),
-    };
-  };
-  const { lifecycle, vents } = withoutHome(
-    await readSelection(filters, context, read, "narrowed"),
-    homeOf(context.env),
-  );
-  const document = format === "json" ? JSON.stringify({ ...lifecycle, vents }, null, 2) : markdownExport(lifecycle);
-  return { lifecycle, document };
+/** Each under its group's key, so that an import keeps merged vents together. */
+function ventsIn({ items }: Queue, { groups }: Selection): Promise<VentRecord[]> {
+  const listed = new Set(items.map(({ recurrenceKey }) => recurrenceKey));
+  const members = groups.flatMap(({ key, vents }) => (listed.has(key) ? vents.map((vent) => ({ key, vent })) : []));
+  return mapYielding(members, ({ key, vent }) => ({ ...vent.record(), recurrenceKey: key }));
 }
 
-async function report({ filters, state, rows }: ExportRequest, context: Context): Promise<Exported> {
-  const { since, project } = filters;
-  const limit = Math.min(rows, MAX_REPORT_ROWS);
-  // The scan comes first, since it brings the verdicts up to date.
-  const scanned = await scanLogs(
-    { paths: await knownLogPaths(context), since, project },
-    Number.POSITIVE_INFINITY,
-    context,
-  );
-  const findings = scanned.findings.filter((finding) => state === "all" || state === (finding.state ?? "new"));
-  const read = async (selection: Selection): Promise<{ lifecycle: Lifecycle; data: ReportData }> => {
-    const { ledger, groups } = selection;
-    const keys = new Set<unknown>(groups.map(({ key }) => key));
-    // The groups that `outcomes` judges: a fix that holds has no recent vent, so `since` must not hide it.
-    const judged = filterOf({ ...filters, since: undefined }, context).groups(ledger.groups);
-    return {
-      lifecycle: await lifecycleOf(selection, state, Math.min(rows, ROWS_IN_A_CHAT), context.command),
-      data: {
-        ...(await reportOf(selection, state, limit)),
-        fixes: await reportedFixes(filterOf({ project }, context).narrowed(judged), ledger, state),
-        sessions: scanned.sessions,
-        unreadableFiles: scanned.unreadableFiles,
-        groupedFindings: findings.filter(({ recurrenceKey }) => keys.has(recurrenceKey)),
-        otherFindings: findings.filter((finding) => !keys.has(finding.recurrenceKey) && passes(finding, filters)),
-        limit,
-      },
-    };
-  };
-  const { lifecycle, data } = withoutHome(await readSelection(filters, context, read, "narrowed"), homeOf(context.env));
-  const { reportPage } = await import("../../views/report/page.ts");
-  return { lifecycle, document: reportPage(data) };
-}
-
-/** The filters that a scan does not apply. A finding is a tool failure, with no package and no tags. */
-function passes({ tool }: Finding, filters: Filters): boolean {
-  const { category = "tool_failure", packageName, tags = [] } = filters;
-  return (
-    category === "tool_failure" && !packageName && tags.length === 0 && [undefined, facet(tool)].includes(filters.tool)
-  );
+function asJson(data: object): string {
+  try {
+    return JSON.stringify(data, null, 2);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new VentError("refused", "That is too much for one JSON document. Export in parts, with project= or since=.");
+  }
 }
 
 function outsideStore(given: string, context: Context): string {

@@ -11,6 +11,8 @@ import { dotted, filterLink, portion, prose } from "./parts.ts";
 
 export interface ListedRow extends Row {
   detail?: ReportedGroup;
+  /** Costliest first. A group may hold several. */
+  findings: Finding[];
 }
 
 type Definition = [name: string, value: Content];
@@ -20,37 +22,38 @@ const command = commandPrinter("cli");
 
 /** A browser opens a closed row whose inside is the target of a link, so the ids are here. */
 export function problemDetail(row: ListedRow): Markup {
-  const { shortId, detail, finding } = row;
+  const { shortId, detail, findings } = row;
+  const examples = findings.map((finding) => example(finding, row));
   return html`<div class="detail" id="${shortId}">
-    <div${detail && finding && html` id="${finding.id}"`}>
-      ${part("What to do", advice(row))}${finding && part("In the logs", [example(finding, row.title)])}${detail && vents(detail)}
-    </div>
+    <div>${part("What to do", advice(row))}${part("In the logs", examples)}${detail && vents(detail)}</div>
     <div>${part("Facts", [facts(row)])}${detail && [history(detail), joins(detail)]}</div>
   </div>`;
 }
 
-function advice({ detail, finding }: ListedRow): Markup[] {
-  const note = (label: Content, tone: Tone, text: string | false | undefined): Markup[] =>
-    text ? [html`<p class="advice ${tone}"><b>${label}</b> <span dir="auto">${prose(text)}</span></p>`] : [];
+function advice({ detail, findings }: ListedRow): Markup[] {
   const approved = detail?.group.approvedWorkaround;
-  const { cause, rule, correction } = finding ?? {};
-  const suggested = (detail?.proposals ?? []).filter(({ text }) => text !== rule);
-  return [
-    ...note(`${cause?.file}, line ${cause?.line}, tells agents to do this`, "error", cause?.text),
-    ...note("Workaround, approved by a person", "success", approved),
-    ...note("Rule from the logs, not approved", "accent", !approved && rule),
-    ...note("What worked instead", "accent", !rule && correction),
-    ...suggested.flatMap(({ text }) => note("Suggested, not approved", "warning", text)),
+  const suggested = (detail?.proposals ?? []).filter(({ text }) => !findings.some(({ rule }) => rule === text));
+  const notes: [label: string, tone: Tone, texts: (string | undefined)[]][] = [
+    ...findings.flatMap(({ cause }): typeof notes =>
+      cause ? [[`${cause.file}, line ${cause.line}, tells agents to do this`, "error", [cause.text]]] : [],
+    ),
+    ["Workaround, approved by a person", "success", [approved]],
+    ["Rule from the logs, not approved", "accent", approved ? [] : findings.map(({ rule }) => rule)],
+    ["What worked instead", "accent", findings.map(({ rule, correction }) => (rule ? undefined : correction))],
+    ["Suggested, not approved", "warning", suggested.map(({ text }) => text)],
   ];
+  return notes.flatMap(([label, tone, texts]) =>
+    texts.flatMap((text) =>
+      text ? html`<p class="advice ${tone}"><b>${label}</b> <span dir="auto">${prose(text)}</span></p>` : [],
+    ),
+  );
 }
 
-function example(
-  { title, example, workedNext, count, sessions, sessionsSinceFirst, firstSeen }: Finding,
-  rowTitle: string,
-): Markup {
+function example(finding: Finding, row: ListedRow): Markup {
+  const { id, title, example, workedNext, count, sessions, sessionsSinceFirst, firstSeen } = finding;
   const share = `${number(sessions)} of ${counted(sessionsSinceFirst, "session")}`;
-  return html`<div class="sample">
-    ${title !== rowTitle && html`<p dir="auto">${prose(title)}</p>`}
+  return html`<div class="sample"${id !== row.shortId && html` id="${id}"`}>
+    ${title !== row.title && html`<p dir="auto">${prose(title)}</p>`}
     <p class="quiet">${counted(count, "time")} in ${share} since ${day(firstSeen)}${count > 1 && ". One example:"}</p>
     ${definitions([
       ["call", example.call],

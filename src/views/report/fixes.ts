@@ -97,7 +97,8 @@ function inSessions({ group: { verdict } }: ReportedFix): Content {
 
 /** The periods differ in length, so the bars show rates. */
 function inVents({ vents }: ReportedFix): Content {
-  if (!vents) return false;
+  // With its earlier vents archived, there is nothing to compare.
+  if (!vents?.before.count) return false;
   const rate = (side: Side): number => vents[side].count / Math.max(vents[side].milliseconds, DAY);
   const peak = Math.max(...SIDES.map(rate));
   return SIDES.map((side) =>

@@ -4,7 +4,7 @@ import type { Finding } from "../../findings/finding.ts";
 import { filterWords } from "../../ledger/filters.ts";
 import type { Report, ReportedFix } from "../../ledger/report.ts";
 import { BOUNDARY } from "../../model/vocabulary.ts";
-import { countOf } from "../../support/collections.ts";
+import { countOf, getOrCreate } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { counted, day, duration, number } from "../format.ts";
 import { rowOfFinding, rowOfGroup, rowOrder } from "../rows.ts";
@@ -58,26 +58,38 @@ export function reportPage(report: ReportData): string {
 
 /** Groups and findings in one order, before the list is cut. */
 function rowsOf({ groups, groupedFindings, otherFindings }: ReportData): ListedRow[] {
-  // A group may hold several findings, and shows the costliest.
-  const findings = new Map(groupedFindings.toReversed().map((finding) => [finding.recurrenceKey, finding]));
+  const findingsByKey = new Map<string | undefined, Finding[]>();
+  for (const finding of groupedFindings) getOrCreate(findingsByKey, finding.recurrenceKey, () => []).push(finding);
   const byCost = rowOrder("cost");
   return [
-    ...groups.map((detail) => ({ ...rowOfGroup(detail.group, findings.get(detail.group.recurrenceKey)), detail })),
+    ...groups.map((detail) => {
+      const findings = findingsByKey.get(detail.group.recurrenceKey) ?? [];
+      // A group's own dates stop at the day on which it was made from a finding.
+      const [lastSeen = ""] = [detail.group, ...findings]
+        .map((each) => each.lastSeen)
+        .sort((a, b) => timeOf(b) - timeOf(a));
+      return { ...rowOfGroup(detail.group, findings[0]), lastSeen, detail, findings };
+    }),
     ...otherFindings.map((finding) => ({
       ...rowOfFinding(finding),
       reviewState: finding.state ?? "new",
       flag: finding.flag,
+      findings: [finding],
     })),
   ].sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || byCost(a, b));
 }
 
 function header({ scope, stateFilter, totals, sessions, unreadableFiles }: ReportData): Markup {
   const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
-  const sources = `From ${counted(totals.vents, "vent")} and the logs of ${counted(sessions, "session")}.`;
+  const sources = [
+    totals.vents > 0 && counted(totals.vents, "vent"),
+    sessions > 0 && `the logs of ${counted(sessions, "session")}`,
+  ].filter(Boolean);
   return html`<header>
     <p class="brand"><b>agent-vent</b> ${day(scope.generatedAt)}</p>
     <h1>${TITLE}</h1>
-    <p class="lead">What coding agents keep running into, and whether the fixes held. ${sources}
+    <p class="lead">What coding agents keep running into, and whether the fixes held.
+      ${sources.length > 0 && `From ${sources.join(" and ")}.`}
       ${unreadableFiles > 0 && `${counted(unreadableFiles, "log file")} could not be read.`}</p>
     ${filters.length > 0 && html`<p class="labels">Only ${filters.map((filter) => html`<code class="span">${filter}</code> `)}</p>`}
   </header>`;
@@ -133,7 +145,9 @@ function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[])
     ${tile(
       "Open problems",
       open > 0 ? filterLink("state", "open", "", number(open)) : "0",
-      closed > 0 ? filterLink("state", "closed", "", `${number(closed)} closed`) : "none closed",
+      rows.slice(0, limit).every(isOpen)
+        ? `${number(closed)} closed`
+        : filterLink("state", "closed", "", `${number(closed)} closed`),
     )}
     ${tile(
       "Rules to approve",

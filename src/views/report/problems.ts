@@ -3,6 +3,7 @@ import { isClosed } from "../../ledger/flags.ts";
 import type { Count } from "../../ledger/selection.ts";
 import { facet } from "../../membrane/names.ts";
 import { mapValues, unique } from "../../support/collections.ts";
+import { timeOf } from "../../support/time.ts";
 import { ago, counted, estimate, number } from "../format.ts";
 import { stateCell } from "../parts.ts";
 import { VERDICT_TONES, verdictLabel } from "../verdict.ts";
@@ -53,7 +54,7 @@ export function problemList(rows: readonly ListedRow[], total: number, now: numb
     html`${cut && html`<p class="notice">${leftOut}</p>`}
       ${controls(rows)}
       <div class="columns" aria-hidden="true"><span class="figures">
-        <span>Trend</span><span>Cost</span><span>Times</span><span>Sessions</span><span>Last seen</span>
+        <span>How often</span><span>Cost</span><span>Times</span><span>Sessions</span><span>Last seen</span>
       </span></div>
       ${rows.map((row) => problemRow(row, now))}
       <p class="empty" id="none" hidden>Nothing matches. <a href="#problems">Show all</a></p>`,
@@ -142,7 +143,7 @@ function figures({ group, finding, cost, timesHit, sessions, lastSeen, flag }: L
     html`<span>${number(count)}<small> ${count === 1 ? noun : `${noun}s`}</small></span>`;
   return html`<span class="figures ${flag}">
     ${chart} <b>${estimate(cost.minutes)}</b> ${figure(timesHit, "time")} ${figure(sessions, "session")}
-    <span>${Date.parse(lastSeen) ? ago(lastSeen, now) : "undated"}</span>
+    <span>${timeOf(lastSeen) > 0 ? ago(lastSeen, now) : "undated"}</span>
   </span>`;
 }
 

@@ -121,7 +121,7 @@ const PROBLEMS = `
 #controls .set { border-color: var(--accent); color: var(--accent) }
 #open-all { width: 5.25rem; cursor: pointer }
 .problem { border-top: 1px solid var(--line); scroll-margin-top: 3.5rem }
-.detail { scroll-margin-top: 10rem }
+.detail, .sample { scroll-margin-top: 10rem }
 .problem summary, .columns {
   position: relative; display: grid; grid-template-columns: 1fr var(--side); align-items: center; gap: 0.5rem 1.5rem;
   padding: 0.625rem var(--pad) 0.625rem var(--indent); list-style: none;
