@@ -10,6 +10,7 @@ import { CLI, ROOT } from "./support/run.ts";
 import { Sandbox } from "./support/sandbox.ts";
 import { Terminal } from "./support/terminal.ts";
 
+const WIDTH = 1240;
 const TERMINAL_STYLE = `
   pre {
     display: inline-block; margin: 0; padding: 18px 20px; border-radius: 10px; background: #15161c; color: #d8dae3;
@@ -21,7 +22,7 @@ const TERMINAL_STYLE = `
   .ansi-yellow-fg { color: #f3c47c } .ansi-cyan-fg { color: #7cd0e8 }`;
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1240, height: 1240 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage({ viewport: { width: WIDTH, height: 1600 }, deviceScaleFactor: 1.5 });
 const [newcomer, regular] = [await Sandbox.start(), await Sandbox.start()];
 
 async function photograph(terminal: Terminal, file: string): Promise<void> {
@@ -34,22 +35,27 @@ async function photograph(terminal: Terminal, file: string): Promise<void> {
 try {
   writeDemoLogs(newcomer.home);
   const typed = 'echo "\\$ agent-vent scan 5"; "$0" "$1" scan 5; read -r line';
-  const shell = await Terminal.running(newcomer, 104, 60, ["sh", "-c", typed, process.execPath, CLI]);
+  const shell = await Terminal.running(newcomer, 108, 60, ["sh", "-c", typed, process.execPath, CLI]);
   await shell.waitFor("workaround approve");
   await photograph(shell, "findings.png");
 
   await writeDemoHome(regular.home);
   writeFileSync(join(regular.agentDir, "settings.json"), JSON.stringify({ theme: "dark" }));
-  const pi = await Terminal.open(regular, 124, 40);
+  const pi = await Terminal.open(regular, 124, 36);
   await pi.submit("/agent_vent");
-  await pi.waitFor("test:unit");
+  const lines = (await pi.waitFor("test:unit")).split("\n");
+  const lineOf = (text: string): number => lines.findIndex((line) => line.includes(text));
+  await pi.press(...Array<string>(lineOf("test:unit") - lineOf("TITLE") - 1).fill("Down"));
+  await pi.waitFor("AGENTS.md:8");
   await photograph(pi, "inbox.png");
 
   await regular.cli("export", "out=report.html");
   await page.goto(pathToFileURL(join(regular.cwd, "report.html")).href);
   await page.locator("summary", { hasText: "test:unit" }).click();
   await page.mouse.move(0, 0);
-  await page.screenshot({ path: join(ROOT, "docs/report.png") });
+  const { y = 0, height = 0 } = (await page.locator(".problem[open] + .problem").boundingBox()) ?? {};
+  const clip = { x: 0, y: 0, width: WIDTH, height: y + height };
+  await page.screenshot({ path: join(ROOT, "docs/report.png"), fullPage: true, clip });
 } finally {
   await browser.close();
   newcomer.close();

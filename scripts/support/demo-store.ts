@@ -96,26 +96,38 @@ const PROBLEMS: Problem[] = [
     key: "documentation:env-example",
     kind: ["low", "medium", 10, "read", "shop-api", "storefront"],
     daysAgo: [39, 25, 18, 12, 8, 5.5, 3.5],
-    wordings: [".env.example lacks three variables needed at startup", "Read the source to find the missing variables"],
+    wordings: [
+      "starting the API locally → crashes on QUEUE_URL, then STRIPE_WEBHOOK_URL, then TAX_REGION: none is in .env.example",
+      "Read the source to find the missing variables",
+    ],
     fields: { evidence: "ConfigError: QUEUE_URL is required" },
   },
   {
     key: "context_loss:migration-plan",
     kind: ["medium", "medium", 20, "read", "shop-api"],
     daysAgo: [19, 13, 9, 2.2],
-    wordings: ["The agreed migration order is lost after compaction", "Had to ask for the migration order again"],
+    wordings: [
+      "after compaction I no longer knew which of 0041/0042 we had agreed to run first, and guessed wrong",
+      "Had to ask for the migration order again",
+    ],
   },
   {
     key: "missing_capability:ci-logs",
     kind: ["low", "medium", 10, "gh", "infra", "shop-api", "storefront"],
     daysAgo: [46, 32, 22, 16, 11, 6.5],
-    wordings: ["No way to read the log of a failed CI job", "Asked the user to paste the CI log"],
+    wordings: [
+      "gh run view --log-failed prints nothing for matrix jobs, so I can't see why CI is red",
+      "Asked the user to paste the CI log",
+    ],
   },
   {
     key: "friction:formatter-fights-edits",
     kind: ["low", "low", 5, "edit", "storefront"],
     daysAgo: [28, 24, 17, 15, 7.5, 0.8],
-    wordings: ["Format on save rewrites a file between read and edit", "An edit missed: the file had been reformatted"],
+    wordings: [
+      "prettier (on save?) rewrote page.tsx between my read and my edit",
+      "An edit missed: the file had been reformatted",
+    ],
   },
   {
     key: "bug:seed-dates-timezone",
