@@ -1,11 +1,11 @@
-// Logs for benchmarks, with the mix of lines that real sessions have: most bytes are files that were read, the model's own
-// text and each line's envelope; a third of the calls are commands; and one call in twenty fails.
+// Logs for benchmarks, with the mix of lines of public sessions: a third of the calls are commands, a file that is read
+// has about 110 lines, most calls follow some text of the model's, and one call in twenty-five fails.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { claudeLog, codexLog, jsonl, piLog, type Step } from "./logs.ts";
 import { seededRandom } from "./random.ts";
 
-const FAILURE_RATE = 0.05;
+const FAILURE_RATE = 0.04;
 const PROJECTS = 25;
 const SOURCE = [
   'import { readOrders } from "./orders.ts";',
@@ -26,11 +26,20 @@ export function generateLogs(folder: string, bytes: number, seed = 1): void {
     const steps = Array.from({ length: 10 + Math.floor(random() * 200) }, () => step(random));
     const start = new Date(Date.UTC(2026, 0, 1, index)).toISOString();
     const log = [claudeLog, piLog, claudeLog, codexLog][index % 4] ?? piLog;
-    const text = jsonl(log({ id, cwd: `/srv/${project}`, start, steps }));
+    const text = jsonl(
+      log({ id, cwd: `/srv/${project}`, start, steps: log === codexLog ? steps.map(inShell) : steps }),
+    );
     mkdirSync(join(folder, project), { recursive: true });
     writeFileSync(join(folder, project, `${id}.jsonl`), text);
     written += Buffer.byteLength(text);
   }
+}
+
+/** Codex reads and edits through its shell. */
+function inShell({ tool, input, ...step }: Step): Step {
+  return tool
+    ? { ...step, command: `${tool === "read" ? "sed -n 1,600p" : "apply_patch"} '${JSON.stringify(input)}'` }
+    : step;
 }
 
 function step(random: () => number): Step {
@@ -76,7 +85,7 @@ function step(random: () => number): Step {
     () => ({ command: "git status --short", output: lines(10, () => ` M ${path}`) }),
   ];
   const tools = [
-    () => ({ tool: "read", input: { path }, output: lines(600, (index) => `${index}\t${source(index)}`) }),
+    () => ({ tool: "read", input: { path }, output: lines(750, (index) => `${index}\t${source(index)}`) }),
     () => ({ tool: "edit", input: { path, before: lines(30, source), after: lines(40, source) }, output: "Edited." }),
   ];
   return { ...pick(roll < 0.35 ? commands : tools), said };

@@ -21,6 +21,15 @@ interface Session {
 }
 
 const THINKING_SECONDS = 3;
+const ANY_UUID = "00000000-0000-4000-8000-000000000000";
+const USAGE = {
+  input_tokens: 8,
+  cache_creation_input_tokens: 2700,
+  cache_read_input_tokens: 9000,
+  cache_creation: { ephemeral_5m_input_tokens: 2700, ephemeral_1h_input_tokens: 0 },
+  output_tokens: 80,
+  service_tier: "standard",
+};
 
 interface Timed extends Step {
   callId: string;
@@ -79,7 +88,32 @@ export function piLog(session: Session): object[] {
 }
 
 export function claudeLog(session: Session): object[] {
-  const common = { isSidechain: false, cwd: session.cwd ?? "/srv/app", sessionId: session.id, gitBranch: "main" };
+  const cwd = session.cwd ?? "/srv/app";
+  const entry = (type: string, timestamp: string, fields: object): object => ({
+    parentUuid: ANY_UUID,
+    isSidechain: false,
+    userType: "external",
+    cwd,
+    sessionId: session.id,
+    version: "2.1.42",
+    gitBranch: "main",
+    type,
+    ...fields,
+    uuid: ANY_UUID,
+    timestamp,
+  });
+  const reply = (block: object): object => ({
+    message: {
+      model: "model-1",
+      id: ANY_UUID,
+      type: "message",
+      role: "assistant",
+      content: [block],
+      stop_reason: null,
+      usage: USAGE,
+    },
+    requestId: ANY_UUID,
+  });
   return [
     { type: "summary", summary: "Tidy the importer" },
     ...timed(session).flatMap(({ command, tool = "Bash", input = { command }, output = "", exit, ...step }) => {
@@ -88,26 +122,12 @@ export function claudeLog(session: Session): object[] {
       // Only the shell tool says that it did not fail.
       const flag = command || exit ? { is_error: Boolean(exit) } : {};
       const result = { type: "tool_result", content, ...flag, tool_use_id: step.callId };
-      const usage = { input_tokens: 8, cache_read_input_tokens: 9000, output_tokens: 80, service_tier: "standard" };
-      const call = { type: "tool_use", id: step.callId, name: tool, input };
       const hook = { type: "hook_progress", hookEvent: "PreToolUse", command: "scripts/guard.sh" };
-      const said = { role: "assistant", content: [{ type: "text", text: step.said }], usage };
       return [
-        ...(step.said ? [{ ...common, type: "assistant", message: said, timestamp: step.calledAt }] : []),
-        {
-          ...common,
-          type: "assistant",
-          message: { role: "assistant", content: [call], usage },
-          timestamp: step.calledAt,
-        },
-        { ...common, type: "progress", data: hook, toolUseID: step.callId, timestamp: step.calledAt },
-        {
-          ...common,
-          type: "user",
-          message: { role: "user", content: [result] },
-          timestamp: step.endedAt,
-          toolUseResult: content,
-        },
+        ...(step.said ? [entry("assistant", step.calledAt, reply({ type: "text", text: step.said }))] : []),
+        entry("assistant", step.calledAt, reply({ type: "tool_use", id: step.callId, name: tool, input })),
+        entry("progress", step.calledAt, { data: hook, toolUseID: step.callId }),
+        entry("user", step.endedAt, { message: { role: "user", content: [result] }, toolUseResult: content }),
       ];
     }),
   ];
@@ -123,9 +143,9 @@ export function codexLog(session: Session): object[] {
         payload: { ...payload, call_id: step.callId },
       });
       const header = `Exit code: ${step.exit ?? 0}\nWall time: ${step.seconds ?? 1} seconds\nOutput:\n`;
-      const usage = { input_tokens: 9000, cached_input_tokens: 8000, output_tokens: 80 };
+      const info = { total_token_usage: USAGE, last_token_usage: USAGE };
       return [
-        { timestamp: step.calledAt, type: "event_msg", payload: { type: "token_count", info: { usage } } },
+        { timestamp: step.calledAt, type: "event_msg", payload: { type: "token_count", info } },
         ...(step.said
           ? [item({ type: "message", role: "assistant", content: [{ type: "output_text", text: step.said }] })]
           : []),

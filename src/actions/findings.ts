@@ -5,6 +5,7 @@ import type { History, LogSearch, ScanProgress, Summaries } from "../findings/hi
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
 import { projectTest, sinceTime } from "../ledger/filters.ts";
 import type { Vent } from "../ledger/vent.ts";
+import { keepingEnvironment } from "../membrane/secrets/environment.ts";
 import { deriveKey } from "../model/keys.ts";
 import { fieldsOf, optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
 import { SOURCES } from "../model/vocabulary.ts";
@@ -177,7 +178,9 @@ async function readLogs(
   const { storeDir } = db.store.paths;
   const roots = existingRoots(request.paths.length > 0 ? request.paths : usualFolders(env));
   const onProgress = progress && ((done: ScanProgress) => progress(scanProgress(done)));
-  const summaries = await readSummaries({ roots, storeDir, env, signal, onProgress, onSummaries }).catch((error) => {
+  const summaries = await keepingEnvironment(() =>
+    readSummaries({ roots, storeDir, env, signal, onProgress, onSummaries }),
+  ).catch((error) => {
     throw signal?.aborted ? new VentError("refused", "The scan was cancelled.") : error;
   });
   const history = await historyFrom(summaries.underRoots, request, context);

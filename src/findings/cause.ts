@@ -60,6 +60,7 @@ const ERROR_LINE = anyOf([
 ]);
 /** Gradle's cause is the innermost of a list under a heading. */
 const UNDER_HEADING = /^\* What went wrong:\n(?:.+\n(?= *> ))*(?: *> )?(.+)/m;
+const STATED = anyOf([ERROR_LINE, UNDER_HEADING, /^GraphQL: /]);
 const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported|already)|^(?:usage:|(?:there is )?no )/im;
 /** What runners and runtimes print around the cause. */
@@ -119,6 +120,7 @@ export function hiddenCause(run: ShellRun): CauseLine | undefined {
   if (isTestReport(text)) return fault && /^(?:E {3}|package |go: |No test)/.test(fault) ? sure(fault) : undefined;
   if (fault !== undefined) return sure(fault);
 
+  if (!STATED.test(text)) return undefined;
   const lines = tellingLines(run);
   const ends = [lines[0] ?? "", lines.at(-1) ?? ""].filter((line) => ERROR_LINE.test(line));
   const certain = lines.find(isOwn) ?? ends.find((line) => TROUBLE.test(line));

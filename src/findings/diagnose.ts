@@ -6,9 +6,9 @@ import { memoize } from "../support/memoize.ts";
 import { type CauseLine, causeOf, environmentFaultIn, hiddenCause } from "./cause.ts";
 import { commandName, commandOf, folderOf, parseSteps, type ShellRun, toolName } from "./command.ts";
 import { complaintOfCommand, complaintOfTool, EMPTY_COMMIT, messageOfCommand, messageOfTool } from "./complaints.ts";
-import type { Problem } from "./kinds.ts";
+import { KINDS, type Problem } from "./kinds.ts";
 import { lintProblems } from "./lint-reports.ts";
-import { isCheckReport, isStopped, isTestReport, printsFiles, runsCheck } from "./ordinary.ts";
+import { isCheckReport, isStopped, isTestReport, printsFiles, runsCheck, runsOnlyTests } from "./ordinary.ts";
 import { cleanLine, lineWith, readOutput } from "./output.ts";
 import { shellProblem } from "./shell-problems.ts";
 import { emptySearch, refusalIn, toolProblem } from "./tool-problems.ts";
@@ -70,10 +70,15 @@ export function diagnose({ output: printed, isError, cwd }: CallResult, findCall
         : inUnflaggedCommand(run);
   if (!found || found.problems.length === 0) return undefined;
 
-  const message = command === undefined ? messageOfTool(text, call) : messageOfCommand(found.line, run.steps);
+  const isWorded = !found.problems.every(({ kind }) => KINDS[kind].isPath || kind === "lint-rule");
+  const message = !isWorded
+    ? ""
+    : command === undefined
+      ? messageOfTool(text, call)
+      : messageOfCommand(found.line, run.steps);
   return {
     problems: found.problems.map(redacted),
-    message: isSpecific(message) ? message : undefined,
+    message: isWorded && isSpecific(message) ? message : undefined,
     text,
     line: found.line,
   };
@@ -129,7 +134,7 @@ function isQuoted(line: string, showsFiles: boolean): boolean {
 
 function inReport({ steps, text }: ShellRun, hook?: Problem, fault?: string): Found {
   const checker = steps.findLast(runsCheck) ?? steps.findLast(({ isPiped }) => !isPiped);
-  const lint = lintProblems(text, checker ? commandName(checker) : "");
+  const lint = checker && runsOnlyTests(checker) ? [] : lintProblems(text, checker ? commandName(checker) : "");
   const problems = hook ? [{ ...hook, detail: hookComplaint(text, lint) }, ...lint] : lint;
   if (problems.length === 0) return undefined;
   const naming = lint[0] && text.split("\n").find((line) => line.includes(lint[0]?.subject ?? ""));

@@ -70,6 +70,10 @@ export function runsCheck({ program, args }: Step): boolean {
   return CHECKER.test(program) || (TASK_RUNNER.test(program) && args.some((word) => CHECK_TASK.test(word)));
 }
 
+export function runsOnlyTests(step: Step): boolean {
+  return /^(?:pytest|jest|vitest|rspec|(?:go|bun) test)\b/.test(commandName(step));
+}
+
 export function isQuestion({ program, args }: Step): boolean {
   return QUESTION.test([program, ...args].join(" "));
 }

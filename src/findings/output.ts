@@ -8,7 +8,7 @@ import { memoize } from "../support/memoize.ts";
 export const HINT_PREFIX = "[agent_vent]";
 
 /** Causes stand near the start or the end, so only this much of each is read. */
-export const EDGE = 6000;
+const EDGE = 6000;
 const WRAPPING = /<\/?(?:tool_use_error|error)>|^\(no output\)/g;
 /** Windows PowerShell wraps a message at the window's edge and puts its position below. */
 const WINDOWS_POWERSHELL_ERROR = /^([\w.-]+) : ([\s\S]{1,600}?)\nAt (?:line:|.+:)\d+ char:\d+(?:\n\s*\+.*|\n {3}.*)*/gm;

@@ -61,7 +61,7 @@ const MAX_CALL = 200;
 const MAX_OUTPUT = 300;
 const CALLS_SAMPLED = 8;
 const PATHS_SAMPLED = 3;
-const FILE_IN_FOLDER = /(?:\w:)?[\w./\\@-]*[/\\][\w.-]+\.\w+/;
+const FILE_IN_FOLDER = /(?<![\w./\\@-])(?:\w:)?[\w./\\@-]*[/\\][\w.-]+\.\w+/;
 
 const cleanFolder = memoize((path) => optionalPath(resolvePath(path)) ?? "");
 

@@ -11,8 +11,7 @@ import {
   type SessionFacts,
 } from "../../agents/log-format.ts";
 import { NEWLINE } from "../../support/lines.ts";
-import { EDGE } from "../output.ts";
-import { mayHideFailure } from "../trouble-words.ts";
+import { hasTrouble, SEARCHED_EDGE } from "../trouble-words.ts";
 import type { LogBytes } from "./log-bytes.ts";
 
 /** A file that shows no known format in this many lines is no log. */
@@ -22,6 +21,8 @@ const WORK_PER_YIELD = 2000;
 const WORK_PER_PARSE = 100;
 /** How far back a call is searched for, in steps, since nearly all are close. */
 const LOOK_BACK_BYTES = [1 << 15, 1 << 20, 12 << 20];
+/** With room for the fields before an output, and for its escapes. */
+const EDGE = SEARCHED_EDGE + 400;
 const RETURN = 0x0d;
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
@@ -171,7 +172,7 @@ class MarkCursor {
       const seen = this.mark.look(line, this.at + this.needle.length);
       if (seen === true) return true;
       if (seen === false || hasReadOutput) continue;
-      if (mayHideFailure(endsOf(line.chunk, ...seen))) return true;
+      if (hasTrouble(endsOf(line.chunk, ...seen))) return true;
       // What follows in such a line are copies of earlier results.
       hasReadOutput = true;
     }

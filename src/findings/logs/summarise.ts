@@ -124,7 +124,7 @@ async function read(
     else {
       for (const _ of reader.read(lines, offset, recorder)) await pause(offset);
       if (reader.isForeign) break;
-      startedAt ||= timesIn(lines.subarray(0, 1 << 14))[0] ?? 0;
+      startedAt ||= timesIn(lines.subarray(0, 1 << 14)).next().value ?? 0;
       endedAt = Math.max(endedAt, ...timesIn(lines.subarray(-(1 << 12))), recorder.failures.at(-1)?.at ?? 0, startedAt);
       const isSettled =
         end >= RESUMED_FROM_BYTES && lines.at(-1) === NEWLINE && reader.isPastHead && !recorder.wantsCalls;
@@ -153,8 +153,8 @@ async function read(
   };
 }
 
-function timesIn(bytes: Buffer): number[] {
-  return [...bytes.toString("latin1").matchAll(TIME)].map(([, time = ""]) => Date.parse(time)).filter(Boolean);
+function* timesIn(bytes: Buffer): Generator<number, undefined> {
+  for (const [, time = ""] of bytes.toString("latin1").matchAll(TIME)) if (Date.parse(time)) yield Date.parse(time);
 }
 
 function damaged(error: unknown): never {

@@ -18,6 +18,7 @@ const NOT_SECRET =
 const URL_PASSWORD = /:\/\/[^\s:/]*:([^\s/]+)@/;
 
 let secrets: string[] | undefined;
+let longJobs = 0;
 
 /** Runs a synchronous `read` of stored text, which must give the same result whatever variables a process has. */
 export function ignoringEnvironment<T>(read: () => T): T {
@@ -28,6 +29,21 @@ export function ignoringEnvironment<T>(read: () => T): T {
   } finally {
     secrets = known;
   }
+}
+
+/** Runs a job that pauses thousands of times, without reading the variables again after each pause. */
+export async function keepingEnvironment<T>(job: () => Promise<T>): Promise<T> {
+  longJobs++;
+  try {
+    return await job();
+  } finally {
+    longJobs--;
+    forgetSecrets();
+  }
+}
+
+function forgetSecrets(): void {
+  if (longJobs === 0) secrets = undefined;
 }
 
 /** Replaces the values of this process's secret variables, and the passwords in its URLs. */
@@ -41,9 +57,7 @@ export function redactOwnSecrets(text: string, found?: Set<string>): string {
 /** Longest first, since one may hold another. Read again after each pause, because a host may set variables late. */
 function ownSecrets(): string[] {
   if (secrets) return secrets;
-  queueMicrotask(() => {
-    secrets = undefined;
-  });
+  queueMicrotask(forgetSecrets);
   const values = Object.entries(process.env).flatMap(([name, value = ""]) => secretsIn(name, value.trim()));
   secrets = [...new Set(values.filter(isDistinctive).flatMap(spellings))].sort((a, b) => b.length - a.length);
   return secrets;
