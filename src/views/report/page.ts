@@ -12,7 +12,7 @@ import { period, severityLegend, timelineChart } from "./charts.ts";
 import type { ListedRow } from "./detail.ts";
 import { fixList, inFixOrder, verdictCounts } from "./fixes.ts";
 import { type Content, html, Markup } from "./html.ts";
-import { card, dotted, filterLink } from "./parts.ts";
+import { card, filterLink } from "./parts.ts";
 import { breakdowns, hasRuleToApprove, isOpen, problemList } from "./problems.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLESHEET } from "./stylesheet.ts";
@@ -134,14 +134,7 @@ function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[])
   const tile = (name: string, value: Content, remark: Content): Markup =>
     html`<div class="card"><dt>${name}</dt> <dd>${value || "–"}</dd> <dd>${remark}</dd></div>`;
   return html`<dl class="totals">
-    ${tile(
-      "Time lost",
-      totals.minutesLost + logged >= 1 && duration(totals.minutesLost + logged),
-      dotted(
-        totals.minutesLost > 0 && `${duration(totals.minutesLost)} in vents`,
-        logged >= 1 && `${duration(logged)} in logs`,
-      ) || "none reported",
-    )}
+    ${tile("Time lost", totals.minutesLost + logged >= 1 && duration(totals.minutesLost + logged), "by vents and logs")}
     ${tile(
       "Open problems",
       open > 0 ? filterLink("state", "open", "", number(open)) : "0",

@@ -52,10 +52,10 @@ export function problemList(rows: readonly ListedRow[], total: number, now: numb
     "Problems",
     html`<p><span id="count" role="status">${counted(rows.length, "problem")}</span>. Cost is time lost plus 10 min a session; severe and recent ones rank higher</p>`,
     html`${cut && html`<p class="notice">${leftOut}</p>`}
-      ${controls(rows)}
+      <div class="toolbar">${controls(rows)}
       <div class="columns" aria-hidden="true"><span class="figures">
         <span>How often</span><span>Cost</span><span>Times</span><span>Sessions</span><span>Last seen</span>
-      </span></div>
+      </span></div></div>
       ${rows.map((row) => problemRow(row, now))}
       <p class="empty" id="none" hidden>Nothing matches. <a href="#problems">Show all</a></p>`,
   );

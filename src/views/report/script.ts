@@ -2,12 +2,13 @@
 // The address's fragment is the whole state, either a query (#q=port&state=open) or an id, so any view can be linked to.
 
 export const SCRIPT = `
+const list = document.getElementById("problems");
 const form = document.getElementById("controls");
 const openAll = document.getElementById("open-all");
 const count = document.getElementById("count");
 const total = count.textContent;
 const fields = [...form.querySelectorAll("input, select")];
-const menus = [...form.querySelectorAll("select")];
+const menus = fields.filter(({ options }) => options);
 const folded = (text) => text.normalize("NFKD").replace(/\\p{M}/gu, "").toLowerCase();
 const rows = [...document.querySelectorAll(".problem")].map((element) => ({
   element,
@@ -46,13 +47,13 @@ function follow(fragment) {
     filter();
   }
   target?.closest("details")?.toggleAttribute("open", true);
-  if (fragment) (row ?? target ?? form.parentElement).scrollIntoView();
+  if (fragment) (row ?? target ?? list).scrollIntoView();
 }
 
 form.addEventListener("input", () => {
   const query = new URLSearchParams(fields.filter(({ value }) => value).map(({ name, value }) => [name, value]));
   filter();
-  if (form.parentElement.getBoundingClientRect().top < 0) form.parentElement.scrollIntoView();
+  if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
   history.replaceState(null, "", "#" + query);
 });
 form.addEventListener("submit", (event) => event.preventDefault());

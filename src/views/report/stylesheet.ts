@@ -108,10 +108,9 @@ const FIXES = `
 
 const PROBLEMS = `
 #problems { --indent: calc(var(--pad) + 1.25rem); --side: 25rem }
-#controls {
-  position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 0.5rem; margin-top: -0.5rem;
-  padding: 0.5rem var(--pad); background: var(--card);
-}
+.toolbar { position: sticky; top: 0; z-index: 1; margin-top: -0.5rem; background: var(--card); box-shadow: 0 1px var(--line) }
+#controls { display: flex; flex-wrap: wrap; gap: 0.5rem; padding: 0.5rem var(--pad) }
+#controls ::placeholder { color: var(--quiet) }
 #controls > * {
   height: 2rem; padding: 0 0.625rem; border: 1px solid var(--line); border-radius: 0.5rem;
   color: var(--text); background: var(--card); font: inherit; font-size: 0.8125rem;
@@ -120,13 +119,13 @@ const PROBLEMS = `
 #controls select { width: 6.75rem; text-overflow: ellipsis }
 #controls .set { border-color: var(--accent); color: var(--accent) }
 #open-all { width: 5.25rem; cursor: pointer }
-.problem { border-top: 1px solid var(--line); scroll-margin-top: 3.5rem }
-.detail, .sample { scroll-margin-top: 10rem }
+.problem { border-top: 1px solid var(--line); scroll-margin-top: 5.5rem }
+.detail, .sample { scroll-margin-top: 11rem }
 .problem summary, .columns {
   position: relative; display: grid; grid-template-columns: 1fr var(--side); align-items: center; gap: 0.5rem 1.5rem;
   padding: 0.625rem var(--pad) 0.625rem var(--indent); list-style: none;
 }
-.columns { padding-block: 0.375rem }
+.columns { padding-block: 0.125rem 0.375rem }
 .columns .figures { grid-column: 2; font-size: 0.75rem }
 .problem summary::-webkit-details-marker { display: none }
 .problem summary::before {
@@ -175,7 +174,7 @@ const NARROW = `
   .figures > :first-child { order: 1; margin-left: auto }
   .trend { height: 1rem }
   .rate { display: flex; align-items: center; gap: 0.5rem }
-  #controls { position: static }
+  .toolbar { position: static }
 }
 @media screen and (max-width: 32rem) {
   body { padding: 1.5rem 0.75rem }
@@ -197,7 +196,7 @@ const PRINT = `
   html { background: none; font-size: 12px; print-color-adjust: exact }
   body { padding: 0 }
   details::details-content { content-visibility: visible }
-  #controls, .more summary, .problem summary::before { display: none }
+  .toolbar, .more summary, .problem summary::before { display: none }
   #problems { --indent: var(--pad); --side: 19rem }
   .card { overflow: visible }
   .totals { grid-template-columns: 1fr 1fr 1.15fr 1.75fr }
