@@ -1,11 +1,15 @@
 // Drives the pinned copies of Claude Code and Codex, each against a scripted model that speaks its vendor's protocol.
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
+import { jsonl } from "./logs.ts";
 import { ROOT, run } from "./run.ts";
 
 const VERSIONS = { claude: "2.1.358", codex: "0.177.4", pi: "0.74.2" };
@@ -101,16 +105,22 @@ const CODEX_SETTINGS = {
     "{apps=false,plugins=false,remote_plugin=false,shell_snapshot=false,daemon_auto_start=false,daemon_updates=false,api_key_model_discovery=false}",
 };
 
+function codexOptions(modelUrl: string): string[] {
+  const provider = `{name="scripted",base_url="${modelUrl}/v1",wire_api="responses",env_key="SCRIPTED_KEY"}`;
+  const settings = Object.entries({ ...CODEX_SETTINGS, "model_providers.scripted": provider });
+  return settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+}
+
 /** Its default model calls every tool from a script. */
 export const codex: RealClient = {
   name: "codex",
   program: join(CLIENTS_DIR, "node_modules/@openai/codex/bin/codex.js"),
   endpoint: "/v1/responses",
   start(modelUrl, words) {
-    const provider = `{name="scripted",base_url="${modelUrl}/v1",wire_api="responses",env_key="SCRIPTED_KEY"}`;
-    const settings = Object.entries({ ...CODEX_SETTINGS, "model_providers.scripted": provider });
-    const options = settings.flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-    return { args: ["exec", ...options, "--json", "--skip-git-repo-check", ...words], env: { SCRIPTED_KEY: "unused" } };
+    return {
+      args: ["exec", ...codexOptions(modelUrl), "--json", "--skip-git-repo-check", ...words],
+      env: { SCRIPTED_KEY: "unused" },
+    };
   },
   answer(step) {
     const call =
@@ -132,6 +142,26 @@ export const codex: RealClient = {
     ];
   },
 };
+
+/** Stores what Codex stores when its user accepts the hooks: each one's hash, under the key that Codex gives it. */
+export async function trustCodexHooks(cwd: string, env: Record<string, string>): Promise<void> {
+  assertOnlyLoopback();
+  const server = spawn(codex.program, ["app-server", ...codexOptions("http://127.0.0.1")], { cwd, env });
+  const messages = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [cwd] } },
+  ];
+  server.stdin.write(jsonl(messages));
+  for await (const line of createInterface({ input: server.stdout })) {
+    const { id, result } = JSON.parse(line);
+    if (id !== 2) continue;
+    server.stdin.end();
+    for (const { key, currentHash } of result.data[0].hooks) {
+      appendFileSync(`${env.HOME}/.codex/config.toml`, `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+    }
+  }
+}
 
 export function assertOnlyLoopback(): void {
   const addresses = Object.values(networkInterfaces()).flat();

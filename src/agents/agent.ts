@@ -31,6 +31,8 @@ export interface Agent {
   mcp?: {
     /** Given both, it shows its model a result's data in place of the text. */
     prefersData?: boolean;
+    /** It shows its model only the start of the server's instructions, so a briefing there would go unread. */
+    cutsInstructions?: boolean;
     /** The `_meta` of our tool in its list. */
     toolMeta?: McpMeta;
     /** What a call's `_meta` says of its session. */

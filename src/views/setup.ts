@@ -1,9 +1,10 @@
 import type { SetupReport } from "../agents/setup/setup.ts";
+import { withoutHome } from "../membrane/home.ts";
 import { visible } from "../membrane/text.ts";
 import { lines } from "./parts.ts";
 import type { Style } from "./style.ts";
 
-export function setupView({ changes, nextSteps }: SetupReport, { paint }: Style): string {
+export function setupView({ changes, nextSteps, home }: SetupReport & { home: string }, { paint }: Style): string {
   const tones = {
     added: "success",
     updated: "success",
@@ -12,10 +13,11 @@ export function setupView({ changes, nextSteps }: SetupReport, { paint }: Style)
     unchanged: "dim",
     skipped: "dim",
   } as const;
+  const width = Math.max(...changes.map(({ what }) => what.length));
   return lines(
     changes.map(({ client, what, path, outcome, reason }) => {
-      const detail = [path, reason].filter(Boolean).join(": ");
-      return `${paint(tones[outcome], outcome.padEnd(9))}  ${client.padEnd(6)}  ${what}  ${paint("dim", visible(detail))}`.trimEnd();
+      const detail = paint("dim", visible(withoutHome([path, reason].filter(Boolean).join(": "), home)));
+      return [paint(tones[outcome], outcome.padEnd(9)), client.padEnd(6), what.padEnd(width), detail].join("  ");
     }),
     nextSteps.map((step) => paint("warning", step)),
   );

@@ -26,7 +26,7 @@ async function session(agent, { isApproved = true } = {}) {
     writeFileSync(join(box.storeDir, "vents.jsonl"), jsonl([ventAbout("pnpm", box.cwd)]));
     await box.cli("workaround", "approve", "pnpm", "Use npm.");
   }
-  const recorded = JSON.parse(readFileSync(fixture(`hook-payloads/${agent}.json`), "utf8"));
+  const recorded = JSON.parse(readFileSync(fixture(`agent-logs/${agent}/hook-payloads.json`), "utf8"));
   let calls = 0;
   const here = (payload, changes) => ({
     ...payload,

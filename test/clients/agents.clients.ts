@@ -1,7 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { assertOnlyLoopback, CLAUDE_OFFLINE, claude, codex, drive } from "../../scripts/support/clients.ts";
+import {
+  assertOnlyLoopback,
+  CLAUDE_OFFLINE,
+  claude,
+  codex,
+  drive,
+  trustCodexHooks,
+} from "../../scripts/support/clients.ts";
 import { CLI, mustRun } from "../../scripts/support/run.ts";
 import { BRIEFING, counts, HINT, NUDGE, WORKAROUND } from "../advice/support.ts";
 import { tempDir } from "../support/temp.ts";
@@ -152,6 +159,20 @@ test("until the user trusts our hooks, Codex still records, and setup and doctor
   expect(requests.at(-1)).toMatch(/at most once a turn.*Leave out secrets\..*Recorded/);
   expect(await cli("setup", "codex")).toContain("once you trust it");
   expect((await json("doctor")).agents).toMatchObject([{ agent: "codex", state: "hooks off" }]);
+});
+
+test("once the user trusts our hooks, Codex is briefed and hinted, and running setup again keeps that trust", async () => {
+  const { cwd, env, cli, json, run, approve } = await machine(codex);
+  await approve();
+  const told = async () => {
+    const { requests } = await run([{ shell: "zorbc -v" }], ["go"]);
+    return [BRIEFING, HINT].map((text) => counts(requests, text).at(-1));
+  };
+  expect(await told()).toEqual([0, 0]);
+  await trustCodexHooks(cwd, env);
+  expect(await cli("setup", "codex")).not.toMatch(/added|updated|trust/);
+  expect((await json("doctor")).agents).toMatchObject([{ agent: "codex", state: "wired" }]);
+  expect(await told()).toEqual([1, 1]);
 });
 
 test("in Codex's sandbox, the CLI points to the tool", async () => {

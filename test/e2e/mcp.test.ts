@@ -1,9 +1,20 @@
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI } from "../../scripts/support/run.ts";
 import { connect } from "../support/mcp.ts";
 import { json, sandbox } from "../support/pi.ts";
+
+const WEBHOOK = `default_channel = "all"
+[[channels]]
+name = "all"
+description = "Everything"
+sinks = ["chat"]
+[[sinks]]
+name = "chat"
+type = "webhook"
+url = "http://127.0.0.1/never-called"
+`;
 
 const grant = async (box) => ({ PI_AGENT_VENT_SECRET: (await box.cli("grant")).stdout.trim() });
 const canList = async (server) => !(await server.call({ action: "list" })).isError;
@@ -118,11 +129,7 @@ test("the tool is within 1,800 characters, its annotations are true, and another
     await expect(reporter.client.callTool({ name, arguments: {} })).rejects.toMatchObject({ code: -32602 });
   }
 
-  const sink = '[[sinks]]\nname = "chat"\ntype = "webhook"\nurl = "http://127.0.0.1/never-called"\n';
-  writeFileSync(
-    join(box.home, "c.toml"),
-    `default_channel = "all"\n[[channels]]\nname = "all"\ndescription = "All"\nsinks = ["chat"]\n${sink}`,
-  );
+  writeFileSync(join(box.home, "c.toml"), WEBHOOK);
   const sending = await connect(box, { PI_AGENT_VENT_CONFIG: join(box.home, "c.toml") });
   expect((await sending.tool()).annotations.openWorldHint).toBe(true);
 });
@@ -155,4 +162,15 @@ test.each([
   mkdirSync(join(box.home, ".codex"));
   writeFileSync(join(box.home, file), trusting(box.cwd));
   expect(await description()).toContain("project's example");
+});
+
+test("setup lets through to Codex's server the variables that hold a webhook's headers", async () => {
+  const box = await sandbox();
+  const header = (name, env) => `[[sinks.headers]]\nname = "${name}"\nenv = "${env}"\n`;
+  writeFileSync(join(box.home, "c.toml"), WEBHOOK + header("a", "CHAT_TOKEN") + header("b", "put-here-by-mistake"));
+  box.env.PI_AGENT_VENT_CONFIG = join(box.home, "c.toml");
+  expect((await box.cli("setup", "codex")).stdout).toMatch(/^added +codex +MCP server +~\/\.codex\/config\.toml$/m);
+  const settings = readFileSync(join(box.home, ".codex/config.toml"), "utf8");
+  expect(settings).toContain('"CHAT_TOKEN"');
+  expect(settings).not.toContain("by-mistake");
 });

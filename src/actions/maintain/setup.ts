@@ -1,9 +1,11 @@
 import { basename } from "node:path";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { AGENTS } from "../../agents/table.ts";
+import { loadConfig } from "../../exchange/channels/config.ts";
 import { oneOf } from "../../grammar/field.ts";
 import { CacheFile } from "../../store/cache.ts";
 import { issueGrant } from "../../store/grants.ts";
+import { homeOf } from "../../support/paths.ts";
 import { isoTime } from "../../support/time.ts";
 import { setupView } from "../../views/setup.ts";
 import { defineAction } from "../action.ts";
@@ -34,13 +36,24 @@ export const setup = defineAction({
     const server = cliPath ? { command: node, args: [cliPath, "mcp"] } : { command: "agent-vent", args: ["mcp"] };
     const note = new CacheFile<{ name: string }>(db.store.paths.storeDir, "settings-before-setup.jsonl");
     const userHad = new Set(note.read().map(({ name }) => name));
-    const report = await setUpClients({ client, remove: mode === "remove", server, env, userHad });
+    const variables = await headerVariables(db.store.paths.storeDir, env);
+    const report = await setUpClients({ client, remove: mode === "remove", server, env, variables, userHad });
     await note.replace([...userHad].map((name) => ({ name })));
-    return report;
+    return { ...report, home: homeOf(env) };
   },
   view: setupView,
   hasFailed: ({ changes }) => changes.some(({ outcome }) => outcome === "failed"),
 });
+
+/** The variables that hold webhooks' headers. Anything but a conventional name may be a secret, put there by mistake. */
+async function headerVariables(storeDir: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  // A broken config is for `doctor` to report.
+  const { channels = [] } = (await loadConfig(storeDir, env).catch(() => undefined)) ?? {};
+  const headers = channels
+    .flatMap(({ sinks }) => sinks)
+    .flatMap((sink) => (sink.type === "webhook" ? sink.headers : []));
+  return headers.map((header) => header.env).filter((name) => /^[A-Z][A-Z0-9_]*$/.test(name));
+}
 
 export const grant = defineAction({
   usage: "grant",

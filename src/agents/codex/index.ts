@@ -23,6 +23,7 @@ export const codex: Agent = {
   readHook: readCodexHook,
   mcp: {
     prefersData: true,
+    cutsInstructions: true,
     stampsIn(meta) {
       const { threadId, sessionId = threadId } = meta as { threadId?: string; sessionId?: string };
       const { model } = (meta["x-codex-turn-metadata"] ?? {}) as { model?: string };

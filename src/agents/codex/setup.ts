@@ -49,8 +49,8 @@ export function codexClient(folder: string, env: NodeJS.ProcessEnv): Client {
     // Its editor extension and desktop app put no command on PATH.
     installed: existsSync(config) || programOnPath("codex", env) !== undefined,
     skillsDir: join(folder, "skills"),
-    parts: (server, userHad) => [
-      filePart(SERVER_PART, config, (text) => withServer(text ?? "", server), withoutServer),
+    parts: (server, userHad, variables = []) => [
+      filePart(SERVER_PART, config, (text) => withServer(text ?? "", server, variables), withoutServer),
       jsonPart("hooks", hooksFile, hooks(server), userHad),
     ],
     serverEntry: () => setting(OUR_PATH),
@@ -74,11 +74,11 @@ function hooks(server: Server): SettingsEntry[] {
   ];
 }
 
-function withServer(text: string, server: Server): string {
+function withServer(text: string, server: Server, variables: readonly string[]): string {
   const entry = (valueAt(parsed(text), OUR_PATH) ?? {}) as Table;
   const wanted: Table = {
     ...server,
-    env_vars: unique([...(Array.isArray(entry.env_vars) ? entry.env_vars : []), ...VARIABLES]),
+    env_vars: unique([...(Array.isArray(entry.env_vars) ? entry.env_vars : []), ...VARIABLES, ...variables]),
     default_tools_approval_mode: entry.default_tools_approval_mode ?? "approve",
   };
   const changes = Object.entries(wanted).filter(([key, value]) => JSON.stringify(entry[key]) !== JSON.stringify(value));

@@ -31,8 +31,11 @@ export interface SetupPart {
 export interface Client {
   installed: boolean;
   skillsDir: string;
-  /** The server's part comes first. `userHad` names the settings that were there before us, which removal must leave. */
-  parts(server: Server, userHad: Set<string>): SetupPart[];
+  /**
+   * The server's part comes first. `userHad` names the settings that were there before us, which removal must leave.
+   * `variables` are those that the server needs besides our own.
+   */
+  parts(server: Server, userHad: Set<string>, variables?: readonly string[]): SetupPart[];
   /** Our entry in its list of servers. */
   serverEntry(): Promise<unknown>;
   /** Whether it will run our hook at a session's start. */

@@ -28,6 +28,8 @@ interface SetupOptions {
   remove: boolean;
   server: Server;
   env: NodeJS.ProcessEnv;
+  /** Those that the user's config names, which the server must be given too. */
+  variables?: readonly string[];
   /** The settings that the user had before us. An install adds to it, and a removal leaves them. */
   userHad: Set<string>;
 }
@@ -66,13 +68,13 @@ export async function setUpClients(options: SetupOptions): Promise<SetupReport> 
 }
 
 async function setUp(client: NamedClient, options: SetupOptions): Promise<ClientChange[]> {
-  const { remove, server, userHad } = options;
+  const { remove, server, userHad, variables } = options;
   // Removal goes ahead regardless, since a client that was uninstalled leaves our files behind.
   if (!client.installed && !options.client && !remove) {
     return [{ client: client.name, what: SERVER_PART, outcome: "skipped", reason: "Not installed." }];
   }
   const changes: ClientChange[] = [];
-  for (const part of [...client.parts(server, userHad), ...skillParts(client.skillsDir)]) {
+  for (const part of [...client.parts(server, userHad, variables), ...skillParts(client.skillsDir)]) {
     changes.push({ client: client.name, what: part.what, path: part.path, ...(await attempt(part, remove)) });
     // Hooks and skills would call a server that is not there.
     if (!remove && changes[0]?.outcome === "failed") break;
@@ -134,7 +136,7 @@ async function wiringOf(client: NamedClient): Promise<Pick<AgentWiring, "state" 
   if ((await client.runsHooks?.()) !== false) return { state: "wired" };
   return {
     state: "hooks off",
-    problem: `${title} does not run our hooks, so it gets no hints.`,
+    problem: `${title} does not run our hooks, so it is not told the workarounds.`,
     mend: client.hookAdvice,
   };
 }

@@ -93,7 +93,7 @@ class Connection {
   async instructions(): Promise<string> {
     const { agent, caller } = this;
     const client = await agent?.setup?.client(caller.env);
-    if (await client?.runsHooks?.().catch(() => false)) return INSTRUCTIONS;
+    if (agent?.mcp?.cutsInstructions || (await client?.runsHooks?.().catch(() => false))) return INSTRUCTIONS;
     const instructions = (): string => instructionsOf(agent, caller.cwd);
     const briefing = await this.hooks.adviser.briefing({ agent: this.clientName, cwd: caller.cwd, instructions });
     return briefing ? `${INSTRUCTIONS}\n\n${briefing}` : INSTRUCTIONS;
