@@ -4,6 +4,7 @@ import { ack, dismiss, resolve, setTitle, undoReview } from "../actions/decide/s
 import { approveWorkaround, withdrawWorkaround } from "../actions/decide/workaround.ts";
 import { promote } from "../actions/look/scan.ts";
 import { archive, restore, retentionPreview } from "../actions/maintain/retention.ts";
+import type { Database } from "../ledger/database.ts";
 import type { Question } from "../ledger/regrouping.ts";
 import { counted } from "../views/format.ts";
 import type { Row } from "../views/rows.ts";
@@ -28,10 +29,12 @@ export type Verb = keyof typeof VERBS;
 
 export class Changes {
   private readonly run: Run;
+  private readonly db: Database;
   private readonly scan: LogScan;
 
-  constructor(run: Run, scan: LogScan) {
+  constructor(run: Run, db: Database, scan: LogScan) {
     this.run = run;
+    this.db = db;
     this.scan = scan;
   }
 
@@ -75,14 +78,17 @@ export class Changes {
     return { done: `Titled: ${title}`, key: id, undo: () => this.run(setTitle, { id, text: row.title }) };
   }
 
-  /** An empty text withdraws the workaround. */
+  /** An empty text withdraws the workaround. A new text keeps the scope of the one that it replaces. */
   async setWorkaround(row: Row, text: string): Promise<Change> {
     const recurrenceKey = await this.keyOf(row);
+    const [earlier] = await this.db.read(({ decisions }) => decisions.approvalsIn(recurrenceKey));
     const set = (to: string | undefined): Promise<unknown> =>
-      to ? this.run(approveWorkaround, { recurrenceKey, text: to }) : this.run(withdrawWorkaround, { recurrenceKey });
+      to
+        ? this.run(approveWorkaround, { recurrenceKey, text: to, scope: earlier?.scope })
+        : this.run(withdrawWorkaround, { recurrenceKey });
     await set(text);
     const done = `${text ? "Approved" : "Withdrew"} the workaround for${naming([row])}`;
-    return { done, key: recurrenceKey, undo: () => set(row.group?.approvedWorkaround) };
+    return { done, key: recurrenceKey, undo: () => set(earlier?.text) };
   }
 
   async archive(row: Row): Promise<Change> {

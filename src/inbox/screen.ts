@@ -1,8 +1,11 @@
+import type { Finding } from "../findings/finding.ts";
+import type { GroupDetail } from "../ledger/detail.ts";
 import { filterWords } from "../ledger/filters.ts";
 import { detailLines } from "../views/detail.ts";
 import { adviceLines, findingLines } from "../views/finding.ts";
 import { counted, number } from "../views/format.ts";
 import { wrapLine } from "../views/layout.ts";
+import { CANDIDATE_LEGEND } from "../views/parts.ts";
 import { type Row, rowLines } from "../views/rows.ts";
 import type { Display } from "../views/style.ts";
 import { cutToWidth } from "../views/table.ts";
@@ -13,6 +16,7 @@ import { questionLines } from "./questions.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
 
+const FINDING_LEGEND = '"has rule" and "in logs" mark findings, which are recorded only once you decide on them.';
 const SIDE_BY_SIDE_FROM = 150;
 const LIST_SHARE = 0.56;
 /** The selection's bar, the mark, and a space. */
@@ -119,13 +123,15 @@ export class Screen {
   private detail(width: number): string[] {
     const { selected, detail } = this.state.listing;
     const display = { width, paint: this.paint, now: Date.now() };
-    if (detail) return detailLines(detail, display, selected?.finding && adviceLines(selected.finding, display));
+    if (detail)
+      return detailLines(detail, display, selected?.finding && adviceBeyond(detail, selected.finding, display));
     if (selected?.finding && !selected.group) return findingLines(selected.finding, display);
     return [this.paint("bold", selected?.title ?? "")];
   }
 
   private helpLines(): string[] {
-    return BROWSING.flatMap(({ help }) => (help ? `${this.paint("accent", help[0].padEnd(5))}  ${help[1]}` : []));
+    const keys = BROWSING.flatMap(({ help }) => (help ? `${this.paint("accent", help[0].padEnd(5))}  ${help[1]}` : []));
+    return [...keys, "", this.paint("dim", FINDING_LEGEND), this.paint("dim", CANDIDATE_LEGEND)];
   }
 
   /** The part of `whole` that the person has scrolled to, with a last line that tells of more. */
@@ -141,8 +147,9 @@ export class Screen {
   }
 
   private dialogLines({ dialog, render }: DialogBox, width: number): string[] {
-    const title = `${this.paint("bold", dialog.title)} ${this.paint("dim", "· enter confirms, esc cancels")}`;
-    return [...wrapLine(title, width), ...render(width)];
+    const keys = " · enter confirms, esc cancels";
+    const hasRoom = dialog.title.length + keys.length <= width;
+    return [this.paint("bold", dialog.title) + (hasRoom ? this.paint("dim", keys) : ""), ...render(width)];
   }
 
   private footer(width: number): string[] {
@@ -176,6 +183,12 @@ export class Screen {
     const spare = width - kit.visibleWidth(line);
     return spare >= 0 ? line + " ".repeat(spare) : kit.truncateToWidth(line.trimEnd(), width, "…", true);
   }
+}
+
+/** A finding's advice, without a rule that its group already shows or has improved on. */
+function adviceBeyond({ group, proposals }: GroupDetail, finding: Finding, display: Display): string[] {
+  const isKnown = group.approvedWorkaround !== undefined || proposals.some(({ text }) => text === finding.rule);
+  return adviceLines(isKnown ? { ...finding, rule: undefined, correction: undefined } : finding, display);
 }
 
 function indented(lines: string[]): string[] {

@@ -55,7 +55,7 @@ export class InboxState {
     this.run = (action, params) => call(action, params, { ...person, knownFindings: this.scan.findings }, db);
     this.scan = new LogScan(this.reader);
     this.listing = new Listing(this.run, this.scan, filters);
-    this.changes = new Changes(this.run, this.scan);
+    this.changes = new Changes(this.run, db, this.scan);
   }
 
   startScan(): void {

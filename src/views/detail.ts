@@ -87,7 +87,9 @@ function stateLines(group: RankedItem, { paint, now }: Clocked): string[] {
     group.people > 1 && `${group.people} people`,
     timeOf(group.lastSeen) > 0 && `last ${ago(group.lastSeen, now)}`,
   ];
-  const failedFixes = group.fixes.flatMap(({ time, regressedAt }) =>
+  // The verdict speaks of the fix that is in force.
+  const earlierFixes = group.reviewState === "resolved" ? group.fixes.slice(0, -1) : group.fixes;
+  const failedFixes = earlierFixes.flatMap(({ time, regressedAt }) =>
     regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
   );
   return [

@@ -7,6 +7,8 @@ import { widthOf } from "./table.ts";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes take no room
 const LINE_START = /^( *)(• |\S.*? {2}(?:(?:\x1b\[[\d;]*m)? )*)?/;
 const COMMAND = /^ *(?:agent-vent|\/agent_vent) /;
+const UNBROKEN = "\u00a0";
+const LONGEST_FACT = 40;
 const ENDS_IN_PATH = /(?:^| {2})[~/]\S*$/;
 
 /** Wraps a line between words. Later lines start under its text: after its indent, and its bullet or label. */
@@ -16,9 +18,19 @@ export function wrapLine(whole: string, width: number): string[] {
   const [labelled = "", indent = ""] = LINE_START.exec(line) ?? [];
   const start = [labelled, indent].find((each) => widthOf(each) <= width * 0.4) ?? "";
   const hanging = " ".repeat(widthOf(start));
-  return wrapAnsi(line.slice(start.length), Math.max(2, width - hanging.length), { hard: true })
+  return wrapAnsi(withFactsWhole(line.slice(start.length)), Math.max(2, width - hanging.length), { hard: true })
+    .replaceAll(UNBROKEN, " ")
     .split("\n")
     .map((part, index) => (index === 0 ? start : hanging) + part);
+}
+
+/** A row of facts breaks after a dot, not inside "last 2h ago". */
+function withFactsWhole(line: string): string {
+  const facts = line.split(" · ");
+  if (facts.length === 1) return line;
+  return facts
+    .map((fact) => (widthOf(fact) <= LONGEST_FACT ? fact.replaceAll(" ", UNBROKEN) : fact))
+    .join(`${UNBROKEN}· `);
 }
 
 /** The display with its views wrapped. Commands and paths are left whole, so that they can be copied. */

@@ -20,6 +20,8 @@ export interface GroupColumn<G> extends Column {
   isUsual?(group: G): boolean;
 }
 
+export const CANDIDATE_LEGEND = "! marks a candidate incident: grave or frequent enough for a look.";
+
 const SEVERITY_TONES: Record<Severity, Tone | undefined> = {
   low: "dim",
   medium: undefined,
@@ -109,7 +111,11 @@ export const GROUP_COLUMNS = {
     cell: ({ maxSeverity }) => severityCell(maxSeverity),
     isUsual: ({ maxSeverity }) => maxSeverity === "medium",
   },
-  state: { title: "STATE", cell: stateCell, isUsual: ({ reviewState }) => reviewState === "new" },
+  state: {
+    title: "STATE",
+    cell: (group) => (isOnlyApproved(group) ? { text: "approved", tone: "success" } : stateCell(group)),
+    isUsual: (group) => group.reviewState === "new" && !isOnlyApproved(group),
+  },
 } satisfies Record<string, GroupColumn<GroupRow>>;
 
 export type GroupRow = Pick<
@@ -125,7 +131,13 @@ export type GroupRow = Pick<
   | "maxSeverity"
   | "reviewState"
   | "flag"
->;
+> &
+  Pick<ReviewItem, "approvedWorkaround">;
+
+/** Approving a workaround leaves a group new, though somebody has looked at it. */
+function isOnlyApproved({ reviewState, approvedWorkaround }: GroupRow): boolean {
+  return reviewState === "new" && approvedWorkaround !== undefined;
+}
 
 const { id, title, hits, people, last, project, severity, state } = GROUP_COLUMNS;
 

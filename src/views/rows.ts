@@ -5,7 +5,7 @@ import { costOf, type Ranking } from "../ledger/ranking.ts";
 import { SEVERITY_RANK } from "../model/vocabulary.ts";
 import { timeOf } from "../support/time.ts";
 import { estimate } from "./format.ts";
-import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable, stateCell } from "./parts.ts";
+import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable } from "./parts.ts";
 import type { Display } from "./style.ts";
 import type { Cell } from "./table.ts";
 
@@ -58,7 +58,7 @@ export function rowOrder(by: Ranking): (a: Row, b: Row) => number {
   return (a, b) => lead(b) - lead(a) || MEASURES[by](b) - MEASURES[by](a);
 }
 
-const { title, hits, sessions, people, last, project, severity } = GROUP_COLUMNS;
+const { title, hits, sessions, people, last, project, severity, state } = GROUP_COLUMNS;
 const COLUMNS: GroupColumn<Row>[] = [
   title,
   { title: "COST", isNumber: true, cell: ({ cost }) => estimate(cost.minutes) },
@@ -68,7 +68,11 @@ const COLUMNS: GroupColumn<Row>[] = [
   last,
   project,
   severity,
-  { title: "STATE", cell: statusCell, isUsual: (row) => row.group !== undefined && row.reviewState === "new" },
+  {
+    title: "STATE",
+    cell: statusCell,
+    isUsual: (row) => row.group !== undefined && !row.isSimilar && state.isUsual(row),
+  },
 ];
 
 /** A line of titles, then one line a row. */
@@ -79,6 +83,5 @@ export function rowLines(rows: readonly Row[], display: Display): string[] {
 function statusCell(row: Row): Cell {
   if (row.isSimilar) return { text: "similar", tone: "success" };
   if (!row.group) return row.finding?.rule ? { text: "has rule", tone: "accent" } : { text: "in logs", tone: "dim" };
-  if (row.reviewState === "new" && row.group.approvedWorkaround) return { text: "approved", tone: "success" };
-  return stateCell(row);
+  return state.cell(row);
 }

@@ -1,7 +1,17 @@
 import type { RankedItem } from "../ledger/describe.ts";
 import type { Scope } from "../ledger/selection.ts";
 import { counted, estimate, sparkline } from "./format.ts";
-import { emptyState, GROUP_COLUMNS, type GroupColumn, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import {
+  CANDIDATE_LEGEND,
+  emptyState,
+  GROUP_COLUMNS,
+  type GroupColumn,
+  groupTable,
+  heading,
+  lines,
+  more,
+  nextSteps,
+} from "./parts.ts";
 import type { Style } from "./style.ts";
 
 interface Top {
@@ -30,12 +40,15 @@ export function topView({ groups, by, stateFilter, rankedCount, regressedCount, 
     counted(rankedCount, `${which === "all" ? "" : `${which} `}group`),
     regressedCount > 0 && `${regressedCount} regressed`,
   ];
-  const explanation = "Cost: time lost + 10 min a session. Severe and recent groups rank higher.";
+  const notes = [
+    ...(by === "cost" ? ["Cost: time lost + 10 min a session. Severe and recent groups rank higher."] : []),
+    ...(groups.some(({ candidateIncident }) => candidateIncident) ? [CANDIDATE_LEGEND] : []),
+  ];
   return lines(
     heading(`Top by ${by}`, facts, scope, style),
     groupTable(groups, style, COLUMNS),
     more(rankedCount, groups.length, style),
-    by === "cost" && ["", style.paint("dim", explanation)],
+    notes.length > 0 && ["", ...notes.map((note) => style.paint("dim", note))],
     nextSteps(
       [["Open", style.command("show", first.shortId)], !!style.isScreen && ["Go through them", style.command("inbox")]],
       style,

@@ -129,6 +129,19 @@ test("yes merges a pair and shows that a fix failed; no keeps a pair apart", asy
   ]);
 });
 
+test("editing a workaround that covers every project does not narrow it, nor does the undo", async () => {
+  const box = await sandbox();
+  await box.cli("record", "The staging database is down every morning", "key=bug:staging");
+  await box.cli("workaround", "approve", "bug:staging", "Wait until nine", "scope=all");
+  const { terminal, step } = await open("a shell", box);
+  await terminal.waitFor("1 of 1 open");
+  box.cwd = box.home;
+  await step("w . Enter", "Approved the workaround");
+  expect((await json(box, "workaround", "list")).briefing).toContain("Wait until nine.");
+  await step("u", "Undone");
+  expect((await json(box, "workaround", "list")).briefing).toMatch(/Wait until nine$/m);
+});
+
 test("with no terminal it prints top, and a folder that does not exist is named before it opens", async () => {
   const box = await sandbox();
   await box.cli("record", "The staging database is down every morning");

@@ -1,6 +1,8 @@
 import { Object as Params } from "sinclair-typebox";
+import { reviewItem } from "../../ledger/describe.ts";
 import { projectName } from "../../ledger/projects.ts";
 import {
+  type Bucket,
   bucketsOf,
   candidateCount,
   perState,
@@ -38,7 +40,7 @@ export const outcomes = defineAction({
     await refreshVerdicts(context);
     return readSelection(filters, context, async (selected) => {
       const selection = withQuietFixes(selected, context);
-      const buckets = await bucketsOf(selection, limit);
+      const buckets = (await bucketsOf(selection, limit)).map((each) => withWorkarounds(each, selection, limit));
       return {
         reviewOutcomes: {
           ...selection.scope,
@@ -52,6 +54,15 @@ export const outcomes = defineAction({
   },
   view: outcomesView,
 });
+
+/** An open group has an outcome too once its workaround has a verdict, so it is listed wherever it ranks. */
+function withWorkarounds(bucket: Bucket, { groups, ledger }: Selection, limit: number): Bucket {
+  const listed = new Set(bucket.items.map(({ recurrenceKey }) => recurrenceKey));
+  const judged = groups.filter(
+    (group) => group.state === bucket.state && !listed.has(group.key) && verdictOf(group, ledger)?.of === "workaround",
+  );
+  return { ...bucket, items: [...bucket.items, ...judged.slice(0, limit).map((group) => reviewItem(group, ledger))] };
+}
 
 /** A fix that holds has no recent vent, so `since=` alone would leave only the fixes that failed. */
 function withQuietFixes(selection: Selection, context: Context): Selection {
