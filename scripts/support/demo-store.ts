@@ -236,7 +236,7 @@ export async function writeDemoHome(home: string): Promise<void> {
   await call(scan, {}, person, db);
 }
 
-export async function writeDemoStore(storeDir: string): Promise<void> {
+async function writeDemoStore(storeDir: string): Promise<void> {
   const vents = [
     ...PROBLEMS.flatMap((problem) => problem.daysAgo.map((_, turn) => vent(problem, turn))),
     ...STRAY_NOTES.map(([daysAgo, project, summary]) =>

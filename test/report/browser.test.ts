@@ -22,6 +22,7 @@ const STORES = {
 
 const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
+const pdftotext = which.sync("pdftotext", { nothrow: true });
 const hasChromium = findChromium() !== undefined;
 // Vitest drops the console output of a file in which no test runs.
 if (!hasChromium) process.stderr.write("Skipped the report's browser tests: Chromium is not on PATH.\n");
@@ -204,14 +205,14 @@ describe.skipIf(!hasChromium)("the report in Chromium", () => {
     );
   });
 
-  it.skipIf(!which.sync("pdftotext", { nothrow: true })).each([true, false])(
+  it.skipIf(!pdftotext).each([true, false])(
     "prints each title and workaround whole, on one sheet (scripts: %s)",
     async (javaScriptEnabled) => {
       const store = await demoStore();
       await store.say(`workaround approve bug:seed-dates-timezone ${"Set `TZ=UTC` before seeding. ".repeat(20)}`);
       const { page } = await open(await exported(store), { javaScriptEnabled });
       const squeezed = (text) => text.normalize("NFKC").replace(/\s/g, "");
-      const printed = execFileSync("pdftotext", ["-raw", "-", "-"], { input: await page.pdf(), encoding: "utf8" });
+      const printed = execFileSync(pdftotext, ["-raw", "-", "-"], { input: await page.pdf(), encoding: "utf8" });
       const sheets = printed.split("\f").map(squeezed);
       const groups = (await store.say("review all 100")).reviewQueue.items;
       const findings = (await store.say("scan 100")).findings.filter(({ recurrenceKey }) => !recurrenceKey);

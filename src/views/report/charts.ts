@@ -40,8 +40,9 @@ export function period(days: number): string {
   return PERIODS[days] ?? counted(days, "day");
 }
 
-/** A group's vents in each of the last weeks. */
+/** A group's vents in each of the last weeks. Blank if it had none in any. */
 export function trendChart(counts: readonly number[]): Markup {
+  if (sum(counts) === 0) return html`<span></span>`;
   const peak = Math.max(...counts, 2);
   const slot = 1 / counts.length;
   const bars = counts.map((count, index) => {

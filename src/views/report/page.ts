@@ -110,13 +110,14 @@ function sections(report: ReportData, rows: ListedRow[]): Content {
   ];
 }
 
-function nothingToShow({ scope, stateFilter, sessions }: ReportData): Markup {
+function nothingToShow({ scope, stateFilter }: ReportData): Markup {
   const step = (what: string, command: string): Markup => html`<p>${what}: <code class="command">${command}</code></p>`;
   const body =
     scope.hasFilters || stateFilter !== "all"
       ? html`<h2>Nothing matches</h2><p>The store holds ${counted(scope.totalRecords, "vent")}. Export again with fewer filters.</p>`
       : html`<h2>Nothing to report yet</h2>
-        <p>The store has no vents, and ${sessions > 0 ? "the logs show no findings" : "no agent's logs are in their usual folders"}.</p>
+        <p>The store has no vents, and no finding came from your agents' logs.</p>
+        ${step("To see which logs were read", "agent-vent scan")}
         ${step("If you keep logs elsewhere", "agent-vent scan <folder>")}
         ${step("To let your agents record friction", "agent-vent setup")}
         ${step("To record some yourself", 'agent-vent record "<summary>"')}
