@@ -1,9 +1,9 @@
-// Writers beside a loop of archive and restore, then rounds of kill -9, with locks made stale under living holders.
+// Writers beside loops of archive, restore and erase, then rounds of kill -9, with locks made stale under living holders.
 // Usage: stress [--writers 16] [--vents 200] [--rounds 200] [--seed 1]
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -13,7 +13,7 @@ import { buildSync } from "esbuild";
 import { list } from "../src/actions/look/vents.ts";
 import { restore } from "../src/actions/maintain/retention.ts";
 import { record } from "../src/actions/record/record.ts";
-import { backupFiles, readBackup, restoreToken } from "../src/store/backup.ts";
+import { backupFiles, readBackup, restoreToken, withoutKeyInName } from "../src/store/backup.ts";
 import { Person } from "./support/person.ts";
 import { seededRandom } from "./support/random.ts";
 
@@ -24,6 +24,11 @@ const { values } = parseArgs({
 const random = seededRandom(Number(values.seed));
 const folder = mkdtempSync(join(tmpdir(), "vent-stress-"));
 const workerPath = join(folder, "worker.mjs");
+const running = new Set<ChildProcess>();
+process.on("exit", () => {
+  for (const child of running) child.kill("SIGKILL");
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
 const FOREVER = 1e9;
 const ROUNDS_PER_STORE = 20;
 
@@ -32,10 +37,14 @@ class Trial {
   readonly storeDir = mkdtempSync(join(folder, "store-"));
   readonly told = new Map<string, string[]>();
 
-  start(job: "write" | "archive", count: number): { ready: Promise<unknown>; ended: Promise<void>; kill(): void } {
+  start(
+    job: "write" | "archive" | "erase",
+    count: number,
+  ): { ready: Promise<unknown>; ended: Promise<void>; kill(): void } {
     const child = spawn(process.execPath, [workerPath, job, this.storeDir, `${count}`], {
       stdio: ["ignore", "pipe", "inherit"],
     });
+    running.add(child.on("close", () => running.delete(child)));
     const lines = createInterface({ input: child.stdout }).on("line", (line) => {
       const [what = "", ...rest] = line.split(" ");
       this.heard(what).push(rest.join(" "));
@@ -64,49 +73,69 @@ class Trial {
     const person = new Person(this.storeDir);
     const { logs, paths } = person.db.store;
     await person.call(list, {});
+    // An erasure takes the key out of a backup's name, so backups are known by the rest of it.
     const receipts = logs.retentionEvents.contents.entries.flatMap((event) =>
-      "action" in event && event.action === "archive" ? (event.backupPath ?? []) : [],
+      "action" in event && event.action === "archive" && event.backupPath ? withoutKeyInName(event.backupPath) : [],
     );
+    const restored = this.heard("restored");
     for (const backupPath of backupFiles(paths.backupDir)) {
-      if (this.heard("restored").includes(backupPath) || !receipts.includes(backupPath)) continue;
-      await person.call(restore, {
-        backupPath,
-        confirmationToken: restoreToken(await readBackup(backupPath)),
-        mode: "merge",
-      });
-      this.heard("restored").push(backupPath);
+      const name = withoutKeyInName(backupPath);
+      if (restored.includes(name) || !receipts.includes(name)) continue;
+      const confirmationToken = restoreToken(await readBackup(backupPath));
+      await person.call(restore, { backupPath, confirmationToken, mode: "merge" });
+      restored.push(name);
     }
-    assert.deepEqual(
-      receipts.filter((path) => !this.heard("restored").includes(path)),
-      [],
-      "A receipt has no backup.",
+    assertNone(
+      receipts.filter((name) => !restored.includes(name)),
+      "A receipt has no backup",
     );
     const summaries = await person.db.read(({ vents }) => vents.map(({ summary }) => summary));
     assert.equal(new Set(summaries).size, summaries.length, "A vent is counted twice.");
-    assert.deepEqual(
-      this.heard("vent").filter((id) => !logs.vents.contents.has(id)),
-      [],
-      "Acknowledged vents are lost.",
+    const isLost = (id: string): boolean => !logs.vents.contents.has(id);
+    assertNone(this.heard("vent").filter(isLost), "Acknowledged vents are lost");
+
+    // An erasure that was killed has either not begun, or been finished by the call above.
+    const erased = person.db.store.erasedIds();
+    assertNone(
+      this.heard("erased").filter((id) => !erased.has(id)),
+      "Acknowledged erasures are forgotten",
     );
+    const files = readdirSync(this.storeDir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => ({ name, text: name + readFileSync(join(parentPath, name), "utf8") }));
+    for (const [id = "", secret = ""] of this.heard("doomed").map((line) => line.split(" "))) {
+      if (!erased.has(id)) assert(!isLost(id), "A vent was lost before its erasure began.");
+      else {
+        const holders = files.filter(({ text }) => text.includes(secret)).map(({ name }) => name);
+        assertNone(holders, `The erased word ${secret} is still in`);
+        if (!this.heard("erased").includes(id) && !this.heard("cut short").includes(id))
+          this.heard("cut short").push(id);
+      }
+    }
   }
+}
+
+function assertNone(found: string[], fault: string): void {
+  assert(found.length === 0, `${fault}: ${found.join(", ")}`);
 }
 
 function report(title: string, trials: Trial[]): void {
   const total = (what: string): number => trials.reduce((sum, trial) => sum + trial.heard(what).length, 0);
   const archives = `${total("restored")} archives restored, ${total("refused")} called off`;
-  console.log(`${title}: ${total("vent")} vents acknowledged, none lost or counted twice; ${archives}.`);
+  const erasures = `${total("erased")} erasures acknowledged and ${total("cut short")} cut short, no text left`;
+  console.log(`${title}: ${total("vent")} vents acknowledged, none lost or counted twice; ${archives}; ${erasures}.`);
 }
 
 async function crowd(): Promise<void> {
   const trial = new Trial();
-  const archiver = trial.start("archive", FOREVER);
+  const rewriters = [trial.start("archive", FOREVER), trial.start("erase", FOREVER)];
   const ageing = setInterval(() => trial.ageLock(), 100);
   await Promise.all(
     Array.from({ length: Number(values.writers) }, () => trial.start("write", Number(values.vents)).ended),
   );
   clearInterval(ageing);
-  archiver.kill();
-  await archiver.ended;
+  for (const { kill } of rewriters) kill();
+  await Promise.all(rewriters.map(({ ended }) => ended));
   await trial.verify();
   assert.equal(trial.heard("vent").length, Number(values.writers) * Number(values.vents));
   report(`${values.writers} writers`, [trial]);
@@ -117,7 +146,9 @@ async function kills(): Promise<void> {
   for (let round = 0; round < Number(values.rounds); round++) {
     if (round % ROUNDS_PER_STORE === 0) trials.push(new Trial());
     const trial = trials.at(-1) as Trial;
-    const workers = (["write", "write", "archive", "archive"] as const).map((job) => trial.start(job, FOREVER));
+    const workers = (["write", "write", "archive", "archive", "erase"] as const).map((job) =>
+      trial.start(job, FOREVER),
+    );
     await Promise.all(workers.map(({ ready }) => ready));
     for (const worker of workers.sort(() => random() - 0.5)) {
       for (let moments = 1 + random() * 4; moments > 0; moments--) {
@@ -143,20 +174,16 @@ async function deadHolder(): Promise<void> {
   console.log(`A dead holder delayed the next writer by ${((Date.now() - start) / 1000).toFixed(1)} s.`);
 }
 
-try {
-  buildSync({
-    entryPoints: [join(import.meta.dirname, "stress/worker.ts")],
-    outfile: workerPath,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    banner: {
-      js: 'import m from "node:module"; const require = m.createRequire(import.meta.url), __filename = import.meta.filename;',
-    },
-  });
-  await crowd();
-  await kills();
-  await deadHolder();
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+buildSync({
+  entryPoints: [join(import.meta.dirname, "stress/worker.ts")],
+  outfile: workerPath,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  banner: {
+    js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);',
+  },
+});
+await crowd();
+await kills();
+await deadHolder();

@@ -3,14 +3,16 @@
 import { newEvent, type Regression, type RetentionEvent } from "../model/events.ts";
 import type { StoredVent } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
+import { VentError } from "../support/errors.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { sha256OfParts } from "../support/hash.ts";
 import { type Backup, newBackupPath, ventOn, writeBackup } from "./backup.ts";
 import { readOwn } from "./files.ts";
 import { type NumberedLine, putLines, takeLines } from "./line-edits.ts";
 import { idOfLine } from "./line-formats.ts";
+import { pendingFiles } from "./pending.ts";
 import { withReceipt } from "./receipts.ts";
-import { rewrite, StoreChanged } from "./rewrite.ts";
+import { type Replace, rewrite, StoreChanged } from "./rewrite.ts";
 import type { Store } from "./store.ts";
 
 export type Receipt = RetentionEvent & Required<Pick<RetentionEvent, "backupPath" | "beforeHash" | "afterHash">>;
@@ -36,7 +38,7 @@ export function archiveVents(
   select: (ventsHash: string) => Promise<ArchiveSelection>,
 ): Promise<Receipt> {
   const { vents, amendEvents } = store.logs;
-  return rewrite(vents, async (replace) => {
+  return rewriteVents(store, async (replace) => {
     const file = await readOwn(vents.path);
     const beforeHash = await sha256OfParts([file]);
     const { positions, regressions, ...keys } = await select(beforeHash);
@@ -66,7 +68,7 @@ export function restoreVents(
   { source, note, backupPath, merge }: Reason & { backupPath: string; merge: boolean },
 ): Promise<Receipt | "stale" | "nothing missing"> {
   const { vents, amendEvents } = store.logs;
-  return rewrite(vents, async (replace) => {
+  return rewriteVents(store, async (replace) => {
     const file = await readOwn(vents.path);
     const beforeHash = await sha256OfParts([file]);
     // A backup that was copied back from elsewhere may hold vents that have been erased since.
@@ -93,6 +95,14 @@ export function restoreVents(
     );
     await withReceipt(store, receipt, () => replace(parts));
     return receipt;
+  });
+}
+
+/** While an erasure is under way, a move could carry erased text into a file that it has already passed. */
+function rewriteVents<T>(store: Store, work: (replace: Replace) => Promise<T>): Promise<T> {
+  return rewrite(store.logs.vents, (replace) => {
+    if (pendingFiles(store.paths.storeDir, "erasure").length === 0) return work(replace);
+    throw new VentError("refused", 'An erasure has not finished, so nothing was moved. Try again, or run "doctor".');
   });
 }
 

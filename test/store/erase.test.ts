@@ -1,6 +1,8 @@
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { CLI, run } from "../../scripts/support/run.ts";
 import { eraseVents } from "../../src/ledger/erasure.ts";
 import { CacheFile } from "../../src/store/cache.ts";
 import { Outbox } from "../../src/store/outbox.ts";
@@ -105,6 +107,32 @@ describe("a group that has other vents", () => {
     await store.say(restoreCommand.replace("/agent_vent ", ""));
     expect(await store.group("bug:login")).toMatchObject({ count: archivedRecordCount, reviewState: "acknowledged" });
     expect(archivedRecordCount).toBe(2);
+  });
+
+  test("is as it was or fully erased, wherever the erasing process is killed", async () => {
+    const { store: template, id, key } = await shared();
+    await template.restore(await template.archive(key));
+    const killer = join(template.home, "kill.cjs");
+    writeFileSync(
+      killer,
+      `const fs = require("node:fs"), rename = fs.renameSync;
+      let left = Number(process.env.RENAMES);
+      fs.renameSync = (...paths) => (left-- ? rename(...paths) : process.kill(process.pid, "SIGKILL"));`,
+    );
+    const erasedAfter = [];
+    for (let renames = 0, code = null; code === null; renames++) {
+      const store = testStore();
+      cpSync(template.dir, store.dir, { recursive: true });
+      const env = { HOME: store.home, PI_AGENT_VENT_DIR: store.dir, RENAMES: `${renames}` };
+      ({ code } = await run(process.execPath, ["-r", killer, CLI, "erase", id, "apply"], { env }));
+      // The lock of the dead process would take seconds to expire.
+      rmSync(store.path("vents.jsonl.lock"), { recursive: true, force: true });
+      const { count, reviewState } = await store.group("bug:login");
+      expect([count, reviewState]).toEqual([holders(store).length === 0 ? 2 : 3, "acknowledged"]);
+      erasedAfter.push(count === 2);
+    }
+    // The first rename notes the plan; the others are of four logs, the backup's name and the backup.
+    expect(erasedAfter).toEqual([false, ...Array(7).fill(true)]);
   });
 
   test("goes whole when the group is named, even after its backup was deleted", async () => {
