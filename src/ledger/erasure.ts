@@ -123,7 +123,7 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
 }
 
 /** It depends on the old key alone, so every machine that erases a vent comes to the same one. */
-function erasedKey(key: string): string {
+export function erasedKey(key: string): string {
   return `${categoryOfKey(key) ?? "other"}:erased-${shortIdOf(key)}`;
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { mustRun } from "../../scripts/support/run.ts";
+import { CLI, mustRun, run } from "../../scripts/support/run.ts";
 import { sandbox } from "../support/pi.ts";
 import { testStore } from "../support/store.ts";
 
@@ -39,4 +39,12 @@ test("~ in PI_AGENT_VENT_DIR and PI_AGENT_VENT_CONFIG is the home folder", async
   Object.assign(box.env, { PI_AGENT_VENT_DIR: "~/vents", PI_AGENT_VENT_CONFIG: "~/vent.toml" });
   expect((await box.cli("record", "The proxy drops uploads")).stdout).not.toContain("not sent");
   expect([existsSync(join(box.home, "vents/vents.jsonl")), readdirSync(box.cwd)]).toEqual([true, []]);
+});
+
+test("commands work in a working folder that was deleted", async () => {
+  const box = await sandbox();
+  const commands = ["record The proxy drops uploads", "top", "list project=.", "doctor", "scan", "export", "help"];
+  const script = `rmdir "$PWD" && ${commands.map((words) => `"$0" "$1" ${words}`).join(" && ")}`;
+  const result = await run("bash", ["-c", script, process.execPath, CLI], { cwd: box.cwd, env: box.env });
+  expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining("shop-api") });
 });
