@@ -68,7 +68,7 @@ describe.each(Object.keys(OPENERS))("in %s", (where) => {
     const { box, logs } = await withLogs("elsewhere");
     const { terminal, step } = await open(where, box, logs);
     await terminal.waitFor(scanned("AGENTS\\.md:3"));
-    const screen = await step("e", "Run what the line then says");
+    const screen = await step("e", "what the line then says");
     expect(screen).not.toContain("Vent inbox");
     expect(box.model.requests).toEqual([]);
     expect(await groupsIn(box)).toEqual([]);

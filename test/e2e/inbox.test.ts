@@ -85,7 +85,7 @@ test("searches, filters, archives, and puts a fix prompt in the editor unsent", 
   await step("u Escape", "of 3 open");
   await step("s Down Enter", "of 4 all");
   await step("p Down Enter", "project=shop-api");
-  await step("f Up Enter", "mark the group resolved");
+  await step("f Up Enter", "Reproduce the problem first");
   expect(await terminal.screen()).not.toContain("Vent inbox");
   expect(box.model.requests).toEqual([]);
 });
