@@ -46,5 +46,5 @@ test("commands work in a working folder that was deleted", async () => {
   const commands = ["record The proxy drops uploads", "top", "list project=.", "doctor", "scan", "export", "help"];
   const script = `rmdir "$PWD" && ${commands.map((words) => `"$0" "$1" ${words}`).join(" && ")}`;
   const result = await run("bash", ["-c", script, process.execPath, CLI], { cwd: box.cwd, env: box.env });
-  expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringContaining("shop-api") });
+  expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/1 of 1 · project=\./) });
 });
