@@ -207,5 +207,7 @@ test("out= writes a file for a person, never for an agent and never over other w
   await expect(store.say("export out=README.md")).rejects.toThrow("not an earlier export");
   await expect(store.tool({ action: "export", out: "x.md" })).rejects.toThrow("for people");
   await expect(store.say(`export out=${store.path()}`)).rejects.toThrow("inside the store");
+  await expect(store.say("export out=.")).rejects.toThrow("is a folder");
+  await expect(store.say("export out=report.pdf")).rejects.toThrow("print that");
   await expect(store.say("export out=no/such/folder.md")).rejects.toThrow("does not exist");
 });

@@ -16,11 +16,13 @@ import { type Context, defineAction } from "../action.ts";
 import { refreshVerdicts } from "../findings.ts";
 import { filters, limit, readSelection, stateFilter } from "../params.ts";
 
+type Format = (typeof FORMATS)[number];
+
 const ROWS_IN_A_CHAT = 20;
 /** Every format says this, and none needs to escape it. */
 const EXPORT_MARK = BOUNDARY.slice(0, BOUNDARY.indexOf("."));
 const FORMATS = ["markdown", "json", "html"] as const;
-const FORMATS_BY_ENDING: Record<string, (typeof FORMATS)[number]> = {
+const FORMATS_BY_ENDING: Record<string, Format> = {
   ".html": "html",
   ".htm": "html",
   ".json": "json",
@@ -41,7 +43,7 @@ export const exportStore = defineAction({
     ...filters,
   }),
   async run({ exportFormat: asked, reviewState: state = "all", limit, out, ...filters }, context) {
-    const exportFormat = asked ?? FORMATS_BY_ENDING[extname(out ?? "").toLowerCase()] ?? "markdown";
+    const exportFormat = asked ?? formatOf(out ?? "");
     const outPath = out && replaceable(outsideStore(out, context));
     const isForFile = out || (context.via === "cli" && (context.role === "person" || exportFormat === "html"));
     const rows = limit ?? (isForFile ? Number.POSITIVE_INFINITY : ROWS_IN_A_CHAT);
@@ -67,6 +69,13 @@ export const exportStore = defineAction({
   view: (details) =>
     "out" in details ? `Wrote ${details.out}. It stays on this machine until you send it.` : details.document,
 });
+
+function formatOf(path: string): Format {
+  const ending = extname(path).toLowerCase();
+  if (!/^\.(?:pdf|csv|docx|xlsx)$/.test(ending)) return FORMATS_BY_ENDING[ending] ?? "markdown";
+  const mend = ending === ".pdf" ? "Export to an .html file, and print that." : "End the name in .md, .json or .html.";
+  throw new VentError("usage", `There is no export to ${ending}. ${mend}`);
+}
 
 /** Each under its group's key, so that an import keeps merged vents together. */
 function ventsIn({ items }: Queue, { groups }: Selection): Promise<VentRecord[]> {
@@ -96,6 +105,7 @@ function outsideStore(given: string, context: Context): string {
 
 function replaceable(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw new VentError("refused", `${path} is a folder. Name a file, such as report.html.`);
   const isOurs = stats?.isFile() && (stats.size === 0 || readFileSync(path).includes(EXPORT_MARK));
   if (!stats || isOurs) return path;
   throw new VentError("refused", `${path} exists and is not an earlier export. Remove it, or choose another name.`);
