@@ -43,13 +43,11 @@ let patterns: RegExp[] | undefined;
 export function lintProblems(report: string, source: string): Problem[] {
   patterns ??= RULE_LINES.map((pattern) => new RegExp(pattern, "gm"));
   const messages = new Map<string, string | undefined>();
-  for (const pattern of patterns) {
-    for (const { groups = {} } of report.matchAll(pattern)) {
-      const { rule = "", message } = groups;
-      if (messages.size < MAX_RULES && !messages.has(rule)) messages.set(rule, message && gist(message));
-    }
-    // One line can fit two forms, and the earlier is the closer.
-    if (messages.size > 0) break;
+  // One line can fit two forms, and the earlier is the closer.
+  const form = patterns.find((pattern) => report.search(pattern) >= 0);
+  for (const { groups = {} } of form ? report.matchAll(form) : []) {
+    const { rule = "", message } = groups;
+    if (messages.size < MAX_RULES && !messages.has(rule)) messages.set(rule, message && gist(message));
   }
   const formatters = Object.keys(FORMATTERS).filter((name) => FORMATTERS[name]?.test(report));
   return [

@@ -13,13 +13,13 @@ const TROUBLE_WORDS = new RegExp(
 );
 /** Starting at a colon makes this four times as fast as a search for words. */
 const TROUBLE_AT_COLON = new RegExp(
-  `:(?:${joined(
-    /(?<=(?:fatal|rror(?:\[\w+\])?|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined):)[ \n\\]/,
+  `:(?=[ \\d\\n\\\\:]|$)(?:${joined(
+    /(?<=(?:fatal|rror|rror\[E\d{4}\]|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined):)/,
     / (?:[Nn]o (?:such|module|matches)|(?:command )?[Nn]ot [Ff]ound|[Pp]ermission d|[Oo]peration not|[Rr]ead-only|The term)/,
     / (?:illegal |invalid o|unknown [op]|unrecognized |[Cc]annot [af]|build constr|\*\*\* No|error [A-Z]|1: \\?"|remove |=+ not)/,
     // The reports of linters.
-    /(?<=\.\w+:)\d+:(?:\d+(?:[: \n\\]|$)|\d*:? [A-Z]+[\d:])|(?<=\d:)\d+ +(?:error|warning)|:(?<=clippy::)/,
-    /(?<=(?:SC\d{4} \(\w+\)|Diff in \S+|\* [a-z]+):)/,
+    /\d+(?::\d+(?:[: \n\\]|$)(?<=\.[a-z]+:\d+:\d+\W?)|:\d*:? [A-Z]+[\d:]| +(?:error|warning)|:(?<=\.rs:\d+:))/,
+    /:(?<=clippy::)| \d+(?<=\* [a-z]+: \d+)|(?<=SC\d{4} \(\w+\):)/,
   )})`,
 );
 
