@@ -39,7 +39,11 @@ rmSync(join(root, "dist"), { recursive: true, force: true });
 const [core] = await Promise.all([
   build({
     ...common,
-    entryPoints: { core: "src/interfaces/launch/core.ts", hooks: "src/interfaces/hook/hooks.ts" },
+    entryPoints: {
+      core: "src/interfaces/launch/core.ts",
+      hooks: "src/interfaces/hook/hooks.ts",
+      "thread-main": "src/findings/logs/thread-main.ts",
+    },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     mainFields: ["module", "main"],
@@ -47,6 +51,7 @@ const [core] = await Promise.all([
     plugins: [politeLockfile, quietStdEnv],
     // Each runs as a plain script, which cannot import.
     supported: { "dynamic-import": false },
+    define: { "import.meta.filename": "__filename" },
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,

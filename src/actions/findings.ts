@@ -1,11 +1,12 @@
 // How actions get at findings: a scan, a finding by its id, and the group that a decision on a finding makes.
 import { existsSync } from "node:fs";
 import type { Finding } from "../findings/finding.ts";
-import type { History, LogSearch, ScanProgress, Summaries } from "../findings/history.ts";
+import type { History } from "../findings/history.ts";
+import type { LogSearch, Summaries } from "../findings/logs/summaries.ts";
+import type { ScanProgress } from "../findings/logs/threads.ts";
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
 import { projectTest, sinceTime } from "../ledger/filters.ts";
 import type { Vent } from "../ledger/vent.ts";
-import { keepingEnvironment } from "../membrane/secrets/environment.ts";
 import { deriveKey } from "../model/keys.ts";
 import { fieldsOf, optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
 import { SOURCES } from "../model/vocabulary.ts";
@@ -172,15 +173,13 @@ async function readLogs(
   onSummaries?: LogSearch["onSummaries"],
 ): Promise<{ roots: string[]; summaries: Summaries; history: History }> {
   const { existingRoots, usualFolders } = await import("../findings/logs/log-files.ts");
-  const { readSummaries } = await import("../findings/history.ts");
+  const { readSummaries } = await import("../findings/logs/summaries.ts");
   const { saveEvidence, watchedFixes } = await import("../findings/evidence.ts");
   const { db, env, signal, progress } = context;
   const { storeDir } = db.store.paths;
   const roots = existingRoots(request.paths.length > 0 ? request.paths : usualFolders(env));
   const onProgress = progress && ((done: ScanProgress) => progress(scanProgress(done)));
-  const summaries = await keepingEnvironment(() =>
-    readSummaries({ roots, storeDir, env, signal, onProgress, onSummaries }),
-  ).catch((error) => {
+  const summaries = await readSummaries({ roots, storeDir, env, signal, onProgress, onSummaries }).catch((error) => {
     throw signal?.aborted ? new VentError("refused", "The scan was cancelled.") : error;
   });
   const history = await historyFrom(summaries.underRoots, request, context);

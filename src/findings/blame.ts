@@ -1,6 +1,7 @@
 // The line of an instruction file that tells agents to do the failing thing.
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { AGENTS } from "../agents/table.ts";
 import { clean } from "../membrane/text.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { expandHome } from "../support/paths.ts";
@@ -21,19 +22,8 @@ interface InstructionLine extends Cause {
   code: string[];
 }
 
-const TOP_FILES = /^(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.\w+)?\.md|\.cursorrules)$/i;
-const OTHER_FILES = [".claude/CLAUDE.md", ".github/copilot-instructions.md"];
-const FOLDERS = [
-  ".claude/rules",
-  ".cursor/rules",
-  ".claude/skills",
-  ".agents/skills",
-  ".codex/skills",
-  ".pi/skills",
-  ".gemini/skills",
-  ".claude/commands",
-  ".claude/agents",
-];
+/** Files, and folders of them. */
+const INSTRUCTION_PATHS = ["AGENTS.md", ...AGENTS.flatMap((agent) => agent.instructionPaths ?? []), ".agents/skills"];
 const MAX_FILES = 300;
 const MAX_FILE_BYTES = 1 << 20;
 const MAX_TEXT = 200;
@@ -75,11 +65,11 @@ export class Instructions {
 
   private read(folder: string): InstructionLine[] {
     const { root } = this;
-    const paths = new Set([
-      ...namesIn(folder).flatMap((name) => (TOP_FILES.test(name) ? join(folder, name) : [])),
-      ...OTHER_FILES.map((name) => join(folder, name)),
-      ...FOLDERS.flatMap((name) => markdownIn(join(folder, name))),
-    ]);
+    // Systems that ignore letter case let agents read `Agents.md` too.
+    const spelled = (name: string): string => names.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
+    const names = namesIn(folder);
+    const listed = INSTRUCTION_PATHS.map((name) => join(folder, spelled(name)));
+    const paths = new Set([...listed, ...listed.flatMap(markdownIn)]);
     const lines: InstructionLine[] = [];
     const read = new Set<string>();
     // Imports join the set while it is walked.

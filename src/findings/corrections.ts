@@ -16,9 +16,9 @@ import {
   subjectOf,
   toolName,
 } from "./command.ts";
-import type { Change, Problem } from "./kinds.ts";
+import type { Problem, RetryChange } from "./kinds.ts";
 
-export interface Vote extends Change {
+export interface Vote extends RetryChange {
   /** The failed tool itself proposed it, so one session is enough. */
   isSuggested?: boolean;
 }
@@ -160,7 +160,7 @@ export class Attempt {
 }
 
 /** The change that most sessions made, if at least two did and no other comes close. */
-export function agreedChange(votes: readonly { session: unknown; vote: Vote }[]): Change | undefined {
+export function agreedChange(votes: readonly { session: unknown; vote: Vote }[]): RetryChange | undefined {
   const tallies = new Map<string, Tally>();
   for (const { session, vote } of votes) {
     const tally = getOrCreate(tallies, `${vote.from}\n${vote.to}`, () => ({ vote, sessions: new Set() }));

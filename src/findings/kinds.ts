@@ -52,7 +52,7 @@ export interface Problem {
 }
 
 /** What a later call changed, and so got through. An empty `from` adds a word, and an empty `to` drops one. */
-export interface Change {
+export interface RetryChange {
   /** Unless given, it is a change of words. Else `to` is another path, a command to run first, a folder to run in or a tool's argument. */
   kind?: "path" | "first" | "folder" | "argument";
   from: string;
@@ -63,7 +63,7 @@ export interface Facts extends Problem {
   /** Commonest first. */
   subjects: string[];
   quotes: string[];
-  change?: Change;
+  change?: RetryChange;
   /** The folder below the project's root in which every one of the failures happened. */
   folder?: string;
 }
@@ -98,7 +98,7 @@ export interface Kind extends KindWording {
   /** Its retries teach nothing, so a scan does not look for them. */
   skipsRetries?: boolean;
   /** Whether a retry's change can be what mended it. Unless given, any can. */
-  isMendedBy?(change: Change): boolean;
+  isMendedBy?(change: RetryChange): boolean;
   /** The correction that comes with the kind itself. */
   correction?(facts: Facts): string | undefined;
 }
@@ -367,7 +367,7 @@ export const KINDS: Record<KindName, Kind> = {
 };
 
 /** What to do about it, as the end of a sentence. `named` is what the sentence has named already. */
-export function remedy({ kind, from, to }: Change, named?: string): string {
+export function remedy({ kind, from, to }: RetryChange, named?: string): string {
   if (kind === "first") return `run \`${to}\` first`;
   if (kind === "folder") return to === "." ? "run it in the project's root" : `run it in \`${to}/\``;
   if (kind === "argument") return `call it with \`${to}\``;

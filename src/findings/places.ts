@@ -41,7 +41,7 @@ export function placeOnDisk(folder: string): Place | undefined {
   return { project: projectOf(folder), root: mainFolderOf(folder) === folder ? worktree : folder, checkout: worktree };
 }
 
-export class Places {
+export class PlaceFinder {
   private readonly onDisk = new Map<string, Place | null>();
   private readonly placed = new Map<string, Place>();
   /** What is known of the folders that are not here, by their name. Another person's clone usually has the same one. */

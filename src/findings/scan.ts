@@ -6,8 +6,9 @@ import { countOf, getOrCreate } from "../support/collections.ts";
 import { forEachYielding, mapYielding } from "../support/event-loop.ts";
 import { Describer, type Finding, findingId } from "./finding.ts";
 import { byFrequency, type Gathered, gather, type Slip } from "./gather.ts";
-import type { History, Summaries } from "./history.ts";
+import type { History } from "./history.ts";
 import { KINDS } from "./kinds.ts";
+import type { Summaries } from "./logs/summaries.ts";
 
 export interface ScanFilter {
   /** Epoch milliseconds. Earlier failures are left out. */

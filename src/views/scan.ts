@@ -1,6 +1,6 @@
 import { AGENTS } from "../agents/table.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { ScanProgress } from "../findings/history.ts";
+import type { ScanProgress } from "../findings/logs/threads.ts";
 import type { FileCounts, FindingCounts } from "../findings/scan.ts";
 import type { Filters } from "../ledger/filters.ts";
 import { visible } from "../membrane/text.ts";

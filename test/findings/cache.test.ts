@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, rmSync, utimesSync, writeFileSync } from 
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { generateLogs } from "../../scripts/support/generated-logs.ts";
 import { claudeLog, codexLog, jsonl, piLog } from "../../scripts/support/logs.ts";
 import { testStore } from "../support/store.ts";
 import { tempDir } from "../support/temp.ts";
@@ -57,6 +58,18 @@ test("a scan from the cache equals a scan from nothing, while logs grow, fork an
     }
   });
   await fc.assert(property, { seed: 13, numRuns: 30 });
+}, 120_000);
+
+test("logs read on two threads give what they give on one", async () => {
+  const logs = tempDir();
+  const piecemeal = testStore();
+  for (const seed of [1, 2]) {
+    generateLogs(join(logs, `${seed}`), 40e6, seed);
+    await piecemeal.say(`scan ${join(logs, `${seed}`)}`);
+  }
+  const atOnce = comparable(await testStore().say(`scan ${logs} 50`));
+  expect(atOnce.findings).toHaveLength(50);
+  expect(atOnce).toEqual(comparable(await piecemeal.say(`scan ${logs} 50`)));
 }, 120_000);
 
 test("a second scan reads only the logs that changed", async () => {

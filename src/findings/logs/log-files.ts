@@ -1,7 +1,6 @@
 // Which files to read.
 import { accessSync, constants, readdirSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
-import type { Agent } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/table.ts";
 import { optionalPath } from "../../model/vent-record.ts";
 import { unique } from "../../support/collections.ts";
@@ -15,8 +14,8 @@ export interface LogFile {
   modifiedAt: number;
   inode: number;
   isCompressed: boolean;
-  /** Who may have written it, the owner of its folder first. */
-  agents: readonly Agent[];
+  /** The agent in whose folder it lies. Several agents may share a format. */
+  owner?: string;
 }
 
 export interface SkippedFile {
@@ -60,7 +59,7 @@ export async function findLogs(
   pause: () => Promise<void>,
 ): Promise<{ files: LogFile[]; skipped: SkippedFile[] }> {
   const owners = AGENTS.flatMap((agent) =>
-    (agent.logs?.folders(env) ?? []).map((folder) => ({ folder, agents: [agent, ...AGENTS] })),
+    (agent.logs?.folders(env) ?? []).map((folder) => ({ folder, name: agent.name })),
   );
   const files: LogFile[] = [];
   const skipped: SkippedFile[] = [];
@@ -72,7 +71,7 @@ export async function findLogs(
     visited.add(path);
     const stats = statSync(path);
     if (stats.isFile() && stats.size > 0) {
-      const agents = owners.find(({ folder }) => path.startsWith(folder))?.agents ?? AGENTS;
+      const owner = owners.find(({ folder }) => path.startsWith(folder))?.name;
       const { size, mtimeMs: modifiedAt, ino: inode } = stats;
       files.push({
         id: sha256(path).slice(0, 16),
@@ -81,7 +80,7 @@ export async function findLogs(
         modifiedAt,
         inode,
         isCompressed: /\.zst$/i.test(path),
-        agents,
+        owner,
       });
     }
     return stats.isDirectory();

@@ -1,7 +1,7 @@
 // One log file as all that a scan needs of it. Summaries are what the cache holds, so each depends on its own file alone.
 import { closeSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
-import { agentNamed } from "../../agents/table.ts";
+import { AGENTS, agentNamed } from "../../agents/table.ts";
 import { optionalPath } from "../../model/vent-record.ts";
 import { errorText, systemCode, VentError } from "../../support/errors.ts";
 import { openForReading } from "../../support/files.ts";
@@ -60,7 +60,7 @@ const RESUMED_FROM_BYTES = 4 << 20;
 const SEAL_BYTES = 4096;
 const TIME = /"(?:timestamp|startTime)": ?"([^"]{20,40})"/g;
 
-export const UNKNOWN_FORMAT = "in no known format";
+const UNKNOWN_FORMAT = "in no known format";
 
 export function stampOf({ size, modifiedAt }: LogFile): string {
   return `${RULES} ${size} ${modifiedAt}`;
@@ -112,7 +112,7 @@ async function read(
   const { checkpoint: saved } = earlier ?? {};
   const resumed = saved && saved.offset < bytes.size && saved.seal === sealAt(saved.offset) ? saved : undefined;
   const before = resumed && earlier;
-  const reader = new LogReader(bytes, file.path, file.agents);
+  const reader = new LogReader(bytes, file.path, [agentNamed(file.owner) ?? [], AGENTS].flat());
   if (before) reader.resume(agentNamed(before.agent), { id: before.session, cwd: before.cwd }, resumed.unreadableLines);
   const recorder = new FailureRecorder(reader, before?.failures.slice(0, resumed?.failures));
 
