@@ -4,16 +4,10 @@ import { commandPrinter } from "../../grammar/commands.ts";
 import { projectName } from "../../ledger/projects.ts";
 import type { ReportedGroup } from "../../ledger/report.ts";
 import { counted, day, duration, number } from "../format.ts";
-import type { Row } from "../rows.ts";
 import type { Tone } from "../style.ts";
 import { type Content, html, type Markup } from "./html.ts";
+import { hasRuleToApprove, type ListedRow } from "./listed-rows.ts";
 import { dotted, filterLink, portion, prose } from "./parts.ts";
-
-export interface ListedRow extends Row {
-  detail?: ReportedGroup;
-  /** Costliest first. A group may hold several. */
-  findings: Finding[];
-}
 
 type Definition = [name: string, value: Content];
 
@@ -93,11 +87,12 @@ function vents({ group, samples, proposals, totals }: ReportedGroup): Content {
   return part(`${counted(group.count, "vent")}${cut ? `: the latest ${cut} wordings` : ""}`, cards);
 }
 
-function facts({ shortId, group, finding, cost, sessions, lastSeen }: ListedRow): Content {
+function facts(row: ListedRow): Content {
+  const { shortId, group, finding, cost, sessions, lastSeen } = row;
   const [first, last] = [day(group?.firstSeen ?? finding?.firstSeen), day(lastSeen)];
   const links = (name: string, values: readonly string[] = []): Content =>
     values.length > 0 && values.map((value, index) => [index > 0 && ", ", filterLink(name, value)]);
-  const approve = finding?.rule && !group?.approvedWorkaround;
+  const approve = finding && hasRuleToApprove(row);
   const next = approve ? command("workaround", "approve", finding.id, `from=${finding.id}`) : command("show", shortId);
   return definitions([
     ["seen", first === last ? first : `${first} to ${last}`],

@@ -4,16 +4,15 @@ import type { Finding } from "../../findings/finding.ts";
 import { filterWords } from "../../ledger/filters.ts";
 import type { Report, ReportedFix } from "../../ledger/report.ts";
 import { BOUNDARY } from "../../model/vocabulary.ts";
-import { countOf, getOrCreate } from "../../support/collections.ts";
+import { countOf, unique } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { counted, day, duration, number } from "../format.ts";
-import { rowOfFinding, rowOfGroup, rowOrder } from "../rows.ts";
 import { period, severityLegend, timelineChart } from "./charts.ts";
-import type { ListedRow } from "./detail.ts";
 import { fixList, inFixOrder, verdictCounts } from "./fixes.ts";
 import { type Content, html, Markup } from "./html.ts";
+import { hasRuleToApprove, isOpen, type ListedRow, listedRows } from "./listed-rows.ts";
 import { card, filterLink } from "./parts.ts";
-import { breakdowns, hasRuleToApprove, isOpen, problemList } from "./problems.ts";
+import { breakdowns, problemList } from "./problems.ts";
 import { SCRIPT } from "./script.ts";
 import { STYLESHEET } from "./stylesheet.ts";
 
@@ -30,12 +29,13 @@ export interface ReportData extends Report {
   limit: number;
 }
 
+const FETCH_NOTHING = "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'";
 const TITLE = "Agent friction report";
 
 export function reportPage(report: ReportData): string {
   const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-  const policy = `default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; style-src ${hashOf(STYLESHEET)}; script-src ${hashOf(SCRIPT)}`;
-  const rows = rowsOf(report);
+  const policy = `${FETCH_NOTHING}; style-src ${hashOf(STYLESHEET)}; script-src ${hashOf(SCRIPT)}`;
+  const rows = listedRows(report.groups, report.groupedFindings, report.otherFindings);
   // The empty icon spares a request for one.
   return html`<!doctype html>
     <html lang="en">
@@ -54,29 +54,6 @@ export function reportPage(report: ReportData): string {
       ${rows.length > 0 && html`<script>${new Markup(SCRIPT)}</script>`}
     </body>
     </html>`.source;
-}
-
-/** Groups and findings in one order, before the list is cut. */
-function rowsOf({ groups, groupedFindings, otherFindings }: ReportData): ListedRow[] {
-  const findingsByKey = new Map<string | undefined, Finding[]>();
-  for (const finding of groupedFindings) getOrCreate(findingsByKey, finding.recurrenceKey, () => []).push(finding);
-  const byCost = rowOrder("cost");
-  return [
-    ...groups.map((detail) => {
-      const findings = findingsByKey.get(detail.group.recurrenceKey) ?? [];
-      // A group's own dates stop at the day on which it was made from a finding.
-      const [lastSeen = ""] = [detail.group, ...findings]
-        .map((each) => each.lastSeen)
-        .sort((a, b) => timeOf(b) - timeOf(a));
-      return { ...rowOfGroup(detail.group, findings[0]), lastSeen, detail, findings };
-    }),
-    ...otherFindings.map((finding) => ({
-      ...rowOfFinding(finding),
-      reviewState: finding.state ?? "new",
-      flag: finding.flag,
-      findings: [finding],
-    })),
-  ].sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)) || byCost(a, b));
 }
 
 function header({ scope, stateFilter, totals, sessions, unreadableFiles }: ReportData): Markup {
@@ -131,7 +108,7 @@ function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[])
   const open = totals.open + countOf(findings, isOpen);
   const closed = totals.groups + findings.length - open;
   const rules = countOf(rows, hasRuleToApprove);
-  const blamed = countOf(rows, ({ finding }) => finding?.cause !== undefined);
+  const blamed = unique(rows.flatMap(({ finding: { cause } = {} }) => (cause ? JSON.stringify(cause) : []))).length;
   const tile = (name: string, value: Content, remark: Content): Markup =>
     html`<div class="card"><dt>${name}</dt> <dd>${value || "–"}</dd> <dd>${remark}</dd></div>`;
   return html`<dl class="totals">

@@ -1,5 +1,3 @@
-// The report's one list of groups and findings, with the controls that narrow it.
-import { isClosed } from "../../ledger/flags.ts";
 import type { Count } from "../../ledger/selection.ts";
 import { facet } from "../../membrane/names.ts";
 import { mapValues, unique } from "../../support/collections.ts";
@@ -8,8 +6,9 @@ import { ago, counted, estimate, number } from "../format.ts";
 import { stateCell } from "../parts.ts";
 import { VERDICT_TONES, verdictLabel } from "../verdict.ts";
 import { shareChart, trendChart } from "./charts.ts";
-import { type ListedRow, problemDetail } from "./detail.ts";
+import { problemDetail } from "./detail.ts";
 import { type Content, html, type Markup } from "./html.ts";
+import { hasRuleToApprove, isOpen, type ListedRow } from "./listed-rows.ts";
 import { badgeClass, card, filterLink, portion, prose } from "./parts.ts";
 
 /** What the list can be filtered by, and the values that a row has for each. */
@@ -32,16 +31,9 @@ const FILTERS = {
 type FilterName = keyof typeof FILTERS;
 
 const BREAKDOWNS = { project: "Projects", category: "Categories", tool: "Tools" } as const;
+const RANKING = "Cost is time lost plus 10 min a session; severe and recent ones rank higher";
 const BREAKDOWN_ROWS = 8;
 const PROJECTS_NAMED = 3;
-
-export function isOpen({ reviewState, flag }: ListedRow): boolean {
-  return !isClosed(reviewState) || flag !== undefined;
-}
-
-export function hasRuleToApprove(row: ListedRow): boolean {
-  return isOpen(row) && row.finding?.rule !== undefined && row.group?.approvedWorkaround === undefined;
-}
 
 /** `total` is how many pass the export's filters; `rows` may be fewer. */
 export function problemList(rows: readonly ListedRow[], total: number, now: number): Markup {
@@ -50,7 +42,7 @@ export function problemList(rows: readonly ListedRow[], total: number, now: numb
   return card(
     "problems",
     "Problems",
-    html`<p><span id="count" role="status">${counted(rows.length, "problem")}</span>. Cost is time lost plus 10 min a session; severe and recent ones rank higher</p>`,
+    html`<p><span id="count" role="status">${counted(rows.length, "problem")}</span>. ${RANKING}</p>`,
     html`${cut && html`<p class="notice">${leftOut}</p>`}
       <div class="toolbar">${controls(rows)}
       <div class="columns" aria-hidden="true"><span class="figures">
@@ -136,8 +128,9 @@ function labels(row: ListedRow, now: number): Content[] {
 }
 
 function figures({ group, finding, cost, timesHit, sessions, lastSeen, flag }: ListedRow, now: number): Markup {
-  const chart = finding
-    ? html`<span class="rate">${shareChart(finding.sessions / finding.sessionsSinceFirst)}${Math.ceil((100 * finding.sessions) / finding.sessionsSinceFirst)}% of sessions</span>`
+  const share = finding && finding.sessions / finding.sessionsSinceFirst;
+  const chart = share
+    ? html`<span class="rate">${shareChart(share)}${share < 0.01 ? "<1" : number(100 * share)}% of sessions</span>`
     : trendChart(group?.trend ?? []);
   const figure = (count: number, noun: string): Markup =>
     html`<span>${number(count)}<small> ${count === 1 ? noun : `${noun}s`}</small></span>`;

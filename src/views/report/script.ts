@@ -75,5 +75,11 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   form.elements.q.focus();
 });
+// The stylesheet prints closed rows open, but only in browsers that know ::details-content.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details:not([open])");
+  for (const element of closed) element.open = true;
+  addEventListener("afterprint", () => closed.forEach((element) => (element.open = false)), { once: true });
+});
 form.hidden = false;
 `;
