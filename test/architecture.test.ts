@@ -101,6 +101,7 @@ test("outside the store, only these may write a file or start a program", () => 
     /^src\/support\/(?:files|lines)\.ts$/,
     /^src\/agents\/.*setup/, // other programs' settings
     /^src\/exchange\/channels\/(?:deliver|sender)\.ts$/, // the file sinks, and the process that sends copies
+    /^src\/exchange\/sync\/git-remote\.ts$/, // runs git
     /^src\/actions\/share\//, // files that a person asked for
     /^src\/interfaces\/(?:print|launch\/load-bundle)\.ts$/, // the terminal, and the code cache
   ];

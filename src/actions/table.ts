@@ -21,6 +21,7 @@ import { preview, record } from "./record/record.ts";
 import { draft } from "./share/draft.ts";
 import { exportStore } from "./share/export.ts";
 import { publishWorkarounds } from "./share/publish.ts";
+import { addRemote, removeRemote, sync } from "./share/sync.ts";
 
 /** Every action, in the order of `help`. The interfaces, help and completion all derive from this. */
 export const ACTIONS: readonly Action[] = [
@@ -60,6 +61,9 @@ export const ACTIONS: readonly Action[] = [
   draft,
   publishWorkarounds,
   exportStore,
+  sync,
+  addRemote,
+  removeRemote,
   retentionCandidates,
   retentionPreview,
   archive,

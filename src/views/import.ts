@@ -7,7 +7,7 @@ import { counted, number } from "./format.ts";
 import { lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 
-const PROJECTS_SHOWN = 5;
+const NAMES_SHOWN = 5;
 
 const LEFT_OUT: Record<keyof LeftOut, (count: number) => string> = {
   otherKinds: (count) => `${counted(count, "entry", "entries")} of a kind that is no vent`,
@@ -25,12 +25,13 @@ export function importView(result: ImportedPath, style: Style): string {
     skipped > 0 && `${number(skipped)} skipped as already known`,
     unreadableCount > 0 && `${number(unreadableCount)} unreadable`,
   ].filter(Boolean);
+  const projects = unique(result.projects.map(projectName));
   const leftOut = Object.entries(result.leftOut).flatMap(([reason, count]) =>
     count > 0 ? LEFT_OUT[reason as keyof LeftOut](count) : [],
   );
   return lines(
     `Imported ${counted(imported, "vent")} from ${visible(result.path)} (${result.format})${facts.map((fact) => `; ${fact}`).join("")}.`,
-    projectsLine(result.projects),
+    projects.length > 0 && `${projects.length > 1 ? "Projects" : "Project"}: ${firstNames(projects)}.`,
     arrivedClosed > 0 && `Already resolved or dismissed: ${counted(arrivedClosed, "vent")}.`,
     undated > 0 && `${counted(undated, "vent")} had no date, and got that of the file.`,
     leftOut.length > 0 && `Left out: ${leftOut.join("; ")}.`,
@@ -59,9 +60,7 @@ export function closedLines(closed: readonly ClosedGroup[], { paint }: Style): s
   ];
 }
 
-function projectsLine(projects: readonly string[]): string | false {
-  const names = unique(projects.map(projectName));
-  const rest = names.length > PROJECTS_SHOWN ? ` and ${number(names.length - PROJECTS_SHOWN)} more` : "";
-  const label = names.length > 1 ? "Projects" : "Project";
-  return names.length > 0 && `${label}: ${names.slice(0, PROJECTS_SHOWN).join(", ")}${rest}.`;
+export function firstNames(names: readonly string[]): string {
+  const rest = names.length > NAMES_SHOWN ? ` and ${number(names.length - NAMES_SHOWN)} more` : "";
+  return `${names.slice(0, NAMES_SHOWN).join(", ")}${rest}`;
 }

@@ -91,15 +91,57 @@ test("an undated list gets the file's date, and imports once although that chang
   expect(other.lines()[0].createdAt).toBe("2001-09-09T01:46:40.000Z");
 });
 
-test("a JSON export gives its groups, with their counts and states, and nothing to its own store", async () => {
+test("a JSON export gives its vents, with their groups' states and titles, and nothing to its own store", async () => {
   const [theirs, ours] = [originalStore(), testStore()];
   const file = join(tempDir(), "export.json");
+  await theirs.say("title bug:seed The seed is stale");
   await theirs.say(`export json all 100 out=${file}`);
-  await ours.say(`import ${file}`);
+  expect((await ours.say(`import ${file}`)).imported).toBe(36);
+  expect(ours.lines("review-events.jsonl").filter(({ title }) => title)).toHaveLength(1);
   const facts = async (store) =>
     (await groupsOf(store)).map((each) => [each.recurrenceKey, each.timesHit, each.reviewState, each.title]).sort();
   expect(await facts(ours)).toEqual(await facts(theirs));
   expect(await theirs.say(`import ${file}`)).toMatchObject({ imported: 0, decisions: 0 });
+});
+
+test("an export that lists only groups gives one vent for each, with its counts", async () => {
+  const [theirs, ours] = [originalStore(), testStore()];
+  const { vents, ...groupsOnly } = JSON.parse((await theirs.say("export json all 100")).document);
+  put(ours, "export.json", JSON.stringify(groupsOnly));
+  const { imported, leftOut } = await ours.say("import export.json");
+  expect(imported + leftOut.onlyCounted).toBe(vents.length);
+  const facts = async (store) =>
+    (await groupsOf(store)).map((each) => [each.recurrenceKey, each.timesHit, each.reviewState]).sort();
+  expect(await facts(ours)).toEqual(await facts(theirs));
+});
+
+test("what was erased comes back neither from its log nor from a copy of the store", async () => {
+  const [store, copy] = [testStore(), testStore()];
+  put(store, "PAPERCUTS.md", "- [x] 2026-09-10 Deploy fails with the zebra passphrase");
+  await store.say("import .");
+  cpSync(store.dir, copy.dir, { recursive: true });
+  const { id, recurrenceKey } = store.lines()[0];
+  await copy.say(`ack ${recurrenceKey}`);
+  await store.say(`erase ${id} apply`);
+  for (const path of [".", copy.dir]) expect((await store.say(`import ${path}`)).imported).toBe(0);
+  expect(store.text() + store.text("review-events.jsonl")).not.toContain("zebra");
+});
+
+test("notes with our field names keep their projects, and their repeats are joined", async () => {
+  const store = testStore();
+  const notes = [
+    { summary: "pnpm is not installed in the sandbox", evidence: "Exit 127", project: "shop" },
+    { summary: "The sandbox has no pnpm installed", createdAt: "2026-09-10", project: "shop" },
+  ];
+  put(store, "notes.jsonl", jsonl(...notes));
+  expect(await store.say("import notes.jsonl")).toMatchObject({ joined: 1, undated: 1, projects: [store.cwd] });
+  expect(store.lines()[0].evidence).toBe("Exit 127");
+});
+
+test("an agent's session log is refused, although it has summaries", async () => {
+  const store = testStore();
+  put(store, "session.jsonl", jsonl({ type: "summary", summary: "Fix the login page", leafUuid: "a" }));
+  await expect(store.say("import session.jsonl")).rejects.toThrow("no entries that can be imported");
 });
 
 test("what is left out is counted", async () => {

@@ -3,33 +3,44 @@ import { messageOf } from "../../model/message.ts";
 import type { StoredVent, VentRecord } from "../../model/vent-record.ts";
 import { fieldsOf, ventRecord } from "../../model/vent-record.ts";
 import { SOURCES } from "../../model/vocabulary.ts";
-import { backupFiles, readBackup, ventOn } from "../../store/backup.ts";
+import { backupFiles, readBackupIfSound, ventsInBackup } from "../../store/backup.ts";
 import type { Store } from "../../store/store.ts";
 import { getOrCreate } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { HOUR, MINUTE, timeOf } from "../../support/time.ts";
 
-/** Appends the records that the store neither has nor has archived, under their own id or a twin's. */
-export async function addVents(
-  records: readonly VentRecord[],
-  store: Store,
-  writer: Writer,
-): Promise<{ added: VentRecord[]; twins: Map<string, string> }> {
+export interface NewVents {
+  added: VentRecord[];
+  /** By the id of a record that was passed over: the id under which the store has that vent. */
+  twins: Map<string, string>;
+}
+
+export async function addVents(records: readonly VentRecord[], store: Store, writer: Writer): Promise<NewVents> {
+  const result = await newVents(records, store);
+  await assertRoomFor(result.added, store);
+  await writer.append(store.logs.vents, result.added);
+  return result;
+}
+
+/** The records that the store neither has nor has archived or erased, under their own id or a twin's. */
+export async function newVents(records: readonly VentRecord[], store: Store): Promise<NewVents> {
   const seen = store.archivedIds();
+  const wasErased = store.erasedVents();
   const unseen: VentRecord[] = [];
   await forEachYielding(records, (record) => {
-    if (!seen.has(record.id) && !store.logs.vents.contents.has(record.id)) unseen.push(record);
+    if (!seen.has(record.id) && !store.logs.vents.contents.has(record.id) && !wasErased(record)) unseen.push(record);
     seen.add(record.id);
   });
   const twins = await findTwins(unseen, store);
-  const added = unseen.filter(({ id }) => !twins.has(id));
+  return { added: unseen.filter(({ id }) => !twins.has(id)), twins };
+}
+
+export async function assertRoomFor(records: readonly VentRecord[], store: Store): Promise<void> {
   let bytes = 0;
-  await forEachYielding(added, (record) => {
+  await forEachYielding(records, (record) => {
     bytes += Buffer.byteLength(JSON.stringify(record)) + 1;
   });
   store.assertRoom(bytes);
-  await writer.append(store.logs.vents, added);
-  return { added, twins };
 }
 
 // A vent that a sink sent out and the entry that was imported from that sink's file are one vent under two ids.
@@ -41,7 +52,7 @@ const ZONE_STEP_MINUTES = 15;
 
 type Side = "sent" | "imported";
 
-/** The id of each record that has a twin in the store or its backups, with the twin's. No vent is the twin of two. */
+/** The id of each record that has a twin here or among the records, with the twin's. No vent is the twin of two. */
 async function findTwins(records: readonly VentRecord[], store: Store): Promise<Map<string, string>> {
   const waiting = new Map<string, VentRecord[]>();
   const wanted = new Set<Side>();
@@ -55,16 +66,18 @@ async function findTwins(records: readonly VentRecord[], store: Store): Promise<
 
   const twins = new Map<string, string>();
   if (wanted.size === 0) return twins;
-  await eachVentEverKept(store, (fields) => {
+  const pair = (fields: StoredVent): void => {
     const side = sideOf(fields);
-    if (!side || !wanted.has(side)) return;
+    if (!side || !wanted.has(side) || twins.has(fields.id)) return;
     const ours = ventRecord(fields);
     const alike = waiting.get(likeness(ours, side)) ?? [];
     const at = alike.findIndex(
       ({ createdAt }) => Math.abs(timeOf(createdAt) - timeOf(ours.createdAt)) < MAX_ZONE_GAP + MINUTE,
     );
     if (at >= 0) for (const { id } of alike.splice(at, 1)) twins.set(id, ours.id);
-  });
+  };
+  await eachVentEverKept(store, pair);
+  await forEachYielding(records, (record) => sideOf(record) === "sent" && pair(record));
   return twins;
 }
 
@@ -84,11 +97,8 @@ async function eachVentEverKept(store: Store, visit: (fields: StoredVent) => voi
   const { contents } = store.logs.vents;
   await forEachYielding(contents.entries, visit);
   for (const path of backupFiles(store.paths.backupDir)) {
-    // A damaged backup is doctor's to report; it must not stop an import.
-    const backup = await readBackup(path).catch(() => undefined);
-    await forEachYielding(backup?.lines ?? [], (line) => {
-      const fields = ventOn(line);
-      if (fields && !contents.has(fields.id)) visit(fields);
-    });
+    const backup = await readBackupIfSound(path);
+    if (backup)
+      await forEachYielding(await ventsInBackup(backup), (fields) => !contents.has(fields.id) && visit(fields));
   }
 }

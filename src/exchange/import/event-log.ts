@@ -1,6 +1,7 @@
-// Logs with one JSON object a line: vent-mcp's vents.jsonl, .papercuts.jsonl and its successor .blotter.jsonl.
-import { type Fields, fieldsOf } from "../../model/vent-record.ts";
-import { withoutUndefined } from "../../support/collections.ts";
+// Logs with one JSON object a line: vent-mcp's vents.jsonl, .papercuts.jsonl and its successor .blotter.jsonl,
+// and notes that a script wrote with the names of our own fields.
+import { type Fields, fieldsOf, TEXT_LIMITS } from "../../model/vent-record.ts";
+import { mapValues, withoutUndefined } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { leadingDate } from "./dates.ts";
 import { closedState, datesOf, type PeerEntry, type PeerFile, severityAndTags, timeIn } from "./peer-entry.ts";
@@ -8,6 +9,7 @@ import { closedState, datesOf, type PeerEntry, type PeerFile, severityAndTags, t
 const KEYS = {
   "vent-mcp": { time: "timestamp", text: "message" },
   papercuts: { time: "ts", text: "text" },
+  notes: { time: "createdAt", text: "summary" },
 } as const;
 
 type Format = keyof typeof KEYS;
@@ -16,7 +18,9 @@ type Format = keyof typeof KEYS;
 export function eventFormat(line: string): Format | undefined {
   const fields = parseObject(line) ?? {};
   if ("kind" in fields && "ts" in fields) return "papercuts";
-  // Agents' session logs have `timestamp` and `message` too, but their message is an object.
+  // Agents' session logs have lines with a summary too, and say their type.
+  if (typeof fields.summary === "string" && !("type" in fields)) return "notes";
+  // They also have `timestamp` and `message`, but their message is an object.
   return "id" in fields && "timestamp" in fields && typeof fields.message === "string" ? "vent-mcp" : undefined;
 }
 
@@ -59,8 +63,9 @@ function toEntry(fields: Fields, format: Format, line: number): PeerEntry | stri
   if (!text) return `no text in "${keys.text}"`;
   const date = leadingDate(textOf(fields[keys.time]) ?? "");
   if (date && "problem" in date) return date.problem;
-  if (!date || date.rest) return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
-  const entry = { line, sourceId: textOf(fields.id), ...datesOf(date), text };
+  if (date ? date.rest : format !== "notes" || fields.createdAt)
+    return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
+  const entry = { line, sourceId: textOf(fields.id), ...(date && datesOf(date)), text };
   if (format === "vent-mcp") {
     return { ...entry, tags: [], channel: textOf(fields.channel), projectName: textOf(fields.project) };
   }
@@ -68,10 +73,16 @@ function toEntry(fields: Fields, format: Format, line: number): PeerEntry | stri
   return withoutUndefined({
     ...entry,
     ...severityAndTags(textOf(fields.severity ?? fields.impact), tags),
-    fields: fields.evidence ? { evidence: evidenceIn(fields.evidence) } : undefined,
+    fields:
+      format === "notes" ? textsIn(fields) : fields.evidence ? { evidence: evidenceIn(fields.evidence) } : undefined,
+    projectName: textOf(fields.project),
     agent: textOf(fields.agent),
     cwd: textOf(fields.repo) ?? textOf(fields.cwd),
   });
+}
+
+function textsIn(fields: Fields): PeerEntry["fields"] {
+  return mapValues(TEXT_LIMITS, (_, name) => textOf(fields[name]));
 }
 
 /** What the command printed comes last, as it is the part that may be too long to keep whole. */

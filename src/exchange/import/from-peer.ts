@@ -18,7 +18,7 @@ import { isoTime, timeOf } from "../../support/time.ts";
 import { addVents } from "./add-vents.ts";
 import type { Intake } from "./imported.ts";
 import type { Closing, PeerEntry, PeerFile } from "./peer-entry.ts";
-import type { Places } from "./places.ts";
+import type { ProjectFinder } from "./project-finder.ts";
 
 const UNREADABLE_SHOWN = 20;
 /** The folders in which tools keep their logs, below the project's own. */
@@ -27,7 +27,12 @@ const TOOL_FOLDER = /[\\/](?:\.learnings|\.agents[\\/]friction-log)(?:[\\/].*)?$
 const FIRST_PARAGRAPH = /^[^#\n].{11,}?(?=\n\n|\n\s*(?:[-*+] |```))/s;
 
 /** Each step can be done again, so a second run finishes one that was killed. */
-export async function importPeerFile(file: PeerFile, path: string, places: Places, db: Database): Promise<Intake> {
+export async function importPeerFile(
+  file: PeerFile,
+  path: string,
+  projects: ProjectFinder,
+  db: Database,
+): Promise<Intake> {
   const stats = statSync(path);
   const folder = (stats.isDirectory() ? path : dirname(path)).replace(TOOL_FOLDER, "");
   const fileDate = isoTime(Math.min(stats.mtimeMs, Date.now()));
@@ -37,7 +42,7 @@ export async function importPeerFile(file: PeerFile, path: string, places: Place
     const { createdAt = fileDate, tags, severity, channel, agent, cwd } = entry;
     const found = new Set<string>();
     const told = splitMessage(entry.text, found);
-    const context = { cwd: cwd?.match(/^(?:\w:)?[\\/].*/)?.[0], ...places.ofEntry(entry, folder), agent };
+    const context = { cwd: cwd?.match(/^(?:\w:)?[\\/].*/)?.[0], ...projects.ofEntry(entry, folder), agent };
     const fields = { ...textsOf(entry, told, found), id: idOf(entry, told), createdAt, tags, severity, channel };
     const record = ventRecord({ ...fields, context: { ...context, source: SOURCES.import } }, found);
     if (record.summary !== "" && record.summary !== TEST_MESSAGE) entries.set(record, entry);

@@ -5,18 +5,28 @@ import { activeApprovals } from "../../ledger/decisions.ts";
 import { isClosed } from "../../ledger/flags.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { projectOfStamps } from "../../ledger/projects.ts";
-import type { AmendEvent, ApprovalEvent, CurationEvent, ReviewEvent, TitleEvent } from "../../model/events.ts";
-import { type VentRecord, ventRecord } from "../../model/vent-record.ts";
+import {
+  type AmendEvent,
+  type ApprovalEvent,
+  type CurationEvent,
+  type EventOf,
+  type EventType,
+  type ReviewEvent,
+  readEvent,
+  type TitleEvent,
+} from "../../model/events.ts";
+import { type StoredVent, type VentRecord, ventRecord } from "../../model/vent-record.ts";
 import { SEVERITY_RANK, SOURCES } from "../../model/vocabulary.ts";
 import { explainStoreError } from "../../store/files.ts";
 import { ventFormat } from "../../store/line-formats.ts";
 import { Log } from "../../store/log.ts";
 import { assertWithinLimit, Store } from "../../store/store.ts";
-import { forEachYielding } from "../../support/event-loop.ts";
+import { forEachYielding, mapYielding } from "../../support/event-loop.ts";
 import { timeOf } from "../../support/time.ts";
 import { addVents } from "./add-vents.ts";
 import type { Intake } from "./imported.ts";
-import type { ProjectStamps } from "./places.ts";
+import { keyReplacer, withKeys } from "./line-keys.ts";
+import type { ProjectStamps } from "./project-finder.ts";
 
 export interface StoreLines extends Pick<Intake, "format" | "leftOut" | "unreadable" | "unreadableCount"> {
   vents: VentRecord[];
@@ -28,15 +38,16 @@ export interface StoreLines extends Pick<Intake, "format" | "leftOut" | "unreada
 /** Undefined if the file holds no vents of ours. The events beside it count only if it is that folder's vents.jsonl. */
 export async function readStore(path: string): Promise<StoreLines | undefined> {
   const logs = { ...new Store(dirname(path)).logs, vents: new Log(path, ventFormat) };
+  const isStoreFile = basename(path) === "vents.jsonl";
   try {
     assertWithinLimit(path);
-    for (const log of basename(path) === "vents.jsonl" ? Object.values(logs) : [logs.vents]) await log.refresh();
+    for (const log of isStoreFile ? Object.values(logs) : [logs.vents]) await log.refresh();
   } catch (error) {
     throw explainStoreError(error, dirname(path));
   }
   const { entries, skippedCount, faultyLines } = logs.vents.contents;
-  // Agents' session logs have lines with a summary too, and say their type.
-  if (logs.vents.stats?.size && entries.every((fields) => "type" in fields)) return undefined;
+  const isOurs = (fields: StoredVent): boolean => isStoreFile || "recurrenceKey" in fields || "context" in fields;
+  if (logs.vents.stats?.size && !entries.some(isOurs)) return undefined;
   // Each entry gives way to its clean form, so that a large store is not held twice.
   await forEachYielding(entries, (fields, index) => {
     entries[index] = ventRecord(fields);
@@ -56,27 +67,32 @@ export async function readStore(path: string): Promise<StoreLines | undefined> {
 /** With `project`, every vent and decision moves to that project. */
 export function importStore(theirs: StoreLines, project: ProjectStamps | undefined, db: Database): Promise<Intake> {
   const { format, leftOut, unreadable, unreadableCount } = theirs;
-  const vents = theirs.vents.map((vent) =>
-    project ? { ...vent, context: { ...vent.context, repo: undefined, ...project } } : vent,
-  );
   return db.write(async (before, writer) => {
     const ours = db.store.logs;
-    const gone = db.store.archivedIds();
-    const isNewTo = (log: Log<{ id: string }>) => (event: { id: string }) =>
-      !log.contents.has(event.id) && !gone.has(event.id);
-    const theirCuration = theirs.curation.filter(isNewTo(ours.curationEvents));
+    const gone = new Set([...db.store.archivedIds(), ...db.store.erasedIds()]);
+    const replaceErased = keyReplacer(db.store.tombstones.contents.entries);
+    const rekeyed = <Line extends object>(line: Line): Line =>
+      withKeys(line, (key) => (before.groupOf(key) ? key : replaceErased(key)));
+    const vents = await mapYielding(theirs.vents, (vent) =>
+      rekeyed(project ? { ...vent, context: { ...vent.context, repo: undefined, ...project } } : vent),
+    );
+    // Each is read again, since only now are the secrets in this process's environment looked for.
+    const newTo = <Event extends EventOf<EventType>>(log: Log<Event>, events: Event[]): Event[] =>
+      events
+        .filter(({ id }) => !log.contents.has(id) && !gone.has(id))
+        .map((event) => rekeyed((readEvent(event.eventType, { ...event }) ?? event) as Event));
+    const theirCuration = newTo(ours.curationEvents, theirs.curation);
     const curation = withoutOverruling(theirCuration, before);
 
     const { added, twins } = await addVents(vents, db.store, writer);
-    const amendments = theirs.amendments
-      .filter(isNewTo(ours.amendEvents))
+    const amendments = newTo(ours.amendEvents, theirs.amendments)
       .map((event) => ({ ...event, ventId: twins.get(event.ventId) ?? event.ventId }))
       .filter(({ ventId }) => !gone.has(ventId));
     await writer.append(ours.amendEvents, amendments);
     const merged = await writer.append(ours.curationEvents, curation);
 
     const theirIds = new Set(vents.map(({ id }) => twins.get(id) ?? id));
-    const theirDecisions = withProposals(theirs.decisions).filter(isNewTo(ours.reviewEvents));
+    const theirDecisions = newTo(ours.reviewEvents, withProposals(theirs.decisions));
     const decisions = theirDecisions
       .filter((event) => event.eventType !== "review_state" || !hidesGraverVent(event, theirIds, merged))
       .map((event) => ({

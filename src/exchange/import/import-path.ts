@@ -8,7 +8,7 @@ import { importPeerFile } from "./from-peer.ts";
 import { importStore, readStore } from "./from-store.ts";
 import { closedAmong, type Imported, type Intake, openKeys } from "./imported.ts";
 import { readExport } from "./json-export.ts";
-import { Places } from "./places.ts";
+import { ProjectFinder } from "./project-finder.ts";
 import { frogFilesIn, readFrogFiles, readPeerFile, readText } from "./read-peer-file.ts";
 
 const LOG_NAMES = [
@@ -37,11 +37,11 @@ export interface ImportedPath extends Imported {
 export async function importPath(given: string, project: string | undefined, caller: Importer): Promise<ImportedPath> {
   const { db } = caller;
   const [path, ...otherLogs] = logsAt(given);
-  const { places, wereOpen } = await db.read((ledger) => ({
-    places: new Places(project, ledger, caller),
+  const { projects, wereOpen } = await db.read((ledger) => ({
+    projects: new ProjectFinder(project, ledger, caller),
     wereOpen: openKeys(ledger),
   }));
-  const { ids, ...intake } = await importLog(path, places, caller);
+  const { ids, ...intake } = await importLog(path, projects, caller);
   return db.read((ledger) => {
     const vents = ids.flatMap((id) => ledger.ventById(id) ?? []);
     return {
@@ -64,10 +64,11 @@ function logsAt(path: string): [string, ...string[]] {
   throw new VentError("not_found", `${path} holds none of ${LOG_NAMES.join(", ")}. Name the file itself.`);
 }
 
-async function importLog(path: string, places: Places, { db, env }: Importer): Promise<Intake> {
+async function importLog(path: string, projects: ProjectFinder, { db, env }: Importer): Promise<Intake> {
   if (statSync(path).isDirectory())
-    return importPeerFile(await readFrogFiles(frogFilesIn(path), path), path, places, db);
+    return importPeerFile(await readFrogFiles(frogFilesIn(path), path), path, projects, db);
   const lines =
-    (await readStore(path)) ?? (await db.read(async (ledger) => readExport(await readText(path), places, ledger, env)));
-  return lines ? importStore(lines, places.given, db) : importPeerFile(await readPeerFile(path), path, places, db);
+    (await readStore(path)) ??
+    (await db.read(async (ledger) => readExport(await readText(path), projects, ledger, env)));
+  return lines ? importStore(lines, projects.given, db) : importPeerFile(await readPeerFile(path), path, projects, db);
 }

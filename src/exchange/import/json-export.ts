@@ -1,17 +1,18 @@
 // Reads what `export json` wrote, as the lines of a store.
 import type { Ledger } from "../../ledger/ledger.ts";
+import { titleFrom } from "../../ledger/titles.ts";
 import { readEvent } from "../../model/events.ts";
 import { type Fields, fieldsOf, type StoredVent, type VentRecord, ventRecord } from "../../model/vent-record.ts";
 import { mapYielding } from "../../support/event-loop.ts";
 import { sha256 } from "../../support/hash.ts";
 import { expandHome } from "../../support/paths.ts";
 import type { StoreLines } from "./from-store.ts";
-import type { Places } from "./places.ts";
+import type { ProjectFinder } from "./project-finder.ts";
 
 /** Undefined if the text is no export. */
 export async function readExport(
   text: string,
-  places: Places,
+  projects: ProjectFinder,
   ledger: Ledger,
   env: NodeJS.ProcessEnv,
 ): Promise<StoreLines | undefined> {
@@ -22,9 +23,11 @@ export async function readExport(
   const groups = items.map(fieldsOf);
   const listed = Array.isArray(document.vents)
     ? document.vents.map((vent) => withHome(fieldsOf(vent), env))
-    : groups.map((group) => ventFor(group, places));
+    : groups.map((group) => ventFor(group, projects));
   const sound = listed.filter((vent) => typeof vent.id === "string" && typeof vent.summary === "string");
   const vents: VentRecord[] = await mapYielding(sound as StoredVent[], (vent) => ventRecord(vent));
+  const derivedTitles = new Set(vents.map(({ recurrenceKey, summary }) => `${recurrenceKey} ${titleFrom(summary)}`));
+  for (const group of groups) if (derivedTitles.has(`${group.recurrenceKey} ${group.title}`)) group.title = undefined;
   return {
     format: "export",
     vents,
@@ -55,7 +58,7 @@ function withHome(vent: Fields, env: NodeJS.ProcessEnv): Fields {
 }
 
 /** An export that lists only groups gives one vent for each, which stands for the group's counts. */
-function ventFor(group: Fields, places: Places): Fields {
+function ventFor(group: Fields, projects: ProjectFinder): Fields {
   const first = (list: unknown): unknown => [list].flat()[0];
   const project = first(group.projects);
   const times = Number(group.timesHit ?? group.count);
@@ -71,7 +74,7 @@ function ventFor(group: Fields, places: Places): Fields {
     tags: group.tags,
     minutesLost: group.minutesLost || undefined,
     sightings: times > 1 && { times, sessions: group.sessions, firstSeen: group.firstSeen },
-    context: typeof project === "string" && places.named(project),
+    context: typeof project === "string" && projects.named(project),
   };
 }
 

@@ -44,7 +44,7 @@ export interface Unreadable {
 }
 
 export interface PeerFile {
-  format: "pi-vent" | "markdown" | "vent-mcp" | "papercuts" | "learnings" | "frog";
+  format: "pi-vent" | "markdown" | "vent-mcp" | "papercuts" | "learnings" | "frog" | "notes";
   entries: PeerEntry[];
   /** Sound lines or entries that are neither vents nor about one. */
   ignored: number;

@@ -12,7 +12,7 @@ import type { PeerEntry } from "./peer-entry.ts";
 
 export type ProjectStamps = Pick<Stamps, "project" | "repo">;
 
-export class Places {
+export class ProjectFinder {
   /** What `project=` named. It holds for every vent. */
   readonly given: ProjectStamps | undefined;
   private readonly known: string[];
@@ -67,7 +67,7 @@ export class Places {
   }
 }
 
-export function stampsAt(folder: string): ProjectStamps {
+function stampsAt(folder: string): ProjectStamps {
   const { project, repo } = checkoutOf(folder);
   return { project, repo };
 }

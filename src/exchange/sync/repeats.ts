@@ -1,0 +1,39 @@
+// Repeats across machines. A machine matches only its own new vents against what it has received, and sends the joins
+// with them. So each pair is judged once, by whoever syncs second, and the work does not grow with the team.
+import type { Group } from "../../ledger/group.ts";
+import { acceptsJoins, confidentJoin, type Join } from "../../ledger/joins.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { yieldIfDue } from "../../support/event-loop.ts";
+import { isSynced } from "./project-keys.ts";
+
+export async function joinsWithTeam(ledger: Ledger, project: string, matchedIds: ReadonlySet<string>): Promise<Join[]> {
+  const inProject = ledger.vents.filter((vent) => vent.project === project);
+  const shared = new Set(inProject.filter(isSynced).map(({ group }) => group));
+  const unmatched = inProject.filter(({ group, fields }) => group && !shared.has(group) && !matchedIds.has(fields.id));
+  if (shared.size === 0 || unmatched.length === 0) return [];
+
+  const matcher = await ledger.indexes.matcher(project);
+  const pairOf = (...keys: string[]): string =>
+    keys
+      .map((key) => ledger.curation.resolve(key))
+      .sort()
+      .join("\n");
+  const apart = new Set(ledger.curation.removed.map(({ source, target }) => pairOf(source, target)));
+  // A merge leaves only its target's decisions in force.
+  const isUndecided = ({ key }: Group): boolean => ledger.decisions.about(key) === undefined;
+  const joins = new Map<string, Join>();
+  const done = new Set<Group>();
+  for (const vent of unmatched) {
+    await yieldIfDue();
+    const ours = vent.group as Group;
+    const matches = done.has(ours) ? [] : matcher.match(vent.redactedNote(), ours);
+    const [join, theirs] = [confidentJoin(ours.key, matches), matches[0]?.group];
+    if (!join || !theirs || !shared.has(theirs) || apart.has(pairOf(ours.key, theirs.key))) continue;
+    done.add(ours);
+    if (isUndecided(ours)) joins.set(ours.key, join);
+    else if (isUndecided(theirs) && acceptsJoins(ours)) {
+      joins.set(theirs.key, { ...join, source: theirs.key, target: ours.key });
+    }
+  }
+  return [...joins.values()];
+}
