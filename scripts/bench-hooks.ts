@@ -5,6 +5,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { mayHideFailure } from "../src/findings/trouble-words.ts";
 import { ventRecord } from "../src/model/vent-record.ts";
 import { Corpus } from "./bench/corpus.ts";
 import { jsonl } from "./support/logs.ts";
@@ -22,8 +23,9 @@ const prose = Array.from({ length: 60 }, () => corpus.sentence().replace(/\W+/g,
 /** What successful commands print. The second cannot be told from a failure at a glance. */
 const OUTPUTS = {
   "plain output": prose.replace(/\b(?:not?|out|invalid|unknown|denied)\b/gi, "x"),
-  "output that mentions an error": `${prose}\nok 12 throws Error: no such user\n${prose}`,
+  "output that quotes an error": `${prose}\nok 12 reports "sh: x: No such file or directory"\n12 passed`,
 };
+assert.deepEqual(Object.values(OUTPUTS).map(mayHideFailure), [false, true]);
 const COMMAND = "node test.js";
 let serial = 0;
 

@@ -69,7 +69,7 @@ export class Adviser {
     if (isOrdinary || times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env))
       return undefined;
     // A hook's text has the client's authority, so a hash stands for the signature, which quotes a tool's output.
-    const nudge = `${NUDGE} (failure ${sha256(signature).slice(0, 6)})`;
+    const nudge = `${NUDGE} (failure ${sha256(signature).slice(0, 8)})`;
     const earlier = memory.everTold().filter((text) => text.startsWith(NUDGE));
     return earlier.length < NUDGES_PER_SESSION && !earlier.includes(nudge) ? nudge : undefined;
   }

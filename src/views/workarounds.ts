@@ -3,6 +3,7 @@ import type { BriefingItem } from "../advice/briefing.ts";
 import type { ReviewItem } from "../ledger/describe.ts";
 import { projectName } from "../ledger/projects.ts";
 import { shortIdOf } from "../ledger/titles.ts";
+import { withoutHome } from "../membrane/home.ts";
 import { visible } from "../membrane/text.ts";
 import type { ApprovalEvent } from "../model/events.ts";
 import { unique } from "../support/collections.ts";
@@ -94,14 +95,15 @@ export function workaroundListView(list: WorkaroundList, style: Style): string {
 
 interface Publication {
   path: string;
+  home: string;
   count: number;
   kept: number;
   diff: string;
   isApplied: boolean;
 }
 
-export function publishView({ path, count, kept, diff, isApplied }: Publication, style: Style): string {
-  const file = visible(path);
+export function publishView({ path, home, count, kept, diff, isApplied }: Publication, style: Style): string {
+  const file = visible(withoutHome(path, home));
   const others = kept > 0 && `The block keeps ${counted(kept, "line")} that this store has no approval for.`;
   if (!diff) return lines(count > 0 ? `${file} is up to date.` : "This project has no workaround to publish.", others);
   const tones: Record<string, Tone> = { "+": "success", "-": "error" };

@@ -11,6 +11,7 @@ import { noteTold } from "../../store/evidence.ts";
 import { unique } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { explainWriteError, writeAtomically } from "../../support/files.ts";
+import { homeOf } from "../../support/paths.ts";
 import { publishView } from "../../views/workarounds.ts";
 import { defineAction } from "../action.ts";
 
@@ -21,7 +22,7 @@ export const publishWorkarounds = defineAction({
   role: "person",
   worksPastLimit: true,
   params: Params({ mode: Optional(oneOf("mode", ["apply"], { aliases: ["apply"] })) }),
-  async run({ mode }, { db, cwd }) {
+  async run({ mode }, { db, cwd, env }) {
     const project = projectOf(cwd);
     const { storeDir } = db.store.paths;
     // One that reaches this project only by scope=all is about another project, which its readers may not know of.
@@ -43,7 +44,14 @@ export const publishWorkarounds = defineAction({
     const isApplied = mode === "apply" && text !== before;
     if (isApplied) await save(path, text);
     if (mode === "apply") await noteTold(storeDir, own);
-    return { path, count: unique(current).length, kept, diff: await diffOf(basename(path), before, text), isApplied };
+    return {
+      path,
+      home: homeOf(env),
+      count: unique(current).length,
+      kept,
+      diff: await diffOf(basename(path), before, text),
+      isApplied,
+    };
   },
   view: publishView,
 });
