@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { clean, cleanLines } from "../../src/membrane/text.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
-import { leaks } from "./pastes.ts";
+import { leaks } from "./paste-maker.ts";
 
 const MEGABYTE = 2 ** 20;
 const secrets = madeUpSecrets();

@@ -34,6 +34,13 @@ const USER_FLAG = re`(?<![\w-])(?:-[fgiklnsv#]{0,5}u${GAP}?|--(?:proxy-)?user(?:
 const USER = re`(?!jdbc:)(?:[\w.@+/-]{1,80}|\$\{?\w{1,40}\}?)`;
 const SIGN_IN_CALL = re`(?:auth|credentials?|login|authenticate)\s?=?\s?\(`;
 
+const ONE_ARGUMENT = re`(?:[\w.]{1,40}|\{[^{}]{0,80}\}|${QUOTE}[\w-]{1,12}${QUOTE}),\s*`;
+/** Calls that sign or check with a secret, up to the argument that holds it. */
+const SIGNING_CALL = oneOf(
+  re`(?:jwt\.(?:sign|verify|encode|decode)|createHmac)\(\s*${ONE_ARGUMENT}`,
+  re`(?:hmac\.new|[TH]OTP|Fernet|cookieParser)\(\s*`,
+);
+
 const name = "command_password";
 
 export const COMMAND_RULES: readonly SecretRule[] = [
@@ -88,6 +95,13 @@ export const COMMAND_RULES: readonly SecretRule[] = [
     lead: re`${WORD_START}${SETS_VARIABLE}\s+[\w./:-]{0,60}?(?:${SECRET_NAME}|${SECRET_NAME.toUpperCase()}|Token)\s+`,
     exactCase: true,
     spares: isNoArgument,
+  }),
+  patternRule({
+    name: "assigned_secret",
+    cue: /jwt\.|hmac|OTP\(|Fernet|cookieParser/i,
+    lead: `${SIGNING_CALL}b?`,
+    secret: QUOTED,
+    spares: isStandIn,
   }),
   // login("user", "password"), and SQL's IDENTIFIED BY 'password'
   patternRule({

@@ -2,9 +2,12 @@
 import { MARKER, oneOf, patternRule, QUOTE, QUOTED, re, type SecretRule, SPACE } from "./rule.ts";
 import { isKeyLike, isMessage, isNoArgument, isStandIn, isTerm, isTypedPassword, isWords } from "./values.ts";
 
-const PASSWORD = oneOf("pass(?:word|wd|phrase|code)|pwd|psk", "passwort|contraseña|пароль|密码|パスワード|비밀번호");
+export const PASSWORD = oneOf(
+  "pass(?:word|wd|phrase|code)|pwd|psk",
+  "passwort|wachtwoord|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호",
+);
 export const KEY_KIND = oneOf(
-  "api|access|secret|private|account|auth|master|signing|encryption|license|subscription|admin|deploy",
+  "api|access|secret|private|account|auth|master|signing|encryption|license|subscription|admin|deploy|jwt|hmac",
 );
 /** The end of a name whose value is a secret, whatever it looks like. */
 export const SECRET_NAME = oneOf(PASSWORD, "secret", "token", `${KEY_KIND}[-_]?key`, "_pass", "_auth", "_pw");
@@ -18,8 +21,8 @@ export const DESCRIPTION = oneOf(
 export const NAME_END = re`[\\"'\x60\]*]{0,5}`;
 /** Where a list of values opens, which a marker, whole or clipped, does not. */
 export const LIST_START = re`(?:\[\]string\{|\[(?!REDACTED|[A-Z]{0,7}…)${SPACE}?)`;
-/** A list's opening, or Python's mark for bytes. */
-const BEFORE_QUOTE = `(?:${LIST_START}|b)(?=${QUOTE})`;
+/** A list's opening, or the mark for bytes in Python or Go. */
+const BEFORE_QUOTE = re`(?:\[\]byte\(|${LIST_START}|b)(?=${QUOTE})`;
 /** From one quoted argument of a call to the next. */
 export const NEXT_ARGUMENT = re`${QUOTE},\s*(?:default=|b)?(?=${QUOTE})`;
 const SIGN = oneOf(
@@ -79,6 +82,13 @@ export const NAMED_RULES: readonly SecretRule[] = [
     secret: QUOTED,
     spares: isNoArgument,
   }),
+  // In a comparison, where the other side is as often a word such as "string".
+  patternRule({
+    ...NAMED,
+    lead: re`${SECRET_NAME}${NAME_END}\s*[=!]==?\s*`,
+    secret: QUOTED,
+    spares: (value) => !isTypedPassword(value) && !isPassphrase(value),
+  }),
   // In a URL that is itself a parameter.
   patternRule({
     ...NAMED,
@@ -100,7 +110,7 @@ export const NAMED_RULES: readonly SecretRule[] = [
   // In a sentence, a table or a prompt: "the password for admin is …".
   patternRule({
     ...NAMED,
-    lead: re`(?:${PASSWORD}|\bpw)${NAME_END}${oneOf(re`${ASIDE}(?::|${VERB})`, re`${VERB}?`)}\s+`,
+    lead: re`(?:${PASSWORD}|\bpw|\bsecret(?=\s+(?:is|was)\s))${NAME_END}${oneOf(re`${ASIDE}(?::|${VERB})`, re`${VERB}?`)}\s+`,
     spares: (value, lead) => !isTypedPassword(value) && !(/(?::|\bis)\s+$/.test(lead) && isPassphrase(value)),
   }),
 ];

@@ -1,6 +1,6 @@
 // Secrets with no name tied to them. They are told from ids and hashes by their characters and by the words nearby.
 import { FIELD_RULES } from "./fields.ts";
-import { DESCRIPTION, KEY_KIND, NAMED_RULES } from "./named.ts";
+import { DESCRIPTION, KEY_KIND, NAMED_RULES, PASSWORD } from "./named.ts";
 import { ALNUM, MARKER, oneOf, type Replacement, re, type SecretRule, wordSet } from "./rule.ts";
 import { isKeyLike, isPasswordLike, isRandom, isUuid } from "./values.ts";
 
@@ -30,6 +30,7 @@ const KNOWN_ID = new RegExp(
   )}`,
 );
 const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+const KEY_IN_URL = /^\/\/.*\/(?:v\d+|key|[\w-]*(?:token|hook|_hooks|password|reset|invite))\/([\w-]{20,})(?:\/|$)/;
 const FILE_NAME = /\.[a-z][a-z\d]{0,5}$/;
 /** No name has so many numbers between its letters. The last form is base32. */
 const MANY_NUMBERS = /^(?:\d*[a-z]+\d){5}|^(?:\d*[A-Z]+\d){4}|^(?=.*\d.*\d)[A-Z2-7]{32,}$/;
@@ -53,12 +54,15 @@ const REFUSED_AFTER = /^(?:\W+\w+){0,4}?\W+(?:401|unauthori[sz]ed|revoked)\b|^\W
 /** Words, commands and calls after which a password tends to come. */
 const BEFORE_PASSWORD = new RegExp(
   oneOf(
-    re`passw|passphrase|\blog(?:ged | ?)in\b|creds|credential|auth\b`,
-    "sqlplus|:thin:|smbclient|mc alias|add_user|net user",
-    re`(?:btoa|b64encode|connect|getConnection|PDO)\(`,
+    re`${PASSWORD}|passw|pw\b|secrets?\b|(?:\b|_)log(?:ged | ?)in\b|creds|credential|auth\b`,
+    re`sqlplus|:thin:|smbclient|mc alias|add_user|net user|keychain|snmp|\.(?:pfx|p12)\b`,
+    re`(?:btoa|b64encode|connect|getConnection|PDO|Sequelize|bcrypt\.\w+)\(`,
   ),
   "i",
 );
+/** A flag's value in a command that also names a user, or the second half of a flag's `user:password`. */
+const AFTER_USER = /\s[-/](?:u|-user(?:name)?)[\s:=].*\s[-/][a-z]{1,2}[\s:=]["']?$|\s-\w+\s+["']?[a-z]+[:,]$/i;
+const CALLED_PASSWORD = new RegExp(re`\b(?:as|is|was)(?:\s+[a-z']{1,12}){0,3}\s+${PASSWORD}`, "i");
 /** Signs between letters, as a password manager puts them. */
 const SCATTERED_SIGNS = /[!#$^*](?<=[a-z\d].)[a-z\d]{1,12}[!#$^*@][a-z\d]/i;
 
@@ -81,7 +85,7 @@ export const UNNAMED_RULES: readonly SecretRule[] = [
   },
   {
     name: "unnamed_password",
-    cue: new RegExp(oneOf(BEFORE_PASSWORD.source, SCATTERED_SIGNS.source), "i"),
+    cue: new RegExp(oneOf(BEFORE_PASSWORD.source, SCATTERED_SIGNS.source, re`\s[-/](?:[au]|-user)`), "i"),
     find: (text) => findAll(text, TYPED_WORD, isUnnamedPassword),
   },
 ];
@@ -126,7 +130,7 @@ function isSecretToken(token: string, around: Surroundings): boolean {
   if (hex) return isHexKey(hex, around, isNearSecret);
   if (!isUuid(token)) return false;
   const isNamed = between.length <= 1 && SURELY_SECRET.test(words.slice(-3).join(" "));
-  const isGivenToClient = /(?:client|init|api|sdk)\(\\*["']$/i.test(around.before);
+  const isGivenToClient = /(?:client|init|api|sdk)\(\\*["']$|\w\s(?:auth|login)\s$/i.test(around.before);
   return isNamed || isGivenToClient || (isNearSecret && REFUSED_AFTER.test(around.after));
 }
 
@@ -160,8 +164,8 @@ function isPathOrUrl(token: string, { before, after }: Surroundings): boolean {
 
 /** An id follows the name of its collection. What follows the API's version, or a word about secrets, is a key. */
 function isKeyInUrl(url: string): boolean {
-  const last = /^\/\/.*\/(?:v\d+|token|key|hook|webhook)\/([\w-]{20,})\/?$/.exec(url.slice(0, 400))?.[1];
-  return last !== undefined && !isUuid(last) && isRandom(last);
+  const key = KEY_IN_URL.exec(url.slice(0, 400))?.[1];
+  return key !== undefined && !isUuid(key) && (isRandom(key) || /^[\da-f]{20,39}$/.test(key));
 }
 
 /** Base64 of a password, of `user:password`, of a URL with a password, or of text that names a secret. */
@@ -173,15 +177,17 @@ function encodesSecret(token: string): boolean {
   return [...NAMED_RULES, ...FIELD_RULES].some((rule) => rule.cue.test(text) && [...rule.find(text)].length > 0);
 }
 
-function isUnnamedPassword(word: string, { before }: Surroundings): boolean {
+function isUnnamedPassword(word: string, { before, after }: Surroundings): boolean {
   if (!/[\d!#$^*]/.test(word) || !isPasswordLike(word) || KNOWN_ID.test(word) || /[\\@]$|\/\S*\/$/.test(before)) {
     return false;
   }
-  const isStrong = isStrongPassword(word);
+  // In `user/password@host`, the host is part of the word.
+  const isStrong = [word, word.replace(/@\w+$/, "")].some(isStrongPassword);
   if (isStrong && word.length >= 12 && SCATTERED_SIGNS.test(word) && isRandom(word)) return true;
   const previous = lastWords(before, 1).join();
   if (ID_WORDS.has(previous) || HASH_WORDS.has(previous)) return false;
   const followsUser = /[\s"'][a-z]+:$/.test(before) && !/[-_]/.test(word);
+  if (isStrong && (AFTER_USER.test(before) || (CALLED_PASSWORD.exec(after)?.index ?? Infinity) < 32)) return true;
   return (isStrong || followsUser) && BEFORE_PASSWORD.test(before.trimEnd().split(/\s+/).slice(-8).join(" "));
 }
 
