@@ -20,6 +20,8 @@ export interface Report {
   stateFilter: StateFilter;
   /** Of every group that passes the filters, listed or not. */
   totals: Record<"vents" | "groups" | "open" | "minutesLost", number>;
+  /** Lines of the store that could not be read. */
+  skippedLines: number;
   timeline: Timeline;
   /** Open groups first, then by cost. */
   groups: ReportedGroup[];
@@ -63,6 +65,10 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
       open: open.total,
       minutesLost: groups.reduce((sum, group) => sum + group.minutes, 0),
     },
+    skippedLines: Object.values(ledger.store.logs).reduce(
+      (sum: number, { contents }) => sum + contents.skippedCount,
+      0,
+    ),
     timeline: await timelineOf(vents),
     groups: await mapYielding([...open.page, ...closed.page].slice(0, limit), (group) => reportedGroup(group, ledger)),
   };

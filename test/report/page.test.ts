@@ -108,6 +108,12 @@ describe("the report", () => {
     expect(text).toContain("History: the latest 10 of 11");
   });
 
+  it("says that a line of the store could not be read", async () => {
+    const store = storeOf([{}]);
+    store.write("vents.jsonl", `{"id": broken\n${store.text()}`);
+    expect(textOf(await exported(store))).toContain("From 1 vent. 1 line of the store could not be read.");
+  });
+
   it("says what to do when there is nothing to show", async () => {
     expect(textOf(await exported(testStore()))).toMatch(/Nothing to report yet .* agent-vent scan .* agent-vent setup/);
     expect(textOf(await exported(storeOf([{}]), "tool=none"))).toContain("Nothing matches The store holds 1 vent.");

@@ -56,7 +56,7 @@ export function reportPage(report: ReportData): string {
     </html>`.source;
 }
 
-function header({ scope, stateFilter, totals, sessions, unreadableFiles }: ReportData): Markup {
+function header({ scope, stateFilter, totals, sessions, unreadableFiles, skippedLines }: ReportData): Markup {
   const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
   const sources = [
     totals.vents > 0 && counted(totals.vents, "vent"),
@@ -67,7 +67,8 @@ function header({ scope, stateFilter, totals, sessions, unreadableFiles }: Repor
     <h1>${TITLE}</h1>
     <p class="lead">What coding agents keep running into, and whether the fixes held.
       ${sources.length > 0 && `From ${sources.join(" and ")}.`}
-      ${unreadableFiles > 0 && `${counted(unreadableFiles, "log file")} could not be read.`}</p>
+      ${unreadableFiles > 0 && `${counted(unreadableFiles, "log file")} could not be read.`}
+      ${skippedLines > 0 && `${counted(skippedLines, "line")} of the store could not be read.`}</p>
     ${filters.length > 0 && html`<p class="labels">Only ${filters.map((filter) => html`<code class="span">${filter}</code> `)}</p>`}
   </header>`;
 }

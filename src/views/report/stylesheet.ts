@@ -119,7 +119,7 @@ const PROBLEMS = `
 #controls select { width: 6.75rem; text-overflow: ellipsis }
 #controls .set { border-color: var(--accent); color: var(--accent) }
 #open-all { width: 5.25rem; cursor: pointer }
-.problem { border-top: 1px solid var(--line); scroll-margin-top: 5.5rem }
+.problem { border-top: 1px solid var(--line); scroll-margin-top: 4.625rem }
 .detail, .sample { scroll-margin-top: 11rem }
 .problem summary, .columns {
   position: relative; display: grid; grid-template-columns: 1fr var(--side); align-items: center; gap: 0.5rem 1.5rem;
