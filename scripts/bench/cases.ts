@@ -57,6 +57,8 @@ export const ARGUMENTS: Record<string, Arguments> = {
   ],
   "curate merge": ({ key }) => [key(), key()],
   "curate rename": ({ key }) => [key(), `renamed-${key()}`],
+  "curate apart": ({ key }) => [key(), key()],
+  erase: ({ key }) => [key(), "apply"],
   "curate remove": ({ key }) => [key()],
   scan: () => [LOGS],
   "scan promote": async ({ person }) => [(await person.call(scan, { paths: [LOGS] })).findings[0]?.id as string],

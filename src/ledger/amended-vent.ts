@@ -98,8 +98,11 @@ export class AmendedVent {
     return this.fields.summary;
   }
 
+  /** What was seen: `evidence`, then `actual`. */
   get evidence(): string | undefined {
-    return typeof this.fields.evidence === "string" ? this.fields.evidence : undefined;
+    return (
+      [this.fields.evidence, this.fields.actual].filter((text) => typeof text === "string").join("\n") || undefined
+    );
   }
 
   /** Only those that name one cause, since these count as evidence for a join. */

@@ -1,4 +1,5 @@
 import type { CurationEvent } from "../model/events.ts";
+import { getOrCreate } from "../support/collections.ts";
 
 export interface Alias {
   source: string;
@@ -10,7 +11,7 @@ export interface Alias {
 export class Curation {
   readonly aliases = new Map<string, Alias>();
   /** Merges that were removed as wrong, which are never proposed again. */
-  readonly removed: Alias[] = [];
+  private readonly removed: Alias[] = [];
   /** Stored events that would have closed a cycle. */
   quarantined = 0;
   /** Goes up whenever `home` may answer differently. */
@@ -56,6 +57,17 @@ export class Curation {
     const steps: Alias[] = [];
     for (let alias = this.aliases.get(key); alias; alias = this.aliases.get(alias.target)) steps.push(alias);
     return steps;
+  }
+
+  /** For each group's key, the keys of the groups that were said to be another problem. */
+  keptApart(): Map<string, Set<string>> {
+    const apart = new Map<string, Set<string>>();
+    for (const { source, target } of this.removed) {
+      const [a, b] = [this.resolve(source), this.resolve(target)];
+      getOrCreate(apart, a, () => new Set()).add(b);
+      getOrCreate(apart, b, () => new Set()).add(a);
+    }
+    return apart;
   }
 
   wouldCycle(source: string, target: string): boolean {

@@ -8,6 +8,7 @@ import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
 import { projectName } from "./projects.ts";
 import { type Cost, costOf, trendOf } from "./ranking.ts";
+import { shortIdOf } from "./titles.ts";
 import { type Verdict, verdictOf } from "./verdicts.ts";
 
 const SAMPLE_IDS = 5;
@@ -50,6 +51,9 @@ export interface ReviewItem extends GroupSummary {
   fixes: Fix[];
   /** It was closed in other projects, and is open because of vents from these. */
   reopenedIn?: string[];
+  /** Short ids: of the resolved groups that this new one resembles, or of the new groups that resemble this fix. */
+  possibleRegressionOf?: string[];
+  possiblyBackAs?: string[];
   approvedWorkaround?: string;
   decisionPosture: { state: string; priority: "human_review_candidate" | "watch"; summary: string };
 }
@@ -98,6 +102,8 @@ export function summarise(group: Group): GroupSummary {
 
 export function reviewItem(group: Group, ledger: Ledger): ReviewItem {
   const { review, fixes, uncoveredProjects } = group;
+  const resembled = ledger.possibleRegressions.filter((each) => each.group.key === group.key);
+  const resembling = ledger.possibleRegressions.filter(({ resolvedKey }) => resolvedKey === group.key);
   return {
     ...summarise(group),
     ...withoutUndefined({
@@ -107,6 +113,8 @@ export function reviewItem(group: Group, ledger: Ledger): ReviewItem {
       reviewEventId: review?.id,
       regressedAt: group.flag === "regressed" ? fixes.at(-1)?.regressedAt : undefined,
       reopenedIn: uncoveredProjects.length > 0 ? unique(uncoveredProjects.map(projectName)).sort() : undefined,
+      possibleRegressionOf: resembled.length > 0 ? resembled.map((each) => shortIdOf(each.resolvedKey)) : undefined,
+      possiblyBackAs: resembling.length > 0 ? resembling.map((each) => each.group.shortId) : undefined,
       verdict: verdictOf(group, ledger),
       approvedWorkaround: ledger.decisions.approvalsIn(group.key)[0]?.text,
     }),

@@ -14,8 +14,8 @@ export interface GroupDetail {
   /** Newest first. */
   samples: VentRecord[];
   joins: { recurrenceKey: string; action: string; automatic: boolean; note?: string }[];
-  /** Newest first. */
-  history: { createdAt: string; what: string; note?: string }[];
+  /** Newest first. `author` is set on a teammate's decision. */
+  history: { createdAt: string; author?: string; what: string; note?: string }[];
   /** Workarounds that nobody has approved. `id` is what `workaround approve from=` takes. */
   proposals: { id: string; text: string }[];
 }
@@ -23,7 +23,10 @@ export interface GroupDetail {
 export function detailOf(group: Group, ledger: Ledger, sampleCount: number): GroupDetail {
   const item = rankedItem(group, ledger, Date.now());
   const keys = unique(group.vents.map(({ key }) => key)).slice(-JOINS_SHOWN - 1);
-  const aliases = unique(keys.flatMap((key) => ledger.curation.path(key))).slice(-JOINS_SHOWN);
+  // A renamed key that no vent has may be an amended summary's, and would show its words.
+  const aliases = unique(keys.flatMap((key) => ledger.curation.path(key)))
+    .filter(({ source, event }) => event.action !== "rename" || keys.includes(source))
+    .slice(-JOINS_SHOWN);
   return {
     group: item,
     samples: lastReversed(group.vents, sampleCount).map((vent) => vent.record()),
@@ -33,11 +36,13 @@ export function detailOf(group: Group, ledger: Ledger, sampleCount: number): Gro
       automatic: event.automatic ?? false,
       note: event.note,
     })),
-    history: lastReversed(ledger.decisions.history(group.key), HISTORY_SHOWN).map((event) =>
-      event.eventType === "review_state"
-        ? { createdAt: event.createdAt, what: event.undoes ? `back to ${event.state}` : event.state, note: event.note }
-        : { createdAt: event.createdAt, what: `workaround ${PAST[event.action]}`, note: event.text },
-    ),
+    history: lastReversed(ledger.decisions.history(group.key), HISTORY_SHOWN).map((event) => ({
+      createdAt: event.createdAt,
+      author: event.context.author,
+      ...(event.eventType === "review_state"
+        ? { what: event.undoes ? `back to ${event.state}` : event.state, note: event.note }
+        : { what: `workaround ${PAST[event.action]}`, note: event.text }),
+    })),
     proposals: proposalsFor(group, ledger)
       .filter(({ text }, index, all) => all.findIndex((other) => other.text === text) === index)
       .filter(({ text }) => text !== item.approvedWorkaround)

@@ -9,6 +9,7 @@ import { Curation } from "./curation.ts";
 import { Decisions } from "./decisions.ts";
 import { eventsToApply, needsReplay } from "./event-order.ts";
 import { Group } from "./group.ts";
+import { archiveVersion, type PossibleRegression, possibleRegressionsAmong, readArchivedFixes } from "./past-fixes.ts";
 import { TextIndexes } from "./text-indexes.ts";
 import { Vent } from "./vent.ts";
 
@@ -21,7 +22,7 @@ export class Ledger {
   readonly vents: Vent[] = [];
   readonly groupsByKey = new Map<string, Group>();
   readonly curation = new Curation();
-  readonly indexes = new TextIndexes(this.vents);
+  readonly indexes = new TextIndexes(this);
   decisions = new Decisions(this.curation);
   /** Retracted ones left out. */
   ventCount = 0;
@@ -31,6 +32,9 @@ export class Ledger {
   private readonly applied = { curation: 0, amendments: 0, decisions: 0, receipts: 0, renameVersion: 0 };
   private hasMangledEvents = false;
   private groupList: Group[] | undefined;
+  private archive: { version: string; fixes: Group[] } | undefined;
+  private readonly resemblingFixes: Vent[] = [];
+  private knownPossibleRegressions: PossibleRegression[] | undefined;
 
   constructor(store: Store) {
     this.store = store;
@@ -44,6 +48,18 @@ export class Ledger {
 
   groupOf(key: string): Group | undefined {
     return this.groupsByKey.get(this.curation.resolve(key));
+  }
+
+  /** The new groups that resembled a resolved one when they were recorded, and that nobody has judged. */
+  get possibleRegressions(): readonly PossibleRegression[] {
+    this.knownPossibleRegressions ??= possibleRegressionsAmong(this.resemblingFixes, this);
+    return this.knownPossibleRegressions;
+  }
+
+  /** The resolved groups that only backups hold. They are not among `groups`, but a new vent may match one. */
+  async archivedFixes(): Promise<Group[]> {
+    this.archive ??= { version: archiveVersion(this.store), fixes: await readArchivedFixes(this) };
+    return this.archive.fixes.filter(({ key }) => !this.groupOf(key));
   }
 
   ventById(id: string): Vent | undefined {
@@ -64,6 +80,7 @@ export class Ledger {
     const names = ["vents", "reviewEvents", "curationEvents", "retentionEvents", "amendEvents"] as const;
     return (
       names.every((name) => this.store.logs[name].contents === this.sources[name]) &&
+      (!this.archive || this.archive.version === archiveVersion(this.store)) &&
       !needsReplay(this.sources.curationEvents.entries, this.applied.curation) &&
       !needsReplay(this.sources.amendEvents.entries, this.applied.amendments) &&
       !needsReplay(this.sources.reviewEvents.entries, this.applied.decisions) &&
@@ -73,6 +90,7 @@ export class Ledger {
 
   async catchUp(): Promise<void> {
     const displaced: Vent[] = [];
+    this.knownPossibleRegressions = undefined;
     await this.applyCuration(displaced);
     await this.applyAmendments(displaced);
     await this.applyDecisions();
@@ -84,6 +102,7 @@ export class Ledger {
         const vent = new Vent(fields, position);
         if (this.amendments.size > 0) for (const event of this.amendments.get(fields.id) ?? []) vent.amend(event);
         this.vents.push(vent);
+        if (fields.resemblesFix) this.resemblingFixes.push(vent);
         this.place(vent);
       },
       this.vents.length,

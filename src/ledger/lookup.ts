@@ -5,6 +5,7 @@ import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";
+import { archivedFixKeys } from "./past-fixes.ts";
 import { isShortId, shortIdOf } from "./titles.ts";
 import type { Vent } from "./vent.ts";
 
@@ -73,6 +74,11 @@ export function findKey(ledger: Ledger, given: string, extra?: Iterable<string>)
 
 export function findGroup(ledger: Ledger, given: string): Group {
   return ledger.groupOf(findKey(ledger, given)) as Group;
+}
+
+/** As `findKey`, but it also finds a resolved group that was archived, since a new vent may belong to that. */
+export function findTargetKey(ledger: Ledger, given: string): string {
+  return completeKey(ledger, given) ?? findKey(ledger, given, archivedFixKeys(ledger));
 }
 
 export function findGroupByKeyOrId(ledger: Ledger, given: string): Group {

@@ -44,7 +44,13 @@ export const reviewOrder = (a: Group, b: Group): number =>
   a.firstPosition - b.firstPosition;
 
 function tieOrder(a: Group, b: Group): number {
-  return b.rank - a.rank || b.timesHit - a.timesHit || b.minutes - a.minutes || reviewOrder(a, b);
+  return (
+    b.rank - a.rank ||
+    b.timesHit - a.timesHit ||
+    b.minutes - a.minutes ||
+    b.lastTime - a.lastTime ||
+    b.firstPosition - a.firstPosition
+  );
 }
 
 interface Page {

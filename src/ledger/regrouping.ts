@@ -1,8 +1,9 @@
-import { Matcher } from "../matching/matcher.ts";
-import { type Merge, proposeMerges } from "../matching/regroup.ts";
+// Matching after the fact: over the groups of a whole store, and over the vents that an import brought.
+import { BULK_BUDGET, Matcher } from "../matching/matcher.ts";
+import { type Merge, type MergeRule, proposeMerges } from "../matching/regroup.ts";
 import type { Note } from "../matching/similarity.ts";
 import { getOrCreate } from "../support/collections.ts";
-import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
+import { forEachYielding, mapYielding, yieldIfDue } from "../support/event-loop.ts";
 import { firstInOrder } from "../support/sorting.ts";
 import { timeOf } from "../support/time.ts";
 import { type GroupSummary, summarise } from "./describe.ts";
@@ -11,63 +12,46 @@ import { acceptsJoins, confidentJoin, hasDecisions, type Join, roundedScore } fr
 import type { Ledger } from "./ledger.ts";
 import type { Vent } from "./vent.ts";
 
-const DOUBTFUL_LISTED = 100;
+const PAIRS_LISTED = 100;
 
-type Apart = Map<Group | undefined, Set<Group | undefined>>;
-type Rule = (a: Group, b: Group) => "free" | "doubtful" | "never";
-
-/** Merges among `groups`, each within the project where its group began. */
-export async function proposeJoins(
-  ledger: Ledger,
-  groups: readonly Group[],
-): Promise<{ merges: Join[]; doubtful: Join[]; doubtfulCount: number }> {
-  const byProject = new Map<string, { group: Group; notes: Note[] }[]>();
-  for (const group of groups.toSorted((a, b) => a.firstPosition - b.firstPosition)) {
-    const notes: Note[] = [];
-    await forEachYielding(group.vents, (vent) => notes.push(vent.redactedNote()));
-    getOrCreate(byProject, group.earliest.project, () => []).push({ group, notes });
-    await yieldIfDue();
-  }
-  const apart = keptApart(ledger);
-  const rule = mergeRule(ledger, apart);
-  const merges: Join[] = [];
-  const doubts: Merge<Group>[] = [];
-  for (const members of byProject.values()) {
-    const { confident, doubtful } = await proposeMerges(members, rule, (group) => apart.has(group));
-    for (const merge of confident) merges.push(asJoin(merge));
-    for (const merge of doubtful) doubts.push(merge);
-  }
-  const { first, total } = await firstInOrder(
-    doubts,
-    DOUBTFUL_LISTED,
-    (a, b) => b.score - a.score || a.source.firstPosition - b.source.firstPosition,
-  );
-  return { merges, doubtful: first.map(asJoin), doubtfulCount: total };
+export interface Proposal extends Join {
+  sourceTitle: string;
+  targetTitle: string;
+  /** The target was resolved before the source's latest vent, so a merge would mean that the fix failed. */
+  isRegression: boolean;
 }
 
 /** Two groups that may be one problem. "Yes" is `curate merge <source> <target>`, and "no" is `curate apart`. */
 export interface Question {
-  /** `regression`: the target was resolved before the source's latest vent, so "yes" means that the fix failed. */
   kind: "duplicate" | "regression";
-  source: NamedGroup;
-  target: NamedGroup;
+  source: GroupSummary;
+  target: GroupSummary;
   score: number;
   /** The words that they share. */
   terms: string[];
 }
 
-type NamedGroup = Pick<GroupSummary, "recurrenceKey" | "shortId" | "title" | "latestSummary" | "count" | "reviewState">;
+/** Merges among `groups`, each within the project where its group began. */
+export async function proposeJoins(
+  ledger: Ledger,
+  groups: readonly Group[],
+): Promise<{ merges: Proposal[]; doubtful: Proposal[]; doubtfulCount: number }> {
+  const { confident, doubtful } = await findPairs(ledger, groups);
+  const { first, total } = await firstInOrder(doubtful, PAIRS_LISTED, mostUrgent);
+  return { merges: await mapYielding(confident, proposalOf), doubtful: first.map(proposalOf), doubtfulCount: total };
+}
 
 /** The pairs among `groups` for a person to answer yes or no: possible regressions first, then the likeliest. */
 export async function openQuestions(ledger: Ledger, groups = ledger.groups): Promise<Question[]> {
-  const { merges, doubtful } = await proposeJoins(ledger, groups);
-  const questions = [...merges.slice(0, DOUBTFUL_LISTED), ...doubtful].map(({ score, terms, ...keys }): Question => {
-    const [source, target] = [ledger.groupOf(keys.source), ledger.groupOf(keys.target)] as [Group, Group];
-    const isRegression = target.state === "resolved" && source.lastTime > timeOf(target.review?.createdAt);
-    const kind = isRegression ? "regression" : "duplicate";
-    return { kind, source: summarise(source), target: summarise(target), score, terms };
-  });
-  return questions.sort((a, b) => b.kind.localeCompare(a.kind) || b.score - a.score);
+  const { confident, doubtful } = await findPairs(ledger, groups);
+  const { first } = await firstInOrder([...confident, ...doubtful], PAIRS_LISTED, mostUrgent);
+  return mapYielding(first, (pair) => ({
+    kind: isRegression(pair) ? "regression" : "duplicate",
+    source: summarise(pair.source),
+    target: summarise(pair.target),
+    score: roundedScore(pair.score),
+    terms: pair.terms,
+  }));
 }
 
 /** The joins that the vents with these ids would have got had they been recorded one by one. */
@@ -75,20 +59,19 @@ export async function joinsOnArrival(ledger: Ledger, ids: ReadonlySet<string>): 
   const joinedTo = new Map<Group | undefined, Group>();
   const members = new Map<Group, Vent[]>();
   const groupOf = ({ group }: Vent): Group | undefined => joinedTo.get(group) ?? group;
+  const notesOf = (group: Group): Vent[] => members.get(group) ?? [];
   const matchers = new Map<string, Matcher<Vent, Group>>();
   const joins: Join[] = [];
-  for (const vent of ledger.vents) {
+  const archived = (await ledger.archivedFixes()).flatMap(({ vents }) => vents);
+  for (const vent of [...archived, ...ledger.vents]) {
     if (!vent.group) continue;
-    const matcher = getOrCreate(
-      matchers,
-      vent.project,
-      () => new Matcher({ groupOf, notesOf: (g) => members.get(g) ?? [] }),
-    );
+    const matcher = getOrCreate(matchers, vent.project, () => new Matcher({ groupOf, notesOf }, BULK_BUDGET));
     const opensGroup = ids.has(vent.fields.id) && vent.group.firstPosition === vent.position;
-    const join = opensGroup && !hasDecisions(ledger, vent.key) && confidentJoin(vent.key, matcher.match(vent));
+    const matches = opensGroup && !hasDecisions(ledger, vent.key) ? matcher.match(vent) : [];
+    const join = confidentJoin(vent.key, matches, ledger);
     if (join) {
       joins.push(join);
-      joinedTo.set(vent.group, ledger.groupsByKey.get(join.target) as Group);
+      joinedTo.set(vent.group, matches[0]?.group as Group);
     }
     getOrCreate(members, groupOf(vent) as Group, () => []).push(vent);
     matcher.add(vent);
@@ -97,28 +80,75 @@ export async function joinsOnArrival(ledger: Ledger, ids: ReadonlySet<string>): 
   return joins;
 }
 
-/** For each group, those that a removed merge once joined it with. */
-function keptApart(ledger: Ledger): Apart {
-  const apart: Apart = new Map();
-  for (const { source, target } of ledger.curation.removed) {
-    const [a, b] = [ledger.groupOf(source), ledger.groupOf(target)];
-    getOrCreate(apart, a, () => new Set()).add(b);
-    getOrCreate(apart, b, () => new Set()).add(a);
+async function findPairs(
+  ledger: Ledger,
+  groups: readonly Group[],
+): Promise<Record<"confident" | "doubtful", Merge<Group>[]>> {
+  const archived = await ledger.archivedFixes();
+  const byProject = new Map<string, { group: Group; notes: Note[] }[]>();
+  for (const group of [...archived, ...groups.toSorted((a, b) => a.firstPosition - b.firstPosition)]) {
+    const notes: Note[] = [];
+    await forEachYielding(group.vents, (vent) => notes.push(vent.redactedNote()));
+    getOrCreate(byProject, group.earliest.project, () => []).push({ group, notes });
+    await yieldIfDue();
   }
-  return apart;
+  const apart = ledger.curation.keptApart();
+  const rule = mergeRule(ledger, apart);
+  const regressions = await markedRegressions(ledger, groups, archived);
+  // An archived group cannot be merged away, and a marked regression is its group's one question.
+  const taken = new Set([...archived, ...regressions.map(({ source }) => source)]);
+  const pairs = { confident: [] as Merge<Group>[], doubtful: regressions };
+  for (const members of byProject.values()) {
+    const { confident, doubtful } = await proposeMerges(members, rule, ({ key }) => apart.has(key));
+    for (const merge of confident) pairs.confident.push(merge);
+    for (const merge of doubtful) if (!taken.has(merge.source)) pairs.doubtful.push(merge);
+  }
+  return pairs;
 }
 
-function mergeRule(ledger: Ledger, apart: Apart): Rule {
+/** The possible regressions that `record` marked. A replay might miss them, and views send people here to answer. */
+async function markedRegressions(ledger: Ledger, groups: readonly Group[], archived: Group[]): Promise<Merge<Group>[]> {
+  const wanted = new Set(groups);
+  const pairs: Merge<Group>[] = [];
+  for (const { vent, group: source, resolvedKey } of ledger.possibleRegressions) {
+    const target = ledger.groupOf(resolvedKey) ?? archived.find(({ key }) => key === resolvedKey);
+    if (!target || !wanted.has(source)) continue;
+    const matches = (await ledger.indexes.matcher(vent.project)).match(vent.redactedNote(), source);
+    const { score = 0, terms = [] } = matches.find(({ group }) => group === target) ?? {};
+    pairs.push({ source, target, score, terms });
+  }
+  return pairs;
+}
+
+function mergeRule(ledger: Ledger, apart: Map<string, Set<string>>): MergeRule<Group> {
   const approved = new Set([...ledger.decisions.approvals.keys()].map((key) => ledger.groupOf(key)));
   // One resolved group's vents could flag the other as regressed.
   const isMovable = (group: Group): boolean =>
     acceptsJoins(group) && group.state !== "resolved" && !approved.has(group);
   return (a, b) => {
-    if (apart.get(a)?.has(b)) return "never";
+    if (apart.get(a.key)?.has(b.key)) return "never";
     return a.state === b.state && isMovable(a) && isMovable(b) ? "free" : "doubtful";
   };
 }
 
-function asJoin({ source, target, score, terms }: Merge<Group>): Join {
-  return { source: source.key, target: target.key, score: roundedScore(score), terms };
+function isRegression({ source, target }: Merge<Group>): boolean {
+  return target.state === "resolved" && source.lastTime > timeOf(target.review?.createdAt);
+}
+
+function mostUrgent(a: Merge<Group>, b: Merge<Group>): number {
+  const regressionFirst = Number(isRegression(b)) - Number(isRegression(a));
+  return regressionFirst || b.score - a.score || a.source.firstPosition - b.source.firstPosition;
+}
+
+function proposalOf(pair: Merge<Group>): Proposal {
+  const { source, target, score, terms } = pair;
+  const titles = { sourceTitle: source.title, targetTitle: target.title };
+  return {
+    source: source.key,
+    target: target.key,
+    ...titles,
+    score: roundedScore(score),
+    terms,
+    isRegression: isRegression(pair),
+  };
 }

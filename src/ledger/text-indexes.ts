@@ -2,12 +2,18 @@ import { Matcher } from "../matching/matcher.ts";
 import { SearchIndex } from "../matching/search-index.ts";
 import type { AmendEvent } from "../model/events.ts";
 import { TEXT_LIMITS } from "../model/vent-record.ts";
-import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import type { Group } from "./group.ts";
+import { ARCHIVED } from "./past-fixes.ts";
 import type { Vent } from "./vent.ts";
 
 const SEARCHED_FIELDS = [...Object.keys(TEXT_LIMITS).filter((name) => name !== "summary"), "tool", "packageName"];
+
+interface Indexed {
+  readonly vents: readonly Vent[];
+  groupOf(key: string): Group | undefined;
+  archivedFixes(): Promise<Group[]>;
+}
 
 interface Fed<Index> {
   index: Index;
@@ -17,20 +23,21 @@ interface Fed<Index> {
 
 /** The word indexes over a ledger's vents. Each is built on first use and lives only in memory. */
 export class TextIndexes {
-  private readonly vents: readonly Vent[];
+  private readonly ledger: Indexed;
   private readonly matchers = new Map<string, Fed<Matcher<Vent, Group>>>();
   private search: Fed<SearchIndex<Vent>> | undefined;
 
-  constructor(vents: readonly Vent[]) {
-    this.vents = vents;
+  constructor(ledger: Indexed) {
+    this.ledger = ledger;
   }
 
-  matcher(project: string): Promise<Matcher<Vent, Group>> {
-    const fed = getOrCreate(this.matchers, project, () => ({
-      index: new Matcher<Vent, Group>({ groupOf: (vent) => vent.group, notesOf: (group) => group.vents }),
-      seen: 0,
-    }));
-    return this.feed(fed, (vent) => vent.project === project && fed.index.add(vent));
+  /** It knows the project's vents, and those of its archived fixes. */
+  async matcher(project: string): Promise<Matcher<Vent, Group>> {
+    const fed = this.matchers.get(project) ?? { index: this.newMatcher(), seen: 0 };
+    const add = (vent: Vent): void => (vent.project === project ? fed.index.add(vent) : undefined);
+    if (!this.matchers.has(project)) for (const { vents } of await this.ledger.archivedFixes()) vents.forEach(add);
+    this.matchers.set(project, fed);
+    return this.feed(fed, add);
   }
 
   searchIndex(): Promise<SearchIndex<Vent>> {
@@ -46,9 +53,17 @@ export class TextIndexes {
     this.search = undefined;
   }
 
+  private newMatcher(): Matcher<Vent, Group> {
+    return new Matcher<Vent, Group>({
+      // An archived group may since have got new vents.
+      groupOf: ({ group, position }) => (position === ARCHIVED && group && this.ledger.groupOf(group.key)) || group,
+      notesOf: (group) => group.vents,
+    });
+  }
+
   private async feed<Index>(fed: Fed<Index>, add: (vent: Vent) => void): Promise<Index> {
-    await forEachYielding(this.vents, (vent) => !vent.isRetracted && add(vent), fed.seen);
-    fed.seen = this.vents.length;
+    await forEachYielding(this.ledger.vents, (vent) => !vent.isRetracted && add(vent), fed.seen);
+    fed.seen = this.ledger.vents.length;
     return fed.index;
   }
 }

@@ -34,5 +34,12 @@ const MIN_CLAUSE = 30;
 export function titleFrom(summary: string): string {
   const problem = summary.replace(/^(?:#{1,6}|[-*]) +/, "").replace(ACTIVITY, "");
   const end = [...problem.matchAll(CLAUSE_END)].find(({ index }) => index >= MIN_CLAUSE)?.index;
-  return clip(problem.length > TITLE_LIMIT ? problem.slice(0, end) : problem, TITLE_LIMIT);
+  return clipAtWord(problem.length > TITLE_LIMIT ? problem.slice(0, end) : problem, TITLE_LIMIT);
+}
+
+/** As `clip`, but it drops a word that the cut would split, unless that word is half of the room. */
+export function clipAtWord(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const words = text.slice(0, limit).replace(/[\s,:;(]*\s\S*$/, "");
+  return words.length < limit && words.length > limit / 2 ? `${words}…` : clip(text, limit);
 }

@@ -22,7 +22,9 @@ const MAX_MATCHES = 4;
 /** Evidence is indexed only for a summary shorter than this. More of it costs time and finds little. */
 const SHORT_SUMMARY = 40;
 const INDEXED_EVIDENCE = 200;
+/** How many postings a match reads. A replay of many notes reads few, so that its time grows no faster than they do. */
 const DEFAULT_BUDGET = 50_000;
+export const BULK_BUDGET = 800;
 /** An equal signature counts as this many shared words, so that it always reaches the shortlist. */
 const SIGNATURE_WEIGHT = 10;
 const SHORTLIST = { notes: 32, groups: 10, notesPerGroup: 2 };
@@ -71,7 +73,7 @@ export class Matcher<N extends Note, G> {
   private readonly groups: Groups<N, G>;
   private readonly budget: number;
 
-  /** `groups` is asked at each match, since merges move notes. `budget` bounds the postings that a match reads. */
+  /** `groups` is asked at each match, since merges move notes. */
   constructor(groups: Groups<N, G>, budget = DEFAULT_BUDGET) {
     this.groups = groups;
     this.budget = budget;

@@ -1,12 +1,10 @@
 import { sample } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
-import { isSure, type Match, Matcher } from "./matcher.ts";
+import { BULK_BUDGET, isSure, type Match, Matcher } from "./matcher.ts";
 import type { Note } from "./similarity.ts";
 
 /** A group is matched by this many of its notes, however large it is. */
 const NOTES_ASKED = 3;
-/** Index entries read for one note: small, so that the work for each stays the same as a store grows. */
-const INDEX_BUDGET = 800;
 /** Weaker pairs are not worth a reviewer's time. */
 const DOUBTFUL_SCORE = 0.25;
 
@@ -17,8 +15,8 @@ export interface Merge<G> {
   terms: string[];
 }
 
-type Verdict = "free" | "doubtful" | "never";
-type Rule<G> = (a: G, b: G) => Verdict;
+type Ruling = "free" | "doubtful" | "never";
+export type MergeRule<G> = (a: G, b: G) => Ruling;
 
 /** The groups that would end up together, under the oldest of them. */
 interface Cluster<G> {
@@ -46,7 +44,7 @@ interface Doubt<G> {
  */
 export async function proposeMerges<G>(
   groups: readonly { group: G; notes: readonly Note[] }[],
-  rule: Rule<G>,
+  rule: MergeRule<G>,
   hasExceptions: (group: G) => boolean = () => true,
 ): Promise<{ confident: Merge<G>[]; doubtful: Merge<G>[] }> {
   const matcher = new Matcher<Member<G>, Cluster<G>>(
@@ -54,14 +52,14 @@ export async function proposeMerges<G>(
       groupOf: (note) => note.cluster,
       notesOf: (cluster) => cluster.notes,
     },
-    INDEX_BUDGET,
+    BULK_BUDGET,
   );
   const confident: Merge<G>[] = [];
   const doubts: Doubt<G>[] = [];
   for (const { group, notes } of groups) {
     const own: Cluster<G> = { head: group, groups: [group], notes: [] };
     const matches = matchGroup(matcher, notes);
-    const join = matches.find((match) => isSure(match) && verdict(own, match.group, rule) === "free");
+    const join = matches.find((match) => isSure(match) && ruling(own, match.group, rule) === "free");
     if (join) {
       confident.push(mergeOf(own, join));
       if (hasExceptions(group)) join.group.groups.push(group);
@@ -93,13 +91,13 @@ function matchGroup<N extends Note, C>(matcher: Matcher<N, C>, notes: readonly N
 }
 
 /** Keeps the best doubt of each source that, with all the better ones accepted, still breaks no "never". */
-async function settleDoubts<G>(doubts: Doubt<G>[], rule: Rule<G>): Promise<Merge<G>[]> {
+async function settleDoubts<G>(doubts: Doubt<G>[], rule: MergeRule<G>): Promise<Merge<G>[]> {
   const merges: Merge<G>[] = [];
   for (const { source, match } of doubts.sort((a, b) => b.match.score - a.match.score)) {
     if (source.into) continue;
     let target = match.group;
     while (target.into) target = target.into;
-    if (verdict(source, target, rule) !== "never") {
+    if (ruling(source, target, rule) !== "never") {
       merges.push(mergeOf(source, match));
       source.into = target;
       for (const group of source.groups) target.groups.push(group);
@@ -109,8 +107,8 @@ async function settleDoubts<G>(doubts: Doubt<G>[], rule: Rule<G>): Promise<Merge
   return merges;
 }
 
-function verdict<G>(source: Cluster<G>, target: Cluster<G>, rule: Rule<G>): Verdict {
-  let worst: Verdict = "free";
+function ruling<G>(source: Cluster<G>, target: Cluster<G>, rule: MergeRule<G>): Ruling {
+  let worst: Ruling = "free";
   for (const a of source.groups) {
     for (const b of target.groups) {
       const pair = rule(a, b);

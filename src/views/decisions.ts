@@ -26,21 +26,35 @@ export function titleView({ shortId, title }: { shortId: string; title: string }
   return `${paint("accent", shortId)} is now titled: ${title}`;
 }
 
+export interface Curated {
+  curationEvent: CurationEvent;
+  previousTarget?: string;
+  sourceTitle?: string;
+  targetTitle?: string;
+}
+
 export function curationView(
-  { curationEvent, previousTarget }: { curationEvent: CurationEvent; previousTarget?: string },
+  { curationEvent, previousTarget, sourceTitle, targetTitle }: Curated,
   style: Style,
 ): string {
-  const { action, sourceRecurrenceKey: source, targetRecurrenceKey: target = "", undoes } = curationEvent;
-  const key = (text: string): string => style.paint("accent", text);
-  if (action === "remove") {
-    return previousTarget
-      ? `Split ${key(source)} from ${key(previousTarget)}, locally.${undoes ? "" : " They will not be joined again."}`
-      : `${key(source)} was not merged into anything, so nothing moved.`;
+  const { action, sourceRecurrenceKey, targetRecurrenceKey = previousTarget, undoes } = curationEvent;
+  const [source, target] = [shortIdOf(sourceRecurrenceKey), shortIdOf(targetRecurrenceKey ?? "")];
+  const accent = (text: string): string => style.paint("accent", text);
+  if (!targetRecurrenceKey) return `${accent(source)} was not merged into anything, so nothing moved.`;
+  const undo = nextSteps([["Undo", style.command("curate", "remove", source)]], style);
+  if (action === "rename") {
+    return lines(
+      `Renamed ${accent(source)} to ${targetRecurrenceKey}, locally. Its id is now ${accent(target)}.`,
+      undo,
+    );
   }
-  return lines(
-    `${action === "merge" ? `Merged ${key(source)} into` : `Renamed ${key(source)} to`} ${key(target)}, locally.`,
-    nextSteps([["Undo", style.command("curate", "remove", shortIdOf(source))]], style),
-  );
+  const titles = [
+    [source, sourceTitle],
+    [target, targetTitle],
+  ].flatMap(([id = "", title]) => (title ? `  ${accent(id)}  ${title}` : []));
+  if (action === "merge") return lines(`Merged ${accent(source)} into ${accent(target)}, locally.`, titles, undo);
+  const outlook = undoes ? "" : " They will not be joined again.";
+  return lines(`Split ${accent(source)} from ${accent(target)}, locally.${outlook}`, titles);
 }
 
 export function keptApartView({ keptApart }: { keptApart: string[] }, { paint }: Style): string {

@@ -1,17 +1,19 @@
 import type { GroupSummary } from "../ledger/describe.ts";
 import { filterWords } from "../ledger/filters.ts";
-import type { Join } from "../ledger/joins.ts";
+import type { Proposal } from "../ledger/regrouping.ts";
 import type { Scope } from "../ledger/selection.ts";
+import { shortIdOf } from "../ledger/titles.ts";
 import { counted, number } from "./format.ts";
 import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
+import { type Cell, table } from "./table.ts";
 
 const PAIRS_SHOWN = 15;
 
 interface Regrouping {
-  merges: Join[];
+  merges: Proposal[];
   /** The likeliest of `doubtfulCount`. */
-  doubtful: Join[];
+  doubtful: Proposal[];
   doubtfulCount: number;
   applied: boolean;
   scope: Scope;
@@ -24,18 +26,26 @@ export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }:
     `${counted(merges.length, "merge")} ${applied ? "written locally" : "proposed"}`,
     `${number(doubtfulCount)} doubtful`,
   ];
-  const [merge] = merges;
-  const [doubt] = doubtful;
+  const [merge, doubt] = [merges[0], doubtful[0]].map((pair) => pair && [pair.source, pair.target].map(shortIdOf));
+  const regressions = doubtful.filter(({ isRegression }) => isRegression);
+  const { command } = style;
   return lines(
     heading("Regroup", facts, scope, style),
     pairLines(applied ? "Merged" : "Confident", merges, merges.length, style),
-    pairLines("Doubtful: for you to judge", doubtful, doubtfulCount, style),
+    pairLines("Possible regressions: the second of each is resolved", regressions, regressions.length, style),
+    pairLines(
+      "Doubtful: for you to judge",
+      doubtful.slice(regressions.length),
+      doubtfulCount - regressions.length,
+      style,
+    ),
     nextSteps(
       [
-        merge &&
-          !applied && ["Write the confident ones", style.command("regroup", "apply", ...filterWords(scope.filters))],
-        merge && applied && ["Undo one", style.command("curate", "remove", merge.source)],
-        doubt && ["If the first is one problem", style.command("curate", "merge", doubt.source, doubt.target)],
+        merge && !applied && ["Write the confident ones", command("regroup", "apply", ...filterWords(scope.filters))],
+        merge && applied && ["Undo one", command("curate", "remove", merge[0] as string)],
+        doubt && ["If the first is one problem", command("curate", "merge", ...doubt)],
+        doubt && ["If it is two", command("curate", "apart", ...doubt)],
+        doubt && ["Answer each, with key c", style.personCommand("inbox")],
       ],
       style,
     ),
@@ -47,21 +57,20 @@ export function similarView(
   style: Style,
 ): string {
   const [best] = similar;
-  if (!best) return `No group of its project looks like ${recurrenceKey}.`;
+  const id = shortIdOf(recurrenceKey);
+  if (!best) return `No group of its project looks like ${id}.`;
   return lines(
     groupTable(similar, style),
-    nextSteps([["Merge", style.command("curate", "merge", recurrenceKey, best.recurrenceKey)]], style),
+    nextSteps([["Merge", style.command("curate", "merge", id, best.shortId)]], style),
   );
 }
 
-function pairLines(title: string, pairs: readonly Join[], total: number, style: Style): string[] {
+function pairLines(title: string, pairs: readonly Proposal[], total: number, style: Style): string[] {
   if (pairs.length === 0) return [];
-  const { paint } = style;
-  const rows = pairs
-    .slice(0, PAIRS_SHOWN)
-    .flatMap(({ source, target, score, terms }) => [
-      `${score.toFixed(2)}  ${source}`,
-      `   →  ${paint("accent", target)}  ${paint("dim", terms.join(", "))}`,
-    ]);
-  return ["", paint("bold", title), ...rows, more(total, PAIRS_SHOWN, style) || []].flat();
+  const rows = pairs.slice(0, PAIRS_SHOWN).flatMap(({ source, target, sourceTitle, targetTitle, score }): Cell[][] => [
+    [{ text: score.toFixed(2), tone: "dim" }, { text: shortIdOf(source), tone: "accent" }, sourceTitle],
+    [{ text: "→", tone: "dim" }, { text: shortIdOf(target), tone: "accent" }, targetTitle],
+  ]);
+  const shown = table([{ isNumber: true }, {}, { isText: true }], rows, style);
+  return ["", style.paint("bold", title), ...shown, more(total, PAIRS_SHOWN, style) || []].flat();
 }

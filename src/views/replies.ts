@@ -1,11 +1,13 @@
 // What the author of a vent is told. Agents pay for every character, so these keep to a budget.
 import type { Delivery } from "../exchange/channels/deliver.ts";
 import type { GroupStatus } from "../ledger/describe.ts";
-import type { Similar } from "../ledger/joins.ts";
+import type { Offer } from "../ledger/joins.ts";
+import { clipAtWord } from "../ledger/titles.ts";
 import type { Quality } from "../membrane/quality.ts";
 import { clip } from "../membrane/text.ts";
 import type { AmendEvent } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
+import type { ReviewState } from "../model/vocabulary.ts";
 import { deliveryWarnings } from "./channels.ts";
 import { number, stateWord } from "./format.ts";
 import { lines } from "./parts.ts";
@@ -13,14 +15,29 @@ import type { Style } from "./style.ts";
 import { shortId } from "./vents.ts";
 
 const REPLY_BUDGET = 300;
-const BUDGET_WITH_CANDIDATES = 700;
 const SHORTEST_KEY = 24;
+const TERMS_LIMIT = 40;
+const JOINED_TITLE_LIMIT = 60;
+
+const STATE_REMARKS: { [State in ReviewState]?: string } = {
+  resolved: "resolved, so a possible regression",
+  dismissed: "dismissed",
+};
+
+export interface Joined {
+  score: number;
+  terms: string[];
+  /** Of the group that the vent joined. */
+  title: string;
+  /** The words of the command that takes the join back. */
+  undo: string[];
+}
 
 interface Recorded {
   record: VentRecord;
   recurrenceGroup: GroupStatus;
-  similar: Similar[];
-  joined?: { terms: string[] };
+  similar: Offer[];
+  joined?: Joined;
   deliveries: Delivery[];
 }
 
@@ -29,14 +46,12 @@ export function recordView(
   style: Style,
 ): string {
   const id = shortId(record.id);
-  const notes = [
-    joined && `Matched on: ${clip(joined.terms.join(", "), 50) || "the same failure"}.`,
-    record.privacy.redacted && "A secret was redacted.",
-  ];
-  const reply = lines(statusText(`Recorded ${id} locally`, group, notes, style), deliveryWarnings(deliveries, style));
-  if (group.count > 1) return reply;
-  const withOffers = (count: number): string => lines(reply, offerLines(id, similar.slice(0, count), style));
-  return [3, 2, 1].map(withOffers).find((text) => text.length <= BUDGET_WITH_CANDIDATES) ?? reply;
+  const notes = [record.privacy.redacted && " A secret was redacted.", joined && joinText(joined, style)];
+  return lines(
+    statusText(`Recorded ${id} locally`, group, notes, style),
+    deliveryWarnings(deliveries, style),
+    group.count === 1 && !joined && offerLines(id, similar, style),
+  );
 }
 
 export function amendView(
@@ -56,7 +71,7 @@ export function previewView(
     quality,
     wouldJoin,
     similar,
-  }: { recordPreview: VentRecord; quality: Quality; wouldJoin?: string; similar: Similar[] },
+  }: { recordPreview: VentRecord; quality: Quality; wouldJoin?: string; similar: Offer[] },
   { paint }: Style,
 ): string {
   return lines(
@@ -68,7 +83,7 @@ export function previewView(
     quality.warnings.map((warning) => paint("warning", warning)),
     record.privacy.redacted && `Redacted: ${record.privacy.redactionPatterns.join(", ")}.`,
     wouldJoin && `It would join ${wouldJoin}.`,
-    similar.length > 0 && `Similar: ${similar.map(({ recurrenceKey }) => recurrenceKey).join(", ")}`,
+    similar.length > 0 && ["It resembles:", ...similar.map((offer) => offerLine(offer, { paint }))],
   );
 }
 
@@ -84,16 +99,30 @@ function statusText(
   const status = `(${seen}, ${flag ?? stateWord(group.reviewState)}).`;
   const workaround = approvedWorkaround ? `\nApproved workaround: ${approvedWorkaround}` : "";
   const room = REPLY_BUDGET - `${opening} in  ${status}${workaround}`.length;
-  const remarks = notes.map((note) => (note ? ` ${note}` : "")).join("");
+  const remarks = notes.filter(Boolean).join("");
   const shown = remarks.length + SHORTEST_KEY <= room ? remarks : "";
   return `${opening} in ${paint("accent", clip(key, Math.max(room - shown.length, SHORTEST_KEY)))} ${status}${shown}${workaround}`;
 }
 
-function offerLines(id: string, offers: readonly Similar[], { command }: Style): string[] {
-  const [best, ...others] = offers.map(({ recurrenceKey }) => recurrenceKey);
+function joinText({ title, terms, undo }: Joined, { command }: Style): string {
+  const shared = clip(terms.join(", "), TERMS_LIMIT) || "the same failure";
+  return `\nMatched "${clipAtWord(title, JOINED_TITLE_LIMIT)}" on: ${shared}.\nUndo: ${command(...undo)}`;
+}
+
+function offerLines(id: string, offers: readonly Offer[], style: Style): string[] {
+  const [best] = offers;
   if (!best) return [];
+  const confirm = style.command("amend", id, `key=${best.shortId}`);
   return [
-    `If it is the same problem as this group, confirm: ${command("amend", id, `key=${best}`)}`,
-    ...others.map((key) => `or key=${key}`),
+    "It resembles:",
+    ...offers.map((offer) => offerLine(offer, style)),
+    offers.length > 1
+      ? `If it is the same problem as one, give its id: ${confirm}`
+      : `If it is the same problem: ${confirm}`,
   ];
+}
+
+function offerLine({ shortId, title, reviewState }: Offer, { paint }: Pick<Style, "paint">): string {
+  const remark = STATE_REMARKS[reviewState];
+  return `  ${paint("accent", shortId)}  "${title}"${remark ? ` (${remark})` : ""}`;
 }

@@ -147,6 +147,29 @@ describe("joins", () => {
     expect([recurrenceGroup.count, similar.length]).toEqual([1, offered]);
   });
 
+  test.each(["agent", "reporter"])(
+    "the reply tells an %s what was matched, and a call that undoes it",
+    async (role) => {
+      const store = testStore();
+      await store.tool({ summary: PNPM[0] });
+      const { shown } = await store.tool({ summary: PNPM[1] }, { role });
+      expect(shown).toContain(`Matched "${PNPM[0]}" on: `);
+      expect(shown.length).toBeLessThanOrEqual(300);
+      await store.tool(JSON.parse(/\{.*\}/.exec(shown)[0]), { role });
+      expect(await store.keys()).toHaveLength(2);
+    },
+  );
+
+  test("at most two groups are offered, each with its title, and none for a chance word", async () => {
+    const store = testStore(UNCAPPED);
+    for (const port of [3000, 4000, 5000]) await store.tool({ summary: `Port ${port} is already in use` });
+    const { shown, similar } = await store.tool({ summary: "Port 6000 is already in use" });
+    expect(similar).toHaveLength(2);
+    for (const { shortId, title } of similar) expect(shown).toContain(`${shortId}  "${title}"`);
+    const unrelated = await store.tool({ summary: "The Windows port of the installer asks for a reboot twice" });
+    expect(unrelated.similar).toEqual([]);
+  });
+
   test("an offered candidate is confirmed with the one call in the reply", async () => {
     const store = testStore();
     const { record } = await store.tool({ summary: PNPM[0], category: "bug" });
@@ -164,7 +187,7 @@ describe("joins", () => {
       [1, 2, 3].map((n) => oldVent(key(n), { summary: PNPM[0], context: { cwd: store.cwd } })),
     );
     const offered = await store.tool({ summary: PNPM[0], recurrenceKey: key(4) });
-    expect(offered.shown).toContain(key(3));
+    expect(offered.similar.map(({ recurrenceKey }) => recurrenceKey)).toEqual([key(3), key(2)]);
     expect(offered.shown.length).toBeLessThanOrEqual(700);
     await store.say(`workaround approve ${key(1)} ${"w".repeat(190)}`);
     const { shown } = await store.tool({ summary: PNPM[0], recurrenceKey: key(1) });
@@ -282,6 +305,19 @@ describe("amend", () => {
     const [{ evidence, minutesLost, tags }] = (await store.other().say("list")).records;
     expect([evidence, minutesLost, tags]).toEqual([undefined, undefined, []]);
     await expect(store.say(`amend ${id} clear=summary`)).rejects.toThrow("cannot be cleared");
+  });
+
+  test("hides the old summary when another vent was given its key", async () => {
+    const store = testStore();
+    const { id, recurrenceKey } = (await store.tool({ summary: "psql refuses swordfish on staging" })).record;
+    await store.say(`record The staging database locks me out key=${recurrenceKey}`);
+    await store.say("record Cannot reach the reporting replica key=bug:replica");
+    await store.say(`curate merge bug:replica ${recurrenceKey}`);
+    await store.say(`amend ${id} summary="psql refuses the password on staging"`);
+    for (const line of ["review all", "top", "list", "search staging", `show ${id}`, "export", "export html"]) {
+      expect(JSON.stringify(await store.say(line)), line).not.toContain("swordfish");
+    }
+    expect((await store.group(id)).count).toBe(3);
   });
 
   test.each([false, true])("hides the old summary and keeps the decisions (merged: %s)", async (isMerged) => {

@@ -96,7 +96,7 @@ test("three wordings become one group, which regresses, and only an approved wor
   const third = await say("pnpm missing from sandbox, had to install it again");
   const { recurrenceKey } = first.details.record;
   expect(third.details.recurrenceGroup).toMatchObject({ recurrenceKey, count: 3 });
-  expect(third.text).toMatch(/Matched on: .*pnpm/);
+  expect(third.text).toMatch(/Matched ".*" on: .*pnpm/);
 
   await box.slash(`review set resolved ${recurrenceKey} a private note`);
   await box.slash(`workaround approve ${recurrenceKey} Use corepack pnpm.`);

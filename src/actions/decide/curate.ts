@@ -2,12 +2,12 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../../grammar/field.ts";
 import { writeJoins } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { findGroup, findKey, keyWithShortId } from "../../ledger/lookup.ts";
+import { findGroup, findKey, findTargetKey, keyWithShortId } from "../../ledger/lookup.ts";
 import { proposeJoins } from "../../ledger/regrouping.ts";
 import { redact } from "../../membrane/redact.ts";
 import { type CurationEvent, newEvent } from "../../model/events.ts";
 import { VentError } from "../../support/errors.ts";
-import { curationView, keptApartView } from "../../views/decisions.ts";
+import { type Curated, curationView, keptApartView } from "../../views/decisions.ts";
 import { regroupView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
 import { filters, keyParam, note, readSelection } from "../params.ts";
@@ -33,7 +33,7 @@ export const merge = defineAction({
     return curate(context, curationNote, (ledger) => ({
       action: "merge",
       sourceRecurrenceKey: findKey(ledger, source),
-      targetRecurrenceKey: findKey(ledger, target),
+      targetRecurrenceKey: findTargetKey(ledger, target),
     }));
   },
 });
@@ -88,7 +88,8 @@ export const keepApart = defineAction({
   params: pair,
   run: ({ sourceRecurrenceKey, targetRecurrenceKey, curationNote: note }, { db, source }) =>
     db.write(async (ledger, writer) => {
-      const [from, to] = [findGroup(ledger, sourceRecurrenceKey).key, findGroup(ledger, targetRecurrenceKey).key];
+      const from = findGroup(ledger, sourceRecurrenceKey).key;
+      const to = ledger.curation.resolve(findTargetKey(ledger, targetRecurrenceKey));
       if (from === to) throw new VentError("refused", `Both are in the group ${from}. "curate remove" splits a group.`);
       // Stored as a merge and its removal, which every release reads as "never again".
       const body = { sourceRecurrenceKey: from, targetRecurrenceKey: to, note };
@@ -104,7 +105,7 @@ function curate(
   { db, source }: Context,
   note: string | undefined,
   decide: (ledger: Ledger) => CurationChange,
-): Promise<{ curationEvent: CurationEvent; previousTarget?: string }> {
+): Promise<Curated> {
   return db.write(async (ledger, writer) => {
     const change = decide(ledger);
     const { sourceRecurrenceKey: from, targetRecurrenceKey: to } = change;
@@ -114,8 +115,16 @@ function curate(
     }
     const previousTarget = ledger.curation.aliases.get(from)?.target;
     const curationEvent = newEvent("recurrence_curation", { ...change, note }, source);
-    await writer.append(db.store.logs.curationEvents, [curationEvent]);
-    return { curationEvent, previousTarget };
+    const titleBefore = ledger.groupOf(from)?.title;
+    const after = await writer.append(db.store.logs.curationEvents, [curationEvent]);
+    // Each title is read while the two groups are apart, or from the one that keeps it.
+    const sourceTitle = to ? titleBefore : after.groupOf(from)?.title;
+    return {
+      curationEvent,
+      previousTarget,
+      sourceTitle,
+      targetTitle: after.groupOf(to ?? previousTarget ?? "")?.title,
+    };
   });
 }
 

@@ -5,13 +5,14 @@ import { echo, usageError } from "../../grammar/validate.ts";
 import { isInUse } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { completeKey, findVent, hasDerivedKey, keyForSummary, keyWithShortId } from "../../ledger/lookup.ts";
+import { archivedFixKeys } from "../../ledger/past-fixes.ts";
 import { isShortId } from "../../ledger/titles.ts";
 import type { Vent } from "../../ledger/vent.ts";
 import { judge } from "../../membrane/quality.ts";
 import { clean } from "../../membrane/text.ts";
-import { type CurationEvent, newEvent } from "../../model/events.ts";
+import { type AmendEvent, type CurationEvent, newEvent } from "../../model/events.ts";
 import { categoryOfKey, keyFromHint } from "../../model/keys.ts";
-import { CLEARABLE, TEXT_LIMITS } from "../../model/vent-record.ts";
+import { CLEARABLE, type Fields, TEXT_LIMITS } from "../../model/vent-record.ts";
 import type { Category } from "../../model/vocabulary.ts";
 import { VentError } from "../../support/errors.ts";
 import { amendView, retractView } from "../../views/replies.ts";
@@ -47,15 +48,18 @@ export const amend = defineAction({
     return context.db.write(async (before, writer) => {
       const vent = ownVent(id, before, context);
       const { recurrenceKey: hint, category = vent.category, summary } = report;
-      const { event, ...newKey } = summary && !hint ? rekeyed(vent, summary, before, context.source) : {};
+      const {
+        event,
+        followers = [],
+        ...newKey
+      } = summary && !hint ? rekeyed(vent, summary, before, context.source) : {};
       const changes = { ...report, ...cleared, ...newKey, ...(hint && movedTo(hint, category, before, context)) };
       if (event) await writer.append(context.db.store.logs.curationEvents, [event]);
-      const amendEvent = newEvent(
-        "vent_amendment",
-        { action: "amend", ventId: vent.fields.id, changes },
-        context.source,
-      );
-      const ledger = await writer.append(context.db.store.logs.amendEvents, [amendEvent]);
+      const amendment = ({ fields }: Vent, changes: Fields): AmendEvent =>
+        newEvent("vent_amendment", { action: "amend", ventId: fields.id, changes }, context.source);
+      const amendEvent = amendment(vent, changes);
+      const moves = followers.map((follower) => amendment(follower, newKey));
+      const ledger = await writer.append(context.db.store.logs.amendEvents, [amendEvent, ...moves]);
       const record = findVent(ledger, amendEvent.ventId).record();
       return { amendEvent, record, recurrenceGroup: groupStatus(record, ledger, context.role) };
     });
@@ -101,36 +105,37 @@ function movedTo(hint: string, category: Category, ledger: Ledger, { role }: Con
   if (!given) return {};
   // Completing prefixes would show a reporter keys that it was never offered.
   const lookUp = hint.trim().endsWith("…") && role !== "reporter" ? completeKey : keyWithShortId;
-  const known = isInUse(given, ledger) ? given : lookUp(ledger, given);
+  const known = isInUse(given, ledger) ? given : lookUp(ledger, given, archivedFixKeys(ledger));
   if (!known && isShortId(given)) throw new VentError("not_found", `No group has the id "${given}".`);
   const recurrenceKey = known ?? keyFromHint(given, category);
   return { recurrenceKey, category: categoryOfKey(recurrenceKey) ?? category };
 }
 
-/** A key made from the old summary would go on showing it. The vent gets a new key, and stays in its group. */
+/**
+ * A key made from the old summary would go on showing it. The vent gets a new key, and stays in its group.
+ * So do its `followers`, the vents that were given that key.
+ */
 function rekeyed(
   vent: Vent,
   summary: string,
   ledger: Ledger,
   source: string,
-): { recurrenceKey?: string; event?: CurationEvent } {
+): { recurrenceKey?: string; event?: CurationEvent; followers?: Vent[] } {
   const { key, group } = vent;
   if (!hasDerivedKey(vent)) return {};
   const recurrenceKey = keyForSummary(ledger, categoryOfKey(key) ?? vent.category, clean(summary, TEXT_LIMITS.summary));
-  if (recurrenceKey === key || isInUse(recurrenceKey, ledger)) return { recurrenceKey };
+  if (recurrenceKey === key) return {};
+  const others = group?.vents.filter((other) => other !== vent && other.key === key) ?? [];
+  // Another vent still says the same, so the key stays with that one.
+  const isShared = others.some(hasDerivedKey);
+  const followers = isShared ? [] : others;
+  if (isInUse(recurrenceKey, ledger)) return { recurrenceKey, followers };
 
   const joined = ledger.curation.aliases.get(key);
-  const isShared = group?.vents.some((other) => other !== vent && other.key === key && hasDerivedKey(other));
-  const body =
-    joined || isShared
-      ? ({
-          action: "merge",
-          sourceRecurrenceKey: recurrenceKey,
-          targetRecurrenceKey: isShared ? key : joined?.target,
-        } as const)
-      : ({ action: "rename", sourceRecurrenceKey: key, targetRecurrenceKey: recurrenceKey } as const);
-  return {
-    recurrenceKey,
-    event: newEvent("recurrence_curation", { ...body, automatic: joined?.event.automatic }, source),
-  };
+  const target = isShared ? key : joined?.target;
+  const body = target
+    ? ({ action: "merge", sourceRecurrenceKey: recurrenceKey, targetRecurrenceKey: target } as const)
+    : ({ action: "rename", sourceRecurrenceKey: key, targetRecurrenceKey: recurrenceKey } as const);
+  const event = newEvent("recurrence_curation", { ...body, automatic: joined?.event.automatic }, source);
+  return { recurrenceKey, event, followers };
 }

@@ -8,10 +8,11 @@ import { usageError } from "../../grammar/validate.ts";
 import type { GroupStatus } from "../../ledger/describe.ts";
 import { summarise } from "../../ledger/describe.ts";
 import { isClosed } from "../../ledger/flags.ts";
-import { joinEvent, place } from "../../ledger/joins.ts";
+import { joinEvent, type Placement, place } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { keyForSummary } from "../../ledger/lookup.ts";
 import { covers, projectName, projectOfStamps } from "../../ledger/projects.ts";
+import { shortIdOf } from "../../ledger/titles.ts";
 import { judge, type Quality } from "../../membrane/quality.ts";
 import { visible } from "../../membrane/text.ts";
 import { categoryOfKey, keyFromHint, readKey } from "../../model/keys.ts";
@@ -23,7 +24,8 @@ import { withoutUndefined } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { checkoutOf } from "../../support/git.ts";
 import { timestamp } from "../../support/time.ts";
-import { previewView, recordView } from "../../views/replies.ts";
+import { type Joined, previewView, recordView } from "../../views/replies.ts";
+import { shortId } from "../../views/vents.ts";
 import type { Context, Role } from "../action.ts";
 import { defineAction } from "../action.ts";
 import { assertUnderCaps } from "./caps.ts";
@@ -57,7 +59,7 @@ export const record = defineAction({
         const joined =
           join && (await writer.append(curationEvents, [joinEvent(join, source)]).catch(unlessSystemError));
         const recurrenceGroup = groupStatus(record, joined ?? ledger, role);
-        return { record, recurrenceGroup, similar, joined: joined && join && { score: join.score, terms: join.terms } };
+        return { record, recurrenceGroup, similar, joined: joined && join && describeJoin(join, record, role) };
       },
       (ledger) => ledger.indexes.matcher(project),
     );
@@ -90,6 +92,17 @@ export const preview = defineAction({
   },
   view: previewView,
 });
+
+/** `undo` has the words of a command. A reporter may not split a group, but may move its own vent out of one. */
+function describeJoin(
+  { source, score, terms, title }: Required<Placement>["join"],
+  { id }: VentRecord,
+  role: Role,
+): Joined {
+  const vent = shortId(id);
+  const undo = role === "reporter" ? ["amend", vent, `key=vent-${vent}`] : ["curate", "remove", shortIdOf(source)];
+  return { score, terms, title, undo };
+}
 
 function unlessSystemError(error: unknown): undefined {
   if (systemCode(error)) return undefined;
