@@ -3,7 +3,17 @@ import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { isRowLimit, rulesOf } from "./field.ts";
 import type { TypedWord } from "./split.ts";
-import { fieldNamed, optionsOf, type Request, type Syntax, schemaOf, slotsOf, usageOf, wordsOf } from "./syntax.ts";
+import {
+  fieldNamed,
+  optionsOf,
+  type Request,
+  type Syntax,
+  schemaOf,
+  slotsOf,
+  takesText,
+  usageOf,
+  wordsOf,
+} from "./syntax.ts";
 import { accepted, closestWord, echo, usageError, validated } from "./validate.ts";
 
 /** What other tools call our commands. */
@@ -171,8 +181,8 @@ function assertIsText(action: Syntax, name: string, word: TypedWord, mayBeText: 
 
 /** Options come before or after free text. Inside it, as in "git push --tags hangs forever", they are part of it. */
 function endOfProse(action: Syntax, words: readonly TypedWord[]): number {
+  if (!takesText(action)) return 0;
   const slots = slotsOf(action);
-  if (!slots.some(({ field, takesRest }) => takesRest && schemaOf(action, field).type !== "array")) return 0;
   const isLimit = (index: number): boolean =>
     index === words.length - 1 && slots.some(({ field }) => field === "limit") && isRowLimit(words[index]?.text ?? "");
   const isValue = (index: number): boolean => /^--[\w-]+$/.test(words[index - 1]?.text ?? "");

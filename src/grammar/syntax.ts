@@ -48,6 +48,11 @@ export function slotsOf({ usage }: Syntax): Slot[] {
   }));
 }
 
+/** Whether its remaining words are free text, such as a note, and not a list. */
+export function takesText(syntax: Syntax): boolean {
+  return slotsOf(syntax).some(({ field, takesRest }) => takesRest && schemaOf(syntax, field).type !== "array");
+}
+
 export function schemaOf({ params }: Syntax, field: string): TSchema {
   return params.properties[field] as TSchema;
 }

@@ -3,10 +3,11 @@ import type { Action } from "../actions/action.ts";
 import type { ActionResult } from "../actions/execute.ts";
 import { reviewShow, reviewSimilar } from "../actions/look/review.ts";
 import { type inbox, top } from "../actions/look/top.ts";
-import { search } from "../actions/look/vents.ts";
+import { hasEveryWord, search } from "../actions/look/vents.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
+import { facet } from "../membrane/names.ts";
 import { countOf, unique } from "../support/collections.ts";
 import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "../views/rows.ts";
 import type { LogScan } from "./log-scan.ts";
@@ -146,11 +147,10 @@ export class Listing {
       .sort(order);
     this.total = total + findings.length;
 
-    const takeAbove = (group: Row): Row[] =>
-      findings.splice(
-        0,
-        countOf(findings, (row) => order(row, group) < 0),
-      );
+    const takeAbove = (group: Row): Row[] => {
+      const count = countOf(findings, (row) => order(row, group) < 0);
+      return findings.splice(0, count);
+    };
     const onEarlierPages = skipped > 0 && groups[0] ? takeAbove(groups[0]).length : 0;
     const rows = groups.flatMap((group) => [...takeAbove(group), group]);
     const isLastPage = skipped + items.length >= total;
@@ -161,15 +161,12 @@ export class Listing {
   private isListed(finding: Finding): boolean {
     const { reviewState = "new", category = "tool_failure", tool, packageName, tags } = this.filters;
     if (this.merging || finding.recurrenceKey || packageName || tags?.length) return false;
-    const text = `${finding.id} ${finding.title} ${finding.example.call} ${finding.rule ?? ""}`.toLowerCase();
+    const { id, title, example, rule = "" } = finding;
     return (
       (reviewState === "new" || reviewState === "all") &&
       category === "tool_failure" &&
-      (!tool || tool === finding.tool.toLowerCase()) &&
-      (this.query ?? "")
-        .toLowerCase()
-        .split(/\s+/)
-        .every((word) => text.includes(word))
+      (!tool || tool === facet(finding.tool)) &&
+      hasEveryWord(`${id} ${title} ${example.call} ${rule}`, this.query ?? "")
     );
   }
 

@@ -158,11 +158,8 @@ export class Screen {
       help && hint ? { key: help[0], hint, isAlwaysShown } : [],
     );
     const length = (): number => hinted.reduce((sum, { key, hint }) => sum + `${key} ${hint}  `.length, -2);
-    while (length() > width && hinted.some(({ isAlwaysShown }) => !isAlwaysShown)) {
-      hinted.splice(
-        hinted.findLastIndex(({ isAlwaysShown }) => !isAlwaysShown),
-        1,
-      );
+    for (const each of hinted.toReversed()) {
+      if (length() > width && !each.isAlwaysShown) hinted.splice(hinted.indexOf(each), 1);
     }
     const hints = hinted.map(({ key, hint }) => `${paint("accent", key)} ${paint("dim", hint)}`).join("  ");
     return [...this.noticeLines(width), hints];

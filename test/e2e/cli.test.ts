@@ -31,6 +31,8 @@ test("--name value equals name=value, and --json may come first or last", async 
     tags: ["ci"],
     minutesLost: 7,
   });
+  const key = first.record.recurrenceKey;
+  expect(JSON.parse((await box.cli("ack", key, "--json", key)).stdout).groups).toHaveLength(1);
   expect(JSON.parse((await box.cli("list", "--json")).stdout).count).toBe(1);
   expect((await json(box, "record", "jest", "--json", "prints", "nothing")).record.summary).toBe(
     "jest --json prints nothing",

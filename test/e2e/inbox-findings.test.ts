@@ -90,6 +90,7 @@ test("groups and findings share one list, and several of them take one decision"
   await terminal.type("Install pnpm in the image");
   await step("Enter", "Titled: Install pnpm in the image");
   expect(await groupsIn(box)).toContainEqual(expect.objectContaining({ title: "Install pnpm in the image" }));
+  await step("/ i m a g e Enter", /1 of 1 found for "image".*Install pnpm/s);
   await step("q", "exit 0");
 });
 

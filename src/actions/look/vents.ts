@@ -2,9 +2,10 @@ import { Object as Params } from "sinclair-typebox";
 import { text } from "../../grammar/field.ts";
 import { hasState } from "../../ledger/filters.ts";
 import type { Group } from "../../ledger/group.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import type { Vent } from "../../ledger/vent.ts";
 import { clean } from "../../membrane/text.ts";
-import { lastReversed } from "../../support/collections.ts";
+import { lastReversed, unique } from "../../support/collections.ts";
 import { listView, searchView } from "../../views/vents.ts";
 import { defineAction } from "../action.ts";
 import { filters, limit, readSelection, stateFilter } from "../params.ts";
@@ -42,7 +43,9 @@ export const search = defineAction({
       const wanted = (vent: Vent): boolean => filter.passes(vent) && hasState(vent.group as Group, reviewState);
       const isFiltered = !filter.isEmpty || reviewState !== "all";
       const hits = (await ledger.indexes.searchIndex()).search(query, limit, isFiltered ? wanted : undefined);
-      const results = hits.map(({ item, score }) => {
+      const named = ventsOfGroupsNamed(query, ledger, wanted).map((item) => ({ item, score: hits[0]?.score ?? 1 }));
+      const others = hits.filter(({ item }) => !named.some((each) => each.item === item));
+      const results = [...named, ...others].slice(0, limit).map(({ item, score }) => {
         const { key, state } = item.group as Group;
         return { ...item.record(), groupKey: key, reviewState: state, score };
       });
@@ -50,3 +53,16 @@ export const search = defineAction({
     }),
   view: searchView,
 });
+
+/** No vent holds a title that a person gave, so a group that is found by one stands as its latest vent. */
+function ventsOfGroupsNamed(query: string, ledger: Ledger, wanted: (vent: Vent) => boolean): Vent[] {
+  return unique([...ledger.decisions.keys]).flatMap((key) => {
+    const title = ledger.decisions.about(key)?.title;
+    return (title && hasEveryWord(title, query) && ledger.groupsByKey.get(key)?.vents.findLast(wanted)) || [];
+  });
+}
+
+export function hasEveryWord(text: string, query: string): boolean {
+  const words = query.toLowerCase().split(/\s+/);
+  return words.every((word) => text.toLowerCase().includes(word));
+}

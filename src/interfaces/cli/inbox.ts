@@ -30,6 +30,7 @@ export async function openShellInbox(
       // As an overlay it gets the keys that would otherwise scroll the screen.
       tui.showOverlay(new Inbox(state, terminal, done), { width: "100%", anchor: "top-left" });
       tui.start();
+      process.once("SIGTERM", () => done(undefined));
     });
   } finally {
     state.close();

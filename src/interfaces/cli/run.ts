@@ -1,4 +1,3 @@
-import { fstatSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
@@ -7,15 +6,15 @@ import { shellSuggestions } from "../../actions/maintain/completion.ts";
 import { requestFromArgv } from "../../actions/requests.ts";
 import { ACTIONS } from "../../actions/table.ts";
 import { agentInShell } from "../../agents/table.ts";
-import { wordsOf } from "../../grammar/syntax.ts";
+import { takesText, wordsOf } from "../../grammar/syntax.ts";
 import { Database } from "../../ledger/database.ts";
 import { projectOf } from "../../ledger/projects.ts";
 import { storeDirOf } from "../../store/store.ts";
 import { VentError } from "../../support/errors.ts";
 import { sha256 } from "../../support/hash.ts";
 import { workingFolder } from "../../support/paths.ts";
-import { type Display, displayOf } from "../../views/style.ts";
 import { print } from "../print.ts";
+import { isInteractive, statusLine, stdoutDisplay } from "./terminal.ts";
 
 /** Resolves to the exit code. */
 export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPath: string): Promise<number> {
@@ -40,8 +39,7 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
     const request = requestFromArgv(words);
     const db = new Database(storeDirOf(env));
     const display = await stdoutDisplay(env);
-    const isInteractive = display.isScreen && !wantsJson && env.TERM !== "dumb" && caller.role === "person";
-    if (request.action === inbox && isInteractive && process.stdin.isTTY) {
+    if (request.action === inbox && caller.role === "person" && !wantsJson && isInteractive(env)) {
       const { openShellInbox } = await import("./inbox.ts");
       const draft = await openShellInbox({ ...caller, progress: undefined }, db, request.params, display);
       if (draft) print(1, draft.text(display));
@@ -64,9 +62,9 @@ function isJsonFlag(argv: readonly string[], index: number): boolean {
   if (argv[index] !== "--json" || argv.slice(0, index).includes("--")) return false;
   const isPlain = (word = "--"): boolean => !/^--|[=\s]/.test(word);
   const before = argv.slice(argv[0] === "--json" ? 1 : 0, Math.max(0, index - 1));
-  const takesText = (action: Action): boolean =>
-    action.usage.includes("…") && wordsOf(action).every((word, at) => before[at] === word);
-  return !(isPlain(argv[index - 1]) && isPlain(argv[index + 1]) && ACTIONS.some(takesText));
+  const isInText = (action: Action): boolean =>
+    wordsOf(action).every((word, at) => before[at] === word) && takesText(action);
+  return !(isPlain(argv[index - 1]) && isPlain(argv[index + 1]) && ACTIONS.some(isInText));
 }
 
 async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
@@ -88,28 +86,4 @@ function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
     sessionFile,
     model,
   };
-}
-
-async function stdoutDisplay(env: NodeJS.ProcessEnv): Promise<Display> {
-  const display = displayOf(terminalAt(1)?.columns, env);
-  return display.isScreen ? (await import("../../views/layout.ts")).wrapping(display) : display;
-}
-
-const ERASE_LINE = "\r\x1b[2K";
-
-/** Touching `process.stdout` loads the stream modules, so that is left until it may be a terminal. */
-function terminalAt(fd: 1 | 2): NodeJS.WriteStream | undefined {
-  if (!fstatSync(fd).isCharacterDevice()) return undefined;
-  const stream = fd === 1 ? process.stdout : process.stderr;
-  return stream.isTTY ? stream : undefined;
-}
-
-/** One line of progress on stderr, shown only on a terminal. */
-function statusLine(): { show(status: string): void; clear(): void } {
-  let shown = "";
-  const show = (status: string): void => {
-    if (status !== shown) terminalAt(2)?.write(ERASE_LINE + status);
-    shown = status;
-  };
-  return { show, clear: () => show("") };
 }
