@@ -48,7 +48,7 @@ const SETUP = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
 const NO_SUBCOMMANDS =
   /^(?:[ef]?grep|rg|ag|cat|ls|find|fd|sed|awk|head|tail|wc|sort|cut|tr|rm|cp|mv|mkdir|touch|chmod|diff|tree|which|jq|curl|wget|node|python[\d.]*|ruby|(?:ba|z)?sh|pytest|p?kill(?:all)?|open|ssh|sqlite3|psql|tar|du|stat|ps|date|ln|[A-Z]\w+-\w+)$/;
 const TWO_SUBCOMMANDS =
-  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
+  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|go mod|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
 /** Openings that only one program's complaints have. */
 const SPEAKERS = {
   git: /^(?:fatal: |remote: | ?! \[|CONFLICT \(|The following paths are ignored)/,

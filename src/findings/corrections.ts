@@ -154,7 +154,7 @@ export class Attempt {
     return isRenamed
       ? [{ from: subject, to: renamed }]
       : kind.startsWith("missing-") || kind === "unknown-command"
-        ? launchChange(failed, retry)
+        ? changes.filter(({ from, to }) => !`${from}${to}`.startsWith("-"))
         : changes;
   }
 }
@@ -228,7 +228,12 @@ function launchChange(failed: Step, retry: Step): Vote[] {
           .join(" ");
   };
   const [from, to] = [launch(failed), launch(retry)];
-  return from === to || to === "?" ? [] : [{ from, to }];
+  if (from === to || to === "?") return [];
+  // `python -m pytest` to `python3 -m pytest` changes one word, and `timeout 9 make` to `make` drops one.
+  const [launcher = "", ...rest] = from.split(" ");
+  if (rest.length > 0 && to.replace(/^\S+ /, "") === rest.join(" "))
+    return [{ from: launcher, to: to.replace(/ .*/, "") }];
+  return [launcher === "timeout" && from.endsWith(` ${to}`) ? { from: launcher, to: "" } : { from, to }];
 }
 
 /** Options and variables that were added, dropped, or put in another's place. */
@@ -239,9 +244,8 @@ function flagChanges(failed: Step, retry: Step): Vote[] {
   const added = retry.words.flatMap((word, index) => {
     if (!isFlag(word) || failed.words.includes(word)) return [];
     // `-tags x` and `-tags=x` are one change.
-    return word.length > 2 && !word.includes("=") && isNew(retry.words[index + 1])
-      ? `${word}=${retry.words[index + 1]}`
-      : word;
+    const [value, next] = retry.words.slice(index + 1);
+    return word.length > 2 && !word.includes("=") && isNew(value) && !isNew(next) ? `${word}=${value}` : word;
   });
   const [from] = dropped;
   if (from && dropped.length === 1 && added.length === 1) return [{ from, to: added[0] as string }];

@@ -104,6 +104,8 @@ function inFailedCommand(output: Output, run: ShellRun): Found {
 /** A pipe or a later step hid the exit code, or the agent gives none. */
 function inUnflaggedCommand(run: ShellRun): Found {
   const showsFiles = run.steps.some(printsFiles);
+  const refusedByHook = !showsFiles && /^husky - |^- hook id:/m.test(run.text) && hookRefusal(run);
+  if (refusedByHook) return inReport(run, refusedByHook);
   // Once the tests have started, the errors are theirs.
   const tied = tiedLine(isTestReport(run.text) ? { ...run, text: firstLine(run.text) } : run, showsFiles);
   if (tied) return tied;

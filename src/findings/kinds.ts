@@ -195,6 +195,12 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, detail }) => `${detail} '${subject}'`,
     title: ({ subject, source }) => `\`${source}\` cannot find the module \`${subject}\``,
     rule: stating(({ subject, source }) => `Plain \`${source}\` cannot load \`${subject}\` here`),
+    sessions: 2,
+    family: {
+      signature: ({ source }) => `\`${source}\` cannot find modules`,
+      title: ({ source, subjects }) => `\`${source}\` cannot find the modules ${listed(subjects)}`,
+      rule: stating(({ source, subjects }) => `Plain \`${source}\` cannot load ${listed(subjects)} here`),
+    },
   },
   "missing-script": {
     signature: ({ subject }) => `Missing script: "${subject}"`,
@@ -218,6 +224,13 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, source }) => `${source}: unknown option '${subject}'`,
     title: ({ subject, source }) => `\`${source} ${subject}\` is not supported`,
     rule: stating(({ subject, source }) => `\`${source}\` does not take \`${subject}\` here`),
+    sessions: 2,
+    family: {
+      signature: ({ source }) => `\`${source}\` is given unknown options`,
+      title: ({ source, subjects }) => `\`${source}\` is given options that it does not have: ${listed(subjects)}`,
+      rule: ({ source }) => `Look up the options of \`${source}\` before you use one.`,
+      weight: 0.7,
+    },
   },
   /** A hook or an alias ran `source` in place of `subject`. `detail` is the option that it refused. */
   rewritten: {

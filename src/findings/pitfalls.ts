@@ -4,8 +4,8 @@ export interface Pitfall {
   title: string;
   rule: string;
   correction?: string;
-  /** Whether a line of output, without the shell's name before it, shows that `command` fell into it. */
-  shows(line: string, command: string): boolean;
+  /** Whether a line of `output`, without the shell's name before it, shows that `command` fell into it. */
+  shows(line: string, command: string, output: string): boolean;
 }
 
 /** A pattern that zsh could not match, if `command` holds it. */
@@ -62,6 +62,24 @@ export const PITFALLS: Record<string, Pitfall> = {
       const name = /^command not found: (\S+)$|^(\S+): command not found$/.exec(line)?.slice(1).find(Boolean);
       return name !== undefined && command.includes(`\`${name}`) && /"[^"]*`/.test(command);
     },
+  },
+  "\\!": {
+    title: "A `!` reaches the program as `\\!`",
+    rule: "The shell tool puts a backslash before `!`, also inside quotes. Write the expression without one, or put it in a file.",
+    shows: (line, command, output) =>
+      /error|fail/i.test(line) && output.includes("\\!=") && command.includes("!=") && !command.includes("\\!"),
+  },
+  "C:\\": {
+    title: "bash drops the backslashes of an unquoted Windows path",
+    rule: "The shell is bash, which drops backslashes. Write Windows paths with forward slashes, or quote them.",
+    correction: "use forward slashes",
+    shows: (line, command) => /\b[A-Za-z]:\w.*(?:No such file|not found)/.test(line) && /\s[A-Za-z]:\\/.test(command),
+  },
+  "cd /d": {
+    title: "`cd /d` is run in bash",
+    rule: "The shell is bash, not cmd.exe. Write `cd` without `/d`.",
+    correction: "drop `/d`",
+    shows: (line, command) => line === "cd: too many arguments" && command.includes("cd /d "),
   },
   "sed -i": {
     title: "`sed -i` is run without the suffix that BSD sed needs",

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { projectOf } from "../ledger/projects.ts";
-import { countOf, getOrCreate, unique } from "../support/collections.ts";
+import { getOrCreate, unique } from "../support/collections.ts";
 import { checkoutOf, mainFolderOf } from "../support/git.ts";
 import { baseName, resolvePath } from "./command.ts";
 import { KINDS, type Problem } from "./kinds.ts";
@@ -28,6 +28,7 @@ const HOME = /^(?:\w:)?\/(?:(?:Users|home)\/[^/]+|root)(?=\/|$)/;
 /** A tool's cache has a new file for every call, so a path outside the project is cut to its first few names. */
 const OUTSIDE_DEPTH = 3;
 const MAX_PATHS_TRIED = 40;
+const TELLING_NAMES = 8;
 
 /** The place of a folder that is on this machine, or that has left a checkout above or beside it. */
 export function placeOnDisk(folder: string): Place | undefined {
@@ -97,9 +98,11 @@ function isCopy(
   paths: readonly string[],
 ): boolean {
   if (repo && project !== checkout && !existsSync(project)) return project === repo;
-  const found = countOf(paths, (path) => existsSync(join(checkout, path)));
+  const found = paths.filter((path) => existsSync(join(checkout, path)));
   const hasName = [checkout, project].some((each) => baseName(each) === name);
-  return hasName ? paths.length < 3 || found > 0 : found >= 3 && found * 2 >= paths.length;
+  if (hasName) return paths.length < 3 || found.length > 0;
+  // Any project may have a src/index.ts. Few have the same deep paths.
+  return found.join("/").split("/").length >= TELLING_NAMES && found.length * 2 >= paths.length;
 }
 
 /** A problem with its path made relative to the project, so that it reads the same in every clone and worktree. */

@@ -42,8 +42,8 @@ const missingCommand: Reader = (line, { steps }, isCause) => {
   return step || isCause ? { kind: "missing-command", subject, source: subject } : undefined;
 };
 
-const pitfall: Reader = (line, { steps, command }) => {
-  const subject = Object.keys(PITFALLS).find((name) => PITFALLS[name]?.shows(line, command));
+const pitfall: Reader = (line, { steps, command, text }) => {
+  const subject = Object.keys(PITFALLS).find((name) => PITFALLS[name]?.shows(line, command, text));
   if (!subject) return undefined;
   const glob = unmatchedGlob(line, command);
   const name = glob && (subject === "zsh []" ? glob : baseName(glob));

@@ -49,8 +49,8 @@ const REFUSALS: [RegExp, string][] = [
   [/^Permission to \w+ .* (?:has been|was) (?:auto-)?denied|denied by your permission settings/s, "a permission rule"],
   [/requested permissions to|^This (?:Bash )?command .*requires? approval/, "a permission prompt that nobody answered"],
 ];
-/** Words of a person who objects, and does not just ask or change course. */
 const OBJECTION = /\b(?:no|not|never|don['’]?t|dont|stop|instead|always|use|should(?:n['’]t)?)\b/i;
+const SHORT_REMARK = 60;
 const REJECTED =
   /^(?:The user doesn't want to proceed|Permission for this tool use was denied|(?:exec command )?rejected by user)/;
 const SEARCH_TOOL = /^(?:glob|grep|find|grep_search|search_file_content)$/i;
@@ -65,8 +65,13 @@ export function refusalIn(text: string, call: Call): Problem | undefined {
     const words = /user said:\s*(.+)/.exec(text)?.[1];
     const step = stepFor(words);
     if (!step || onlyLooks(step)) return undefined;
-    const detail = words && OBJECTION.test(words) && !words.endsWith("?") ? words : undefined;
-    return { kind: "rejected", subject: commandName(step), source: call.tool, detail };
+    const subject = commandName(step);
+    return {
+      kind: "rejected",
+      subject,
+      source: call.tool,
+      detail: words && objects(words, subject) ? words : undefined,
+    };
   }
   for (const [pattern, source] of REFUSALS) {
     const match = pattern.exec(text);
@@ -80,6 +85,12 @@ export function refusalIn(text: string, call: Call): Problem | undefined {
     return { kind: "blocked", subject, source, detail: reason?.replace(/\.$/, "") };
   }
   return undefined;
+}
+
+/** Whether a person objects to the command, and does not just ask something or turn to other work. */
+function objects(words: string, command: string): boolean {
+  const isAboutIt = words.length <= SHORT_REMARK || words.toLowerCase().includes(command.replace(/.* /, ""));
+  return isAboutIt && OBJECTION.test(words) && !words.endsWith("?");
 }
 
 /** Undefined when the complaint is of no kind that has a subject. */

@@ -8,13 +8,13 @@ const TROUBLE_WORDS = new RegExp(
     /ot found|ot recognized|o such |No (?:module|rule|files f|test)|no matches f|issing script|annot (?:find|connect|load)/,
     /(?:llegal|nvalid|nknown|nrecognized|nexpected) (?:option|flag|argument|switch|(?:sub)?command|predicate|primary)/,
     /ERR_PNPM|HTTP [45]|ion denied|not permitted|only file sy|timed out|exceeded the timeout|the background/,
-    /already in use|No space left|not installed|overwrit\w+ \S+\?|ould (?:be )?reformat|style issues/,
+    /already in use|No space left|not installed|overwrit\w+ \S+\?|ould (?:be )?reformat|style issues|script failed/,
   ),
 );
 /** Starting at a colon makes this four times as fast as a search for words. */
 const TROUBLE_AT_COLON = new RegExp(
   `:(?=[ \\d\\n\\\\:]|$)(?:${joined(
-    /(?<=(?:fatal|rror|rror\[E\d{4}\]|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined):)/,
+    /(?<=(?:fatal|rror|rror\[E\d{4}\]|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined|hook id):)/,
     / (?:[Nn]o (?:such|module|matches)|(?:command )?[Nn]ot [Ff]ound|[Pp]ermission d|[Oo]peration not|[Rr]ead-only|The term)/,
     / (?:illegal |invalid o|unknown [op]|unrecognized |[Cc]annot [af]|build constr|\*\*\* No|error [A-Z]|1: \\?"|remove |=+ not)/,
     // The reports of linters.

@@ -25,7 +25,7 @@ export function scanView(scanned: Scanned, style: Style): string {
   const { files, sessions, failures, noise, findings, findingCount, routine } = scanned;
   const { paint } = style;
   if (files === 0) {
-    const where = scanned.roots.length > 0 ? visible(scanned.roots.join(", ")) : "their usual folders";
+    const where = scanned.roots.length > 0 ? visible(scanned.roots.join(", ")) : "the agents' usual folders";
     const agents = AGENTS.flatMap(({ logs, title }) => (logs ? title : [])).join(", ");
     return lines(
       `No session logs that can be read in ${where}. Name a folder that has logs of: ${agents}.`,

@@ -11,6 +11,26 @@ const NO_NETWORK = failed("gh pr list", "error connecting to api.example: could 
 test.each([
   [[missing("pnpm"), ok("npm test")], "npm", "`pnpm` is not on the PATH here. Use `npm` instead."],
   [
+    [failed("python -m pytest a", "sh: python: command not found"), ok("python3 -m pytest a")],
+    "python3",
+    expect.stringMatching(/Use `python3` instead\.$/),
+  ],
+  [
+    [failed("timeout 9 make all", "sh: timeout: command not found"), ok("make all")],
+    "drop `timeout`",
+    expect.stringMatching(/Leave out `timeout`\.$/),
+  ],
+  [
+    [failed("pytest a", "E   ModuleNotFoundError: No module named 'shop'"), ok("PYTHONPATH=. pytest a -q")],
+    "PYTHONPATH=.",
+    "Plain `pytest` cannot load `shop` here. Add `PYTHONPATH=.`.",
+  ],
+  [
+    [failed("git push", "fatal: The current branch a has no upstream branch."), ok("git push --set-upstream origin a")],
+    "--set-upstream",
+    expect.stringMatching(/add `--set-upstream`\.$/),
+  ],
+  [
     [missing("pytest"), ok("uv run pytest test")],
     "uv run pytest",
     "`pytest` is not on the PATH here. Use `uv run pytest` instead.",

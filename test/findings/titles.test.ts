@@ -27,6 +27,14 @@ test("complaints that differ in a name make one finding", async () => {
   expect(findings).toMatchObject([{ sessions: 3, title: "`sqlite3` fails: no such column: title" }]);
 });
 
+test("modules that are each missing once make one finding", async () => {
+  const step = (name) => [
+    { command: "python3 a.py", output: `ModuleNotFoundError: No module named '${name}'`, exit: 1 },
+  ];
+  const { findings } = await scan(sessions([step("yaml"), step("rich")]));
+  expect(findings).toMatchObject([{ sessions: 2, title: "`python3` cannot find the modules `rich` and `yaml`" }]);
+});
+
 test.each([
   ["cat ci.log", "bash: line 1: pnpm: command not found"],
   ["rg -n 'not found' src", "src/a.ts:4:  throw new Error('pnpm: command not found')"],

@@ -30,7 +30,7 @@ export const scan = defineAction({
         `${result.roots[0]} is not a session log that can be read: it is ${result.skipped[0].why}. ${mend}`,
       );
     }
-    if (context.role === "person") await rememberScan(request, context);
+    if (context.role === "person" && result.files > 0) await rememberScan(request, context);
     return { ...result, paths: request.paths, filters: { since, project } };
   },
   view: scanView,

@@ -114,7 +114,8 @@ export class FailureRecorder implements Listener {
 
   private samplePath(call: Call): void {
     const path = FILE_IN_FOLDER.exec(subjectOf(call).slice(0, MAX_CALL))?.[0];
-    if (path && this.paths.push(cleanFolder(path)) >= PATHS_SAMPLED) this.callsToSample = 0;
+    if (path && !this.paths.includes(cleanFolder(path))) this.paths.push(cleanFolder(path));
+    if (this.paths.length >= PATHS_SAMPLED) this.callsToSample = 0;
   }
 
   private isRetry(episode: Episode, call: CallEvent): boolean {
