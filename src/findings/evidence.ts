@@ -10,7 +10,9 @@ import { countOf, getOrCreate, unique, withoutUndefined } from "../support/colle
 import { forEachYielding } from "../support/event-loop.ts";
 import { timeOf } from "../support/time.ts";
 import type { Failure, History, Session } from "./history.ts";
-import { signaturesOfProblems } from "./signature.ts";
+import type { Problem } from "./kinds.ts";
+import { existsIn, foldersAbove } from "./places.ts";
+import { signatureOf, signaturesOfProblems } from "./signature.ts";
 
 interface WatchedFix {
   decision: ReviewEvent | ApprovalEvent;
@@ -43,7 +45,7 @@ function signaturesOf({ vents }: Group, approvals: readonly ApprovalEvent[]): st
 export async function saveEvidence(fixes: readonly WatchedFix[], history: History, storeDir: string): Promise<void> {
   const bySignature = new Map(fixes.flatMap(({ signatures }) => signatures.map((each) => [each, [] as Failure[]])));
   await forEachYielding(fixes.length > 0 ? history.failures : [], (failure) => {
-    for (const signature of signaturesOfProblems(failure.problems, failure.logged.message)) {
+    for (const signature of signaturesOfProblems(failure.problems.map(asMissingPath), failure.logged.message)) {
       bySignature.get(signature)?.push(failure);
     }
   });
@@ -56,8 +58,11 @@ export async function saveEvidence(fixes: readonly WatchedFix[], history: Histor
   const evidence: FixEvidence[] = [];
   await forEachYielding(fixes, (fix) => {
     const isCovered = (project: string): boolean => covers(fix.decision, project);
+    const time = timeOf(fix.decision.createdAt);
     const failures = fix.signatures
-      .flatMap((signature) => bySignature.get(signature) ?? [])
+      .flatMap((signature) =>
+        (bySignature.get(signature) ?? []).filter((each) => each.logged.at <= time || !isInMadeFolder(each, signature)),
+      )
       .filter(({ place }) => isCovered(place.project));
     const projects = unique([...fix.projects.filter(isCovered), ...failures.map(({ session }) => session.project)]);
     const sessions = projects.flatMap((project) => byProject.get(project) ?? []);
@@ -65,6 +70,20 @@ export async function saveEvidence(fixes: readonly WatchedFix[], history: Histor
   });
   const file = evidenceFile(storeDir);
   if (!isDeepStrictEqual(file.read(), evidence)) await file.replace(evidence);
+}
+
+/** A search that finds nothing may have been a search of a missing folder. */
+function asMissingPath(problem: Problem): Problem {
+  return problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem;
+}
+
+/** Once a missing folder has been made, a wrong name or an empty search inside it is another matter. */
+function isInMadeFolder({ problems, place }: Failure, signature: string): boolean {
+  return problems.some((problem) => {
+    const folders = [...foldersAbove(problem.subject), ...(problem.kind === "empty-search" ? [problem.subject] : [])];
+    const isNamed = (subject: string): boolean => signatureOf({ ...asMissingPath(problem), subject }) === signature;
+    return folders.some((folder) => isNamed(folder) && existsIn(place, folder));
+  });
 }
 
 function evidenceOn(

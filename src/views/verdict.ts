@@ -34,6 +34,7 @@ export function verdictEvidence({ verdict }: ReviewItem): string {
   if (!verdict?.before || !verdict.since) return "";
   const { status, before, since } = verdict;
   const earlier = `in ${number(before.hit)} of ${counted(before.of, "session")} before`;
+  const later = since.of > 0 ? `${number(since.hit)} of ${number(since.of)} since` : "no session since";
   const byVent = status === "regressed" && since.hit === 0 ? ", but a vent came" : "";
-  return `${earlier}; ${number(since.hit)} of ${number(since.of)} since${byVent}`;
+  return `${earlier}; ${later}${byVent}`;
 }

@@ -19,11 +19,11 @@ function runHook(box, agent, input) {
 }
 
 /** One session of an agent, in a project where a workaround for a missing pnpm may be approved. */
-async function session(agent, { isApproved = true } = {}) {
+async function session(agent, { isApproved = true, ...fields } = {}) {
   const box = await sandbox();
   if (isApproved) {
     mkdirSync(box.storeDir);
-    writeFileSync(join(box.storeDir, "vents.jsonl"), jsonl([ventAbout("pnpm", box.cwd)]));
+    writeFileSync(join(box.storeDir, "vents.jsonl"), jsonl([ventAbout("pnpm", box.cwd, fields)]));
     await box.cli("workaround", "approve", "pnpm", "Use npm.");
   }
   const recorded = JSON.parse(readFileSync(fixture(`agent-logs/${agent}/hook-payloads.json`), "utf8"));
@@ -126,6 +126,17 @@ describe("Gemini CLI", () => {
 });
 
 describe("Claude Code's running server", () => {
+  test("hints after an empty search of a missing folder", async () => {
+    const { box, recorded, here } = await session("claude-code", { signatures: ["`docs/plans` does not exist"] });
+    const server = await connect(box, {}, "claude-code");
+    const batch = recorded.find(({ tool_calls }) => tool_calls);
+    const answerTo = (tool_name, tool_input, tool_response) =>
+      server.hook(
+        here(batch, { session_id: tool_name, tool_calls: JSON.stringify([{ tool_name, tool_input, tool_response }]) }),
+      );
+    expect(await answerTo("Glob", { pattern: "docs/plans/*.md" }, "No files found")).toContain(HINT);
+  });
+
   test("hints once when calls fail side by side", async () => {
     const { box, here, failure } = await session("claude-code");
     const server = await connect(box, {}, "claude-code");

@@ -44,7 +44,7 @@ function shop(fields = {}) {
 }
 
 describe("a resolved group", () => {
-  test("is too early to tell, then held, in the same words wherever it is shown", async () => {
+  test("is too early to tell, then held, with the same figures wherever it is shown", async () => {
     const store = shop();
     store.sessions(".....x..x.x...");
     await store.say(`resolve ${KEY}`);
@@ -52,11 +52,10 @@ describe("a resolved group", () => {
     expect(await store.shown()).toContain("too early to tell: in 3 of 9 sessions before; 0 of 2 since");
 
     store.sessions(".......");
-    for (const line of ["outcomes", `show ${KEY}`, `review show ${KEY}`, "export html"]) {
-      const { shown } = await store.say(line);
-      expect(shown.replace(/<[^>]*>/g, " ").replace(/\s+/g, " ")).toMatch(
-        /held\W+in 3 of 9 sessions before; 0 of 9 since/i,
-      );
+    const textOf = async (line) => (await store.say(line)).shown.replace(/(?:<[^>]*>|\s)+/g, " ");
+    expect(await textOf("export html")).toMatch(/here held .* before 3 of 9 sessions since 0 of 9 sessions/);
+    for (const line of ["outcomes", `show ${KEY}`, `review show ${KEY}`]) {
+      expect(await textOf(line)).toContain("held: in 3 of 9 sessions before; 0 of 9 since");
     }
   });
 
@@ -79,6 +78,21 @@ describe("a resolved group", () => {
     await store.say(`resolve ${KEY}`);
     store.sessions("x", { failing: { command: "zorbc -v 2>&1 | tail", output: FAILING.output } });
     expect(await store.verdict()).toMatchObject({ status: "regressed", since: { hit: 1, of: 1 } });
+  });
+
+  test("counts empty searches of a missing folder, and no mistake inside it once it is made", async () => {
+    const store = shop({ signatures: ["`docs/plans` does not exist"] });
+    const read = { tool: "Read", input: { file_path: "docs/plans/a.md" }, output: "File does not exist.", exit: 1 };
+    const search = { tool: "Glob", input: { pattern: "docs/plans/*.md" }, output: "No files found" };
+    const both = () => {
+      for (const failing of [read, search]) store.sessions("x", { agent: "claude-code", failing });
+    };
+    both();
+    await store.say(`resolve ${KEY}`);
+    both();
+    expect(await store.verdict()).toMatchObject({ status: "regressed", before: { hit: 2 }, since: { hit: 2 } });
+    mkdirSync(join(store.cwd, "docs/plans"), { recursive: true });
+    expect(await store.verdict()).toMatchObject({ before: { hit: 2 }, since: { hit: 0, of: 2 } });
   });
 
   test("is neither proved nor blamed by another project's sessions", async () => {

@@ -243,10 +243,10 @@ test("Codex keeps the user's approvals and variables, and is given all of ours",
     default_tools_approval_mode: "prompt",
     tools: { agent_vent: { approval_mode: "approve" } },
   });
-  const source = join(import.meta.dirname, "../../src");
+  const docs = join(import.meta.dirname, "../../docs");
   const texts = fs
-    .readdirSync(source, { recursive: true })
-    .flatMap((name) => (name.endsWith(".ts") ? fs.readFileSync(join(source, name), "utf8") : []));
+    .readdirSync(docs)
+    .flatMap((name) => (name.endsWith(".md") ? fs.readFileSync(join(docs, name), "utf8") : []));
   expect(entry.env_vars).toEqual(expect.arrayContaining(["MINE", ...texts.join().match(/PI_AGENT_VENT_\w+/g)]));
   await setUp({ remove: true });
   expect(read(".codex/config.toml")).toBe(rest);

@@ -7,6 +7,9 @@ interface Payload extends HookPayload {
   tool_calls?: string | (HookPayload & { tool_response?: LogText })[];
 }
 
+/** A command can exit 0, and a search of a missing folder just finds nothing. */
+const CAN_FAIL_QUIETLY = /^(?:Bash|PowerShell|Glob|Grep)$/;
+
 export function readClaudeCodeHook(payload: Payload): HookEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
@@ -26,13 +29,14 @@ export function readClaudeCodeHook(payload: Payload): HookEvent | undefined {
   }
 }
 
-/** PostToolUseFailure misses a call that was never run, such as an Edit whose text is not found, and a command that exits 0. */
+/** PostToolUseFailure misses quiet failures, and a call that was never run, such as an Edit whose text is not found. */
 function unflaggedResults({ tool_calls: calls = [] }: Payload): HookResult[] {
   return parsed(calls).flatMap((call) => {
     const output = textOf(call.tool_response);
     if (output.startsWith("<tool_use_error>")) return resultOf(call, output, true);
-    const isCommand = call.tool_name === "Bash" || call.tool_name === "PowerShell";
-    return isCommand && !output.startsWith("Exit code ") ? resultOf(call, output, false) : [];
+    return CAN_FAIL_QUIETLY.test(call.tool_name ?? "") && !output.startsWith("Exit code ")
+      ? resultOf(call, output, false)
+      : [];
   });
 }
 

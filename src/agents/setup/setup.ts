@@ -39,6 +39,7 @@ interface NamedClient extends Client {
   agent: Agent;
 }
 
+const NONE_INSTALLED = 'No other agent was found, and Pi needs no setup. To set one up anyway, name it: "setup codex".';
 const NOT_OURS = "This file was not written by setup, so it was left alone.";
 
 function clientsIn(env: NodeJS.ProcessEnv): Promise<NamedClient[]> {
@@ -64,6 +65,7 @@ export async function setUpClients(options: SetupOptions): Promise<SetupReport> 
       report.nextSteps.push(`${client.agent.title}: ${client.hookAdvice}`);
     }
   }
+  if (report.changes.every(({ path }) => !path)) report.nextSteps.push(NONE_INSTALLED);
   return report;
 }
 
