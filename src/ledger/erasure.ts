@@ -116,7 +116,7 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
   const tombstones: Tombstone[] = [
     ...ventIds.map((id) => tombstone("vent", id, projectById.has(id) ? [projectById.get(id) as string] : projects)),
     ...[...eventChanges].flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
-    ...[...newKeys].map(([key, next]) => tombstone("key", sha256(key), projects, emptied.has(key) ? undefined : next)),
+    ...[...newKeys.keys()].map((key) => tombstone("key", sha256(key), projects)),
     ...unique(erased.filter(({ channel }) => channel).map(messageHash)).map((hash) => tombstone("message", hash, [])),
   ];
   return { ventIds, newKeys: [...newKeys], emptiedKeys, eventChanges: [...eventChanges], tombstones };

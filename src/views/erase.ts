@@ -1,3 +1,4 @@
+import { projectName } from "../ledger/projects.ts";
 import { visible } from "../membrane/text.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { sampleLines } from "./detail.ts";
@@ -23,6 +24,8 @@ export interface Erasure {
   sinks: string[];
   /** Where it is not known which sinks got a copy, the channels that the vents were recorded on. */
   channels: string[];
+  /** The projects whose teammates keep the text until the next sync. */
+  syncedProjects: string[];
   remainingGroup?: { id: string; oldId: string; count: number };
   damagedBackups: string[];
 }
@@ -50,7 +53,7 @@ function previewView(erasure: Erasure, style: Style): string {
 }
 
 function erasedView(erasure: Erasure, style: Style): string {
-  const { remainingGroup: rest, damagedBackups, workaroundCount } = erasure;
+  const { remainingGroup: rest, damagedBackups, workaroundCount, syncedProjects } = erasure;
   const newId = rest && rest.id !== rest.oldId ? `, under the new id ${rest.id}` : "";
   return lines(
     `Erased ${contents(erasure)}.`,
@@ -60,7 +63,15 @@ function erasedView(erasure: Erasure, style: Style): string {
     ),
     copiesElsewhere(erasure, style),
     style.paint("dim", "Agents' own logs and earlier exports are not changed. If it was a secret, revoke it."),
-    nextSteps([workaroundCount > 0 && ["If it was published", style.command("workaround", "publish", "apply")]], style),
+    nextSteps(
+      [
+        ...syncedProjects.map(
+          (project) => [`For teammates, in ${projectName(project)}`, style.command("sync")] as const,
+        ),
+        workaroundCount > 0 && ["If the workaround was published", style.command("workaround", "publish", "apply")],
+      ],
+      style,
+    ),
   );
 }
 

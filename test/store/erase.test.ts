@@ -208,6 +208,14 @@ test("it empties the cache, drops unsent copies, and names the sinks that got on
   expect(readdirSync(store.path("cache"))).toEqual(["users-own.json"]);
 });
 
+test("in a project that is synced, it says how the erasure reaches teammates", async () => {
+  const { store, id } = await leaked();
+  const remote = join(store.home, "remote.git");
+  await run("git", ["init", "-q", "--bare", remote]);
+  await store.say(`sync add ${remote}`, { env: { HOME: store.home, PATH: process.env.PATH } });
+  expect((await store.say(`erase ${id} apply`)).shown).toMatch(/For teammates, in shop +\/agent_vent sync$/);
+});
+
 test("a damaged backup that holds the vent is named, and fails the command", async () => {
   const { store, id, key } = await leaked();
   await store.say(`dismiss ${key}`);

@@ -6,6 +6,7 @@ import { shortIdOf } from "../../ledger/titles.ts";
 import { erase as eraseFromFiles } from "../../store/erasure.ts";
 import type { ErasePlan } from "../../store/line-eraser.ts";
 import { Outbox } from "../../store/outbox.ts";
+import { readSyncSettings } from "../../store/sync-settings.ts";
 import { countOf, unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { type Erasure, eraseView } from "../../views/erase.ts";
@@ -60,9 +61,11 @@ async function planFor(given: string, ledger: Ledger): Promise<Planned> {
   const others = countOf(kept, (vent) => !ids.has(vent.id) && groupOf(vent) === group);
   const changed = new Map(plan.eventChanges);
   const endsApproval = (eventId: string): boolean => changed.get(eventId) === null || !!changed.get(eventId)?.action;
-  const outbox = new Outbox(ledger.store.paths.storeDir);
+  const { storeDir } = ledger.store.paths;
+  const outbox = new Outbox(storeDir);
   const sinks = outbox.sinksThatGot(ids);
   const copies = outbox.list().filter(({ ventId }) => ids.has(ventId));
+  const synced = new Set(readSyncSettings(storeDir).remotes.map(({ project }) => project));
   const summary = {
     id,
     ventIds,
@@ -71,6 +74,7 @@ async function planFor(given: string, ledger: Ledger): Promise<Planned> {
     workaroundCount: countOf([...ledger.decisions.approvals.values()], (approval) => endsApproval(approval.id)),
     copyCount: copies.length,
     sinks,
+    syncedProjects: unique(vents.map(({ current }) => current.project)).filter((project) => synced.has(project)),
     // Earlier releases kept no list of what was sent.
     channels:
       sinks.length + copies.length > 0 ? [] : unique(vents.flatMap(({ current }) => current.record().channel ?? [])),
