@@ -98,7 +98,11 @@ function hookProcess({ cwd, env }: Sandbox, event: object, expected: RegExp): ()
 
 function shellResult(command: string, output: string): object {
   const call = { tool_name: "run_shell_command", tool_input: { command } };
-  return { hook_event_name: "AfterTool", ...call, tool_response: { llmContent: `Output: ${output}` } };
+  return {
+    hook_event_name: "AfterTool",
+    ...call,
+    tool_response: { llmContent: `Output: ${output}\nProcess Group PGID: 1` },
+  };
 }
 
 /** The two take turns, so that a change in the machine's load reaches both. */

@@ -25,7 +25,12 @@ export const CLIENTS_DIR = join(ROOT, ".clients", Object.values(VERSIONS).join("
 export const OLD_PI = join(CLIENTS_DIR, "node_modules/.bin/pi");
 
 /** A call that the model makes: a shell command, our tool, or one of the client's own tools. */
-export type Step = { shell: string } | { vent: object } | { tool: string; input: object };
+export type Step = { shell: string } | { vent: object } | NamedCall;
+
+interface NamedCall {
+  tool: string;
+  input: object;
+}
 
 interface StreamEvent {
   type: string;
@@ -45,6 +50,15 @@ export interface RealClient {
 
 const newId = (): string => randomUUID().replaceAll("-", "");
 
+function callOf(
+  step: Step | undefined,
+  inShell: (command: string) => NamedCall,
+  ourTool: string,
+): NamedCall | undefined {
+  if (!step || "tool" in step) return step;
+  return "shell" in step ? inShell(step.shell) : { tool: ourTool, input: step.vent };
+}
+
 export const claude: RealClient = {
   name: "claude",
   program: join(CLIENTS_DIR, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`),
@@ -58,13 +72,7 @@ export const claude: RealClient = {
     },
   }),
   answer(step) {
-    const call =
-      step &&
-      ("shell" in step
-        ? { tool: "Bash", input: { command: step.shell } }
-        : "vent" in step
-          ? { tool: "mcp__agent-vent__agent_vent", input: step.vent }
-          : step);
+    const call = callOf(step, (command) => ({ tool: "Bash", input: { command } }), "mcp__agent-vent__agent_vent");
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: `msg_${newId()}`, type: "message", role: "assistant", model: "scripted", content: [], usage };
     const block = call
@@ -123,13 +131,7 @@ export const codex: RealClient = {
     };
   },
   answer(step) {
-    const call =
-      step &&
-      ("shell" in step
-        ? { tool: "exec_command", input: { cmd: step.shell } }
-        : "vent" in step
-          ? { tool: "mcp__agent_vent__agent_vent", input: step.vent }
-          : step);
+    const call = callOf(step, (cmd) => ({ tool: "exec_command", input: { cmd } }), "mcp__agent_vent__agent_vent");
     const script = call && `text(await tools.${call.tool}(${JSON.stringify(call.input)}));`;
     const item = script
       ? { type: "custom_tool_call", call_id: `call_${newId()}`, name: "exec", input: script }

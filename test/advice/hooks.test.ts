@@ -104,6 +104,14 @@ describe("Gemini CLI", () => {
     expect(send(failure, { tool_input: { command: "pnpm install | tail" }, tool_response: { llmContent } })).toBe(HINT);
   });
 
+  test("is hinted from a workaround that was approved on its own log", async () => {
+    const { box, send, failure } = await session("gemini", { isApproved: false });
+    const { findings } = await json(box, "scan", fixture("agent-logs/gemini"));
+    const { id } = findings.find(({ title }) => title.includes("pnpm"));
+    await box.cli("workaround", "approve", id, "Use npm.", "scope=all");
+    expect(send(failure)).toBe(HINT);
+  });
+
   test("is briefed and hinted anew with the first prompt after /compress", async () => {
     const { send, start, failure } = await session("gemini");
     const prompt = () => send(start, { hook_event_name: "BeforeAgent" });

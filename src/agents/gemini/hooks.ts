@@ -1,13 +1,11 @@
 import { type HookEvent, type HookPayload, startEvent } from "../hook-format.ts";
 import { type LogText, textOf } from "../log-format.ts";
+import { geminiFormat } from "./log.ts";
 
 interface Payload extends HookPayload {
   trigger?: string;
   tool_response?: { llmContent?: LogText; error?: { message?: string } };
 }
-
-const WRAPPING = /^<untrusted_context>\n|\n<\/untrusted_context>$|\nProcess Group PGID: \d+/g;
-const EXIT_CODE = /\nExit Code: (-?\d+)$/;
 
 export function readGeminiHook(payload: Payload): HookEvent | undefined {
   switch (payload.hook_event_name) {
@@ -45,10 +43,7 @@ function resultEvent({
     return { kind: "results", results: [{ tool, input, output, isError: true }], isHeard: false };
   }
   if (tool !== "run_shell_command") return undefined;
-  const printed = textOf(response?.llmContent)
-    .replace(WRAPPING, "")
-    .replace(/^Output: /, "");
-  const exitCode = Number(EXIT_CODE.exec(printed)?.[1] ?? 0);
-  const output = exitCode ? `Exit code ${exitCode}\n${printed.replace(EXIT_CODE, "")}` : printed;
-  return { kind: "results", results: [{ tool: "bash", input, output, isError: exitCode !== 0 }] };
+  const output = textOf(response?.llmContent);
+  const isError = Boolean(geminiFormat.unwrap(output)?.exitCode);
+  return { kind: "results", results: [{ tool, input, output, isError }] };
 }
