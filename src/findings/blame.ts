@@ -5,8 +5,9 @@ import { AGENTS } from "../agents/table.ts";
 import { clean } from "../membrane/text.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { expandHome } from "../support/paths.ts";
-import { type Facts, KINDS } from "./kinds.ts";
+import { KINDS } from "./kinds.ts";
 import { foldersAbove } from "./places.ts";
+import type { Facts } from "./problem.ts";
 
 export interface Cause {
   /** Relative to `root`. */

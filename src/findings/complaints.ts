@@ -5,9 +5,9 @@ import { unique } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { CauseLine } from "./cause.ts";
 import { commandName, likeliestSteps, type ShellRun, type Step, toolName } from "./command.ts";
-import type { KindName, Problem } from "./kinds.ts";
 import { runsCheck } from "./ordinary.ts";
 import { cleanLine } from "./output.ts";
+import type { KindName, Problem } from "./problem.ts";
 import { generalise, respell, toolMessage, withoutShellName } from "./spellings.ts";
 
 const MAX_MESSAGE = 120;

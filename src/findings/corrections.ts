@@ -16,7 +16,7 @@ import {
   subjectOf,
   toolName,
 } from "./command.ts";
-import type { Problem, RetryChange } from "./kinds.ts";
+import type { Problem, RetryChange } from "./problem.ts";
 
 export interface Vote extends RetryChange {
   /** The failed tool itself proposed it, so one session is enough. */

@@ -13,9 +13,10 @@ import { baseName } from "./command.ts";
 import { agreedChange, type Vote } from "./corrections.ts";
 import { byFrequency, type Gathered, type Hit, sessionCount } from "./gather.ts";
 import type { Session } from "./history.ts";
-import { advice, type Facts, KINDS, type KindName, type KindWording, type Problem, remedy } from "./kinds.ts";
+import { KINDS, type KindWording } from "./kinds.ts";
 import type { Example } from "./logs/failure-recorder.ts";
 import { existsIn, isInside, relativeToRoot } from "./places.ts";
+import { advice, type Facts, type KindName, type Problem, remedy } from "./problem.ts";
 
 interface Tally {
   count: number;

@@ -2,8 +2,9 @@
 import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import type { Failure } from "./history.ts";
-import { KINDS, type KindName, type Problem } from "./kinds.ts";
+import { KINDS } from "./kinds.ts";
 import { existsIn, foldersAbove, isInside } from "./places.ts";
+import type { KindName, Problem } from "./problem.ts";
 import { isTooGeneral, signatureOf } from "./signature.ts";
 
 /** One problem of one failure. */

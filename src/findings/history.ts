@@ -1,10 +1,11 @@
 // What the logs hold, each failure once and placed in its project. Findings and verdicts are both worked out from this.
 import { getOrCreate } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
-import { KINDS, type Problem } from "./kinds.ts";
+import { KINDS } from "./kinds.ts";
 import type { LoggedFailure } from "./logs/failure-recorder.ts";
 import type { LogSummary } from "./logs/summarise.ts";
 import { type Place, PlaceFinder, placeProblem, relativeToRoot } from "./places.ts";
+import type { Problem } from "./problem.ts";
 
 /** With its sub-agents. */
 export interface Session {

@@ -1,5 +1,5 @@
 // Which rules a linter's report names. A type error or a compile error is the work itself, and is not among them.
-import type { Problem } from "./kinds.ts";
+import type { Problem } from "./problem.ts";
 
 const MAX_RULES = 8;
 const PLACE = String.raw`^(?:\[[\w:-]+\] )?\S+:\d+(?::\d+)?:?`;

@@ -5,7 +5,8 @@ import { projectOf } from "../ledger/projects.ts";
 import { getOrCreate, unique } from "../support/collections.ts";
 import { checkoutOf, mainFolderOf } from "../support/git.ts";
 import { baseName, resolvePath } from "./command.ts";
-import { KINDS, type Problem } from "./kinds.ts";
+import { KINDS } from "./kinds.ts";
+import type { Problem } from "./problem.ts";
 
 export interface Place {
   /** Empty when the log names no folder. */

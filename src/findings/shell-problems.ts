@@ -1,9 +1,9 @@
 // What went wrong in a shell command. Each reader takes one line of output, and names a problem only if the line
 // can be tied to the command. That is what tells an error hidden by a pipe from error words in a printed file.
 import { baseName, commandName, likeliestSteps, resolvePath, type ShellRun, type Step, speakerOf } from "./command.ts";
-import type { Problem } from "./kinds.ts";
 import { isSearch, runsCheck } from "./ordinary.ts";
 import { PITFALLS, unmatchedGlob } from "./pitfalls.ts";
+import type { Problem } from "./problem.ts";
 import { withoutShellName } from "./spellings.ts";
 import { endpointProblem } from "./tool-problems.ts";
 

@@ -4,8 +4,9 @@ import { isSpecific } from "../model/signatures.ts";
 import { unique } from "../support/collections.ts";
 import { resolvePath } from "./command.ts";
 import { diagnose } from "./diagnose.ts";
-import { KINDS, type Problem } from "./kinds.ts";
+import { KINDS } from "./kinds.ts";
 import { existsIn, foldersAbove, placeOnDisk, placeProblem } from "./places.ts";
+import type { Problem } from "./problem.ts";
 
 export interface FailedCall extends Call {
   output: string;
@@ -38,14 +39,21 @@ export function readFailure(call: FinishedCall): LiveFailure | undefined {
     .map((problem): Problem => (problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem));
   if (problems.length === 0) return undefined;
   const isOrdinary = problems.every(({ kind }) => KINDS[kind].isOrdinary);
-  return { signatures: signaturesOfProblems(problems, diagnosis.message), isOrdinary };
+  return {
+    signatures: signaturesOfProblems(problems, diagnosis.message, (folder) => !existsIn(place, folder)),
+    isOrdinary,
+  };
 }
 
 /** Every signature under which these placed problems could be part of a finding. */
-export function signaturesOfProblems(problems: readonly Problem[], message: string | undefined): string[] {
+export function signaturesOfProblems(
+  problems: readonly Problem[],
+  message: string | undefined,
+  isMissing = (_folder: string): boolean => true,
+): string[] {
   const wider = problems.flatMap((problem) => {
     const { signature, family } = KINDS[problem.kind];
-    const folders = problem.kind === "missing-path" ? foldersAbove(problem.subject) : [];
+    const folders = problem.kind === "missing-path" ? foldersAbove(problem.subject).filter(isMissing) : [];
     return [...folders.map((subject) => signature({ ...problem, subject })), family?.signature(problem) ?? []].flat();
   });
   return unique([...problems.map(signatureOf), ...wider, ...(message ? [message] : [])]);

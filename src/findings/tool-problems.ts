@@ -13,7 +13,7 @@ import {
   type Step,
   subjectOf,
 } from "./command.ts";
-import type { KindName, Problem } from "./kinds.ts";
+import type { KindName, Problem } from "./problem.ts";
 
 /** In order. Each is about the file that the call names. */
 const FILE_COMPLAINTS: [RegExp, KindName][] = [

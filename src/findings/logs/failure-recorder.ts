@@ -7,8 +7,9 @@ import { memoize } from "../../support/memoize.ts";
 import { commandOf, resolvePath, subjectOf } from "../command.ts";
 import { Attempt, type Vote } from "../corrections.ts";
 import { type Diagnosis, diagnose } from "../diagnose.ts";
-import { KINDS, type Problem } from "../kinds.ts";
+import { KINDS } from "../kinds.ts";
 import { edges } from "../output.ts";
+import type { Problem } from "../problem.ts";
 import { signatureOf } from "../signature.ts";
 import type { Listener, LogReader } from "./log-reader.ts";
 
