@@ -11,7 +11,8 @@ export class Terminal {
 
   static async open(sandbox: Sandbox, columns: number, rows: number, piArgs: string[] = []): Promise<Terminal> {
     const terminal = await Terminal.running(sandbox, columns, rows, [process.execPath, ...sandbox.piArgs, ...piArgs]);
-    await terminal.waitFor("scripted-1");
+    // Pi lists its extensions once it takes commands.
+    await terminal.waitFor(/\[Extensions\].*scripted-1/s);
     return terminal;
   }
 

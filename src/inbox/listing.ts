@@ -33,7 +33,7 @@ export class Listing {
   /** The rows that are held, and the place of the first among all. */
   page = { start: 0, rows: [] as Row[] };
   total = 0;
-  regressed = 0;
+  alerts = { regressedCount: 0, possibleRegressionCount: 0 };
   isStoreEmpty = false;
   index = 0;
   private groups = { skipped: 0, total: 0, items: [] as RankedItem[], similarCount: 0 };
@@ -125,7 +125,7 @@ export class Listing {
       items,
       similarCount: similar.length,
     };
-    this.regressed = details.regressedCount;
+    this.alerts = details;
     this.isStoreEmpty = details.scope.totalRecords === 0;
     this.layOutRows();
   }

@@ -1,8 +1,6 @@
-import type { Finding } from "../findings/finding.ts";
-import type { GroupDetail } from "../ledger/detail.ts";
 import { filterWords } from "../ledger/filters.ts";
 import { detailLines } from "../views/detail.ts";
-import { adviceLines, findingLines } from "../views/finding.ts";
+import { findingLines } from "../views/finding.ts";
 import { counted, number } from "../views/format.ts";
 import { wrapLine } from "../views/layout.ts";
 import { CANDIDATE_LEGEND } from "../views/parts.ts";
@@ -53,7 +51,7 @@ export class Screen {
 
   private header(width: number): string {
     const { paint } = this;
-    const { merging, query, total, regressed, filters, index, marked } = this.state.listing;
+    const { merging, query, total, alerts, filters, index, marked } = this.state.listing;
     if (merging) {
       const what = merging.length === 1 ? merging[0]?.title : counted(merging.length, "group");
       return `${paint("warning", paint("bold", "Merge into which group?"))}  ${what}`;
@@ -68,7 +66,8 @@ export class Screen {
     const left = [
       name,
       paint("dim", [place, ...filterWords(filters)].join(" · ")),
-      regressed > 0 && paint("error", `${regressed} regressed`),
+      alerts.regressedCount > 0 && paint("error", `${alerts.regressedCount} regressed`),
+      alerts.possibleRegressionCount > 0 && paint("warning", `${alerts.possibleRegressionCount} may be back (c)`),
       marked.size > 0 && paint("accent", `${marked.size} selected`),
     ]
       .filter(Boolean)
@@ -123,8 +122,7 @@ export class Screen {
   private detail(width: number): string[] {
     const { selected, detail } = this.state.listing;
     const display = { width, paint: this.paint, now: Date.now() };
-    if (detail)
-      return detailLines(detail, display, selected?.finding && adviceBeyond(detail, selected.finding, display));
+    if (detail) return detailLines(detail, display, selected?.finding);
     if (selected?.finding && !selected.group) return findingLines(selected.finding, display);
     return [this.paint("bold", selected?.title ?? "")];
   }
@@ -180,12 +178,6 @@ export class Screen {
     const spare = width - kit.visibleWidth(line);
     return spare >= 0 ? line + " ".repeat(spare) : kit.truncateToWidth(line.trimEnd(), width, "…", true);
   }
-}
-
-/** A finding's advice, without a rule that its group already shows or has improved on. */
-function adviceBeyond({ group, proposals }: GroupDetail, finding: Finding, display: Display): string[] {
-  const isKnown = group.approvedWorkaround !== undefined || proposals.some(({ text }) => text === finding.rule);
-  return adviceLines(isKnown ? { ...finding, rule: undefined, correction: undefined } : finding, display);
 }
 
 function indented(lines: string[]): string[] {

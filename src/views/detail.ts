@@ -1,4 +1,5 @@
 // One group in full, for `show` and for the inbox's detail pane.
+import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
 import { projectName } from "../ledger/projects.ts";
@@ -7,6 +8,7 @@ import { clip } from "../membrane/text.ts";
 import { TITLE_LIMIT } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { isoTime, timeOf } from "../support/time.ts";
+import { adviceLines } from "./finding.ts";
 import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
 import { labelled, lines, more, type NextStep, nextSteps, paintedVerdict, stateCell } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
@@ -19,16 +21,14 @@ const AGENT_LIST_LIMIT = 200;
 
 type Clocked = Display & Pick<Style, "now" | "isForAgent">;
 
-export function detailView({ reviewDetail: detail }: { reviewDetail: GroupDetail }, style: Style): string {
-  return lines(detailLines(detail, style), nextSteps(commandsFor(detail, style), style));
+export function detailView(shown: { reviewDetail: GroupDetail; finding?: Finding }, style: Style): string {
+  const { reviewDetail: detail, finding } = shown;
+  return lines(detailLines(detail, style, finding), nextSteps(commandsFor(detail, style), style));
 }
 
 /** What a person decides by comes first, since the inbox's pane may show only a few lines. */
-export function detailLines(
-  { group, samples, joins, history, proposals }: GroupDetail,
-  display: Clocked,
-  fromLogs: string[] = [],
-): string[] {
+export function detailLines(detail: GroupDetail, display: Clocked, finding?: Finding): string[] {
+  const { group, samples, joins, history, proposals } = detail;
   const { paint, now } = display;
   const section = (title: string, body: string[]): string[] =>
     body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
@@ -36,7 +36,7 @@ export function detailLines(
   return [
     paint("bold", headline),
     ...stateLines(group, display),
-    ...section("From the logs", fromLogs),
+    ...section("From the logs", finding ? adviceBeyond(detail, finding, display) : []),
     ...section("Workaround", [
       ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
       ...proposals.map(
@@ -54,18 +54,25 @@ export function detailLines(
       "Joined",
       joins.map(({ recurrenceKey, action, automatic, note }) => {
         const how = automatic ? "automatically" : action === "merge" ? "merged" : "renamed";
-        return `${recurrenceKey} ${paint("dim", note ? `${how}: ${note}` : how)}`;
+        return `${paint("accent", shortIdOf(recurrenceKey))}  ${recurrenceKey} ${paint("dim", note ? `${how}: ${note}` : how)}`;
       }),
     ),
     ...section(
       "History",
       history.map(
-        ({ createdAt, what, note }) => `${paint("dim", ago(createdAt, now))}  ${what}${note ? `: ${note}` : ""}`,
+        ({ createdAt, what, note, author }) =>
+          `${paint("dim", ago(createdAt, now))}  ${what}${author ? ` by ${author}` : ""}${note ? `: ${note}` : ""}`,
       ),
     ),
     "",
     ...factLines(group, display),
   ];
+}
+
+/** A finding's advice, without a rule that its group already shows or has improved on. */
+function adviceBeyond({ group, proposals }: GroupDetail, finding: Finding, display: Display): string[] {
+  const isKnown = group.approvedWorkaround !== undefined || proposals.some(({ text }) => text === finding.rule);
+  return adviceLines(isKnown ? { ...finding, rule: undefined, correction: undefined } : finding, display);
 }
 
 /** The title, or the summary that it was cut from if that is not much longer. */
@@ -92,11 +99,17 @@ function stateLines(group: RankedItem, { paint, now }: Clocked): string[] {
   const failedFixes = earlierFixes.flatMap(({ time, regressedAt }) =>
     regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
   );
+  const { reopenedIn, possibleRegressionOf, possiblyBackAs } = group;
+  const warnings = [
+    ...failedFixes,
+    reopenedIn && `Closed elsewhere, but seen in ${reopenedIn.join(", ")}.`,
+    possibleRegressionOf && `Possible regression: it looks like the resolved ${possibleRegressionOf.join(", ")}.`,
+    possiblyBackAs && `It may be back as ${possiblyBackAs.join(", ")}.`,
+  ];
   return [
     facts.filter(Boolean).join(" · "),
     ...(verdict ? [verdict] : []),
-    ...failedFixes.map((text) => paint("warning", text)),
-    ...(group.reopenedIn ? [paint("warning", `Closed elsewhere, but seen in ${group.reopenedIn.join(", ")}.`)] : []),
+    ...warnings.flatMap((text) => (text ? paint("warning", text) : [])),
   ];
 }
 
@@ -162,7 +175,10 @@ function commandsFor({ group, joins, proposals }: GroupDetail, { command, person
     (group.reviewState !== state || group.flag !== undefined) && [label, command(verb, id)];
   const proposal = proposals[0] && `from=${shortId(proposals[0].id)}`;
   const join = joins.findLast(({ automatic }) => automatic);
+  const [fixed] = group.possibleRegressionOf ?? [];
   return [
+    fixed !== undefined && ["If it is back", command("curate", "merge", id, fixed)],
+    fixed !== undefined && ["If it is not", command("curate", "apart", id, fixed)],
     offer("Acknowledge", "ack", "acknowledged"),
     offer("Resolve", "resolve", "resolved"),
     offer("Dismiss", "dismiss", "dismissed"),

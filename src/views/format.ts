@@ -39,15 +39,15 @@ export function day(time: string | undefined): string {
   return timeOf(time) === 0 ? "an unknown date" : localDate(timeOf(time));
 }
 
-export function duration(minutes: number): string {
-  return minutes < 120
+export function duration(minutes: number, hoursFrom = 120): string {
+  return minutes < hoursFrom
     ? `${number(minutes)} min`
     : `${minutes < 600 ? Math.round(minutes / 6) / 10 : number(minutes / 60)} h`;
 }
 
-/** A cost, which is never exact. */
+/** A cost, which is never exact. It turns to hours early, so that a column of costs is easy to compare. */
 export function estimate(minutes: number): string {
-  return `~${duration(minutes)}`;
+  return `~${duration(minutes, 60)}`;
 }
 
 export function stateWord(state: ReviewState): string {

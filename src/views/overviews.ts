@@ -23,6 +23,8 @@ import { table } from "./table.ts";
 
 type Totals = Record<"groups" | "records" | "candidateIncidents" | "criticalGroups", number>;
 
+type Section = Omit<Bucket, "state"> & { state: ReviewState | "approved" };
+
 const AGENT_NOTE_LIMIT = 50;
 
 export function summaryView({ summary, scope }: { summary: Summary; scope: Scope }, style: Style): string {
@@ -64,11 +66,38 @@ export function outcomesView(
   const filled = reviewOutcomes.buckets.filter(({ count }) => count > 0);
   if (filled.length === 0) return emptyState(reviewOutcomes, "No group is in that state.", style);
   const facts = filled.map(({ state, count }) => `${number(count)} ${stateWord(state)}`);
+  const sections = verdictsFirst(filled);
   return lines(
     heading("Outcomes", facts, reviewOutcomes, style),
-    bucketLines(filled, style),
-    nextSteps([openStep(filled[0]?.items ?? [], style)], style),
+    sectionLines(sections, style),
+    nextSteps(
+      [
+        openStep(
+          sections.flatMap(({ items }) => items),
+          style,
+        ),
+      ],
+      style,
+    ),
   );
+}
+
+/** Fixes, then workarounds, then the other groups by state. */
+function verdictsFirst(buckets: readonly Bucket[]): Section[] {
+  const hasWorkaround = ({ verdict }: ReviewItem): boolean => verdict?.of === "workaround";
+  const items = buckets.flatMap(({ items }) => items.filter(hasWorkaround));
+  const others = buckets
+    .filter(({ state }) => state !== "resolved")
+    .map(({ items, count, ...bucket }) => ({
+      ...bucket,
+      count: count - countOf(items, hasWorkaround),
+      items: items.filter((item) => !hasWorkaround(item)),
+    }));
+  return [
+    ...buckets.filter(({ state }) => state === "resolved"),
+    { state: "approved", count: items.length, description: "Not fixed, but agents are told a workaround.", items },
+    ...others,
+  ];
 }
 
 export function compareView(
@@ -87,7 +116,7 @@ export function compareView(
   return lines(
     heading("Compare", [counted(all.matchingGroupCount, "group")], all, style),
     table([{ title: "STATE" }, ...columns], rows, style),
-    bucketLines(all.buckets, style),
+    sectionLines(all.buckets, style),
     nextSteps(
       [
         ["Review new", style.command("review", "new", ...filters)],
@@ -121,15 +150,15 @@ export function facetsView(
 }
 
 /** One table under several headings, so that its columns line up throughout. */
-function bucketLines(buckets: readonly Bucket[], style: Style): string[] {
+function sectionLines(sections: readonly Section[], style: Style): string[] {
   const { id, title, hits, last, project, severity } = GROUP_COLUMNS;
-  const all = buckets.flatMap(({ items }) => items);
+  const all = sections.flatMap(({ items }) => items);
   const [titles = "", ...rows] = groupTable(all, style, [id, title, hits, last, project, severity]);
-  return buckets
+  return sections
     .filter(({ count }) => count > 0)
     .flatMap(({ state, count, description, items }, index) => [
       "",
-      `${style.paint("bold", `${stateWord(state)} (${number(count)})`)}  ${style.paint("dim", description)}`,
+      `${style.paint("bold", `${state === "approved" ? state : stateWord(state)} (${number(count)})`)}  ${style.paint("dim", description)}`,
       index === 0 && !style.isForAgent ? titles : [],
       ...items.map((item) => [rows.shift() ?? "", ...outcomeLines(item, style)]),
       more(count, items.length, style) || [],
@@ -146,10 +175,11 @@ function outcomeLines(item: ReviewItem, { paint, now, isForAgent }: Style): stri
     item.flag === "escalating" && paint("warning", "escalating"),
     earlierFailures > 0 && paint("warning", `${counted(earlierFailures, "earlier fix", "earlier fixes")} failed`),
     item.reopenedIn && paint("warning", `reopened in ${item.reopenedIn.join(", ")}`),
+    item.possiblyBackAs && paint("warning", `may be back as ${item.possiblyBackAs.join(", ")}`),
     item.reviewRef,
     item.reviewNote && paint("dim", isForAgent ? clip(item.reviewNote, AGENT_NOTE_LIMIT) : item.reviewNote),
   ].filter(Boolean);
-  return remarks.length > 0 ? [`${" ".repeat(item.shortId.length)}  ${remarks.join(" · ")}`] : [];
+  return remarks.length > 0 ? [`${" ".repeat(item.shortId.length)}    ${remarks.join(" · ")}`] : [];
 }
 
 function candidateNote(count: number): string | false {

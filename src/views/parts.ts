@@ -73,7 +73,7 @@ export function stateCell({ reviewState, flag }: Pick<GroupSummary, "reviewState
 /** The columns that lists of groups choose from. */
 export const GROUP_COLUMNS = {
   id: { title: "ID", cell: ({ shortId }) => ({ text: shortId, tone: "accent" }) },
-  title: { title: "TITLE", isText: true, cell: (group) => `${group.candidateIncident ? "! " : ""}${group.title}` },
+  title: { title: "TITLE", isText: true, cell: ({ title }) => title },
   hits: { title: "HITS", isNumber: true, dropOrder: 6, cell: ({ timesHit }) => number(timesHit) },
   sessions: {
     title: "SESSIONS",
@@ -113,8 +113,8 @@ export const GROUP_COLUMNS = {
   },
   state: {
     title: "STATE",
-    cell: (group) => (isOnlyApproved(group) ? { text: "approved", tone: "success" } : stateCell(group)),
-    isUsual: (group) => group.reviewState === "new" && !isOnlyApproved(group),
+    cell: (group) => newsCell(group) ?? stateCell(group),
+    isUsual: (group) => group.reviewState === "new" && !newsCell(group),
   },
 } satisfies Record<string, GroupColumn<GroupRow>>;
 
@@ -132,11 +132,20 @@ export type GroupRow = Pick<
   | "reviewState"
   | "flag"
 > &
-  Pick<ReviewItem, "approvedWorkaround">;
+  Pick<ReviewItem, "approvedWorkaround" | "verdict" | "possibleRegressionOf">;
 
-/** Approving a workaround leaves a group new, though somebody has looked at it. */
-function isOnlyApproved({ reviewState, approvedWorkaround }: GroupRow): boolean {
-  return reviewState === "new" && approvedWorkaround !== undefined;
+/** What a person should know of an open group, if there is more to it than its state. */
+function newsCell({
+  reviewState,
+  flag,
+  verdict,
+  possibleRegressionOf,
+  approvedWorkaround,
+}: GroupRow): Cell | undefined {
+  if (flag || reviewState === "resolved" || reviewState === "dismissed") return undefined;
+  if (verdict?.status === "did not help") return { text: verdict.status, tone: "error" };
+  if (possibleRegressionOf) return { text: "regressed?", tone: "warning" };
+  return reviewState === "new" && approvedWorkaround ? { text: "approved", tone: "success" } : undefined;
 }
 
 const { id, title, hits, people, last, project, severity, state } = GROUP_COLUMNS;
@@ -152,7 +161,12 @@ export function groupTable<G extends GroupRow>(
     ({ cell, isUsual }) =>
       !groups.every((group) => isUsual?.(group) && textOf(cell(group)) === textOf(cell(groups[0] as G))),
   );
-  const rows = groups.map((group) => telling.map(({ cell }) => cell(group)));
+  // Titles stay under one another, whether or not they have the mark.
+  const unmarked = groups.some(({ candidateIncident }) => candidateIncident) ? "  " : "";
+  const rows = groups.map((group) => {
+    const marked = { ...group, title: (group.candidateIncident ? "! " : unmarked) + group.title };
+    return telling.map(({ cell }) => cell(marked));
+  });
   return table(telling, rows, display);
 }
 
@@ -190,7 +204,8 @@ export function emptyState(scope: Scope, otherwise: string, style: Style): strin
     "No vents yet. Agents record one with the agent_vent tool when they hit the same wall twice.",
     nextSteps(
       [
-        ["Search your logs", style.command(style.isScreen ? "inbox" : "scan")],
+        !style.isForAgent && ["Go through your logs' findings", style.command("inbox")],
+        ["List your logs' findings", style.command("scan")],
         ["Record one yourself", style.personCommand("record", "<summary>")],
       ],
       style,

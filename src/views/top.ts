@@ -20,6 +20,7 @@ interface Top {
   stateFilter: string;
   rankedCount: number;
   regressedCount: number;
+  possibleRegressionCount: number;
   scope: Scope;
 }
 
@@ -32,13 +33,15 @@ const trend: GroupColumn<RankedItem> = {
 };
 const COLUMNS = [id, title, cost, hits, sessions, people, last, trend, project, severity, state];
 
-export function topView({ groups, by, stateFilter, rankedCount, regressedCount, scope }: Top, style: Style): string {
+export function topView(top: Top, style: Style): string {
+  const { groups, by, stateFilter, rankedCount, regressedCount, possibleRegressionCount, scope } = top;
   const [first] = groups;
   const which = stateFilter === "active" ? "open" : stateFilter;
   if (!first) return emptyState(scope, `No group is ${which}.`, style);
   const facts = [
     counted(rankedCount, `${which === "all" ? "" : `${which} `}group`),
     regressedCount > 0 && `${regressedCount} regressed`,
+    possibleRegressionCount > 0 && counted(possibleRegressionCount, "possible regression"),
   ];
   const notes = [
     ...(by === "cost" ? ["Cost: time lost + 10 min a session. Severe and recent groups rank higher."] : []),
@@ -50,7 +53,11 @@ export function topView({ groups, by, stateFilter, rankedCount, regressedCount, 
     more(rankedCount, groups.length, style),
     notes.length > 0 && ["", ...notes.map((note) => style.paint("dim", note))],
     nextSteps(
-      [["Open", style.command("show", first.shortId)], !!style.isScreen && ["Go through them", style.command("inbox")]],
+      [
+        ["Open", style.command("show", first.shortId)],
+        possibleRegressionCount > 0 && ["Check regressions", style.command("regroup")],
+        !!style.isScreen && ["Go through them", style.command("inbox")],
+      ],
       style,
     ),
   );

@@ -10,7 +10,7 @@ import { findingView } from "../../views/finding.ts";
 import { queueView } from "../../views/overviews.ts";
 import { similarView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingWithId, refreshVerdicts } from "../findings.ts";
+import { findingsWithId, findingWithId, refreshVerdicts } from "../findings.ts";
 import { filters, keyParam, limit, readSelection, stateFilter } from "../params.ts";
 
 const SAMPLES = 5;
@@ -45,19 +45,24 @@ export const show = defineAction({
   section: "Look",
   role: "agent",
   params: Params({ id: keyParam("id"), limit }),
-  async run({ id, limit }, context) {
+  async run({ id, limit }, context): Promise<{ finding: Finding } | { reviewDetail: GroupDetail; finding?: Finding }> {
     const finding = await findingUnlessStored(id, context);
-    return finding ? { finding } : await readDetail(id, limit, context);
+    if (finding && !finding.recurrenceKey) return { finding };
+    // People go on using a finding's id after it has become a group.
+    return { ...(await readDetail(finding?.recurrenceKey ?? id, limit, context)), finding };
   },
-  view: (shown, style) => ("finding" in shown ? findingView(shown, style) : detailView(shown, style)),
+  view: (shown, style) => ("reviewDetail" in shown ? detailView(shown, style) : findingView(shown, style)),
 });
 
-/** The finding that has this id. A vent's short id looks the same, so the store is asked before any log is read. */
+/** The finding whose id is or starts with `id`. A vent's short id looks the same, so the store is asked before any log is read. */
 export async function findingUnlessStored(id: string, context: Context): Promise<Finding | undefined> {
   const isStored = await context.db.read(
     (ledger) => completeKey(ledger, id) !== undefined || ledger.vents.some(({ fields }) => fields.id.startsWith(id)),
   );
-  return isStored ? undefined : findingWithId(id, context);
+  if (isStored) return undefined;
+  if (!/^[\da-f]{4,7}$/i.test(id)) return findingWithId(id, context);
+  const [finding, another] = await findingsWithId(id, context);
+  return another ? undefined : finding;
 }
 
 async function readDetail(

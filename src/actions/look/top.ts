@@ -28,7 +28,7 @@ export const top = defineAction({
     return readSelection(filters, context, async ({ ledger, groups, scope }) => {
       const now = Date.now();
       const stateFilter = reviewState ?? ("active" as const);
-      const alerts = { regressedCount: 0, waitingCount: 0 };
+      const alerts = { regressedCount: 0, waitingCount: 0, possibleRegressionCount: ledger.possibleRegressions.length };
       // Alerts are counted on the way, since a second pass over a large store would double the time.
       const isRanked = (group: Group): boolean => {
         if (!hasState(group, stateFilter)) return false;
