@@ -1,16 +1,15 @@
 // Works out where the text of some vents has spread: into keys, decisions and receipts. The store then removes it.
-import type { AmendEvent, EventOf, EventType } from "../model/events.ts";
+import type { EventOf, EventType } from "../model/events.ts";
 import { categoryOfKey } from "../model/keys.ts";
-import { type Fields, type StoredVent, TEXT_LIMITS, type TextField, type VentRecord } from "../model/vent-record.ts";
-import { backupFiles, readBackupIfSound, ventsInBackup } from "../store/backup.ts";
+import { type Fields, TEXT_LIMITS, type TextField, type VentRecord } from "../model/vent-record.ts";
 import { erase } from "../store/erasure.ts";
 import type { ErasePlan } from "../store/line-eraser.ts";
 import { messageHash, type Tombstone, tombstone } from "../store/tombstones.ts";
-import { getOrCreate, unique } from "../support/collections.ts";
+import { unique } from "../support/collections.ts";
 import { forEachYielding, mapYielding } from "../support/event-loop.ts";
 import { sha256 } from "../support/hash.ts";
-import { AmendedVent } from "./amended-vent.ts";
-import { eventsToApply } from "./event-order.ts";
+import type { AmendedVent } from "./amended-vent.ts";
+import { type KeptVent, keptVents } from "./kept-vents.ts";
 import type { Ledger } from "./ledger.ts";
 import { shortIdOf } from "./titles.ts";
 
@@ -20,41 +19,7 @@ const MIN_QUOTE_LENGTH = 12;
 /** A key that has this many of a summary's first letters was cut from it. */
 const MIN_CUT_KEY_LENGTH = 40;
 
-/** A vent in the store or a backup, retracted or not. */
-export interface KeptVent {
-  id: string;
-  isArchived: boolean;
-  /** As it was recorded, then after each amendment. */
-  versions: AmendedVent[];
-  current: AmendedVent;
-}
-
 type StoredEvent = EventOf<EventType>;
-
-export async function keptVents(ledger: Ledger): Promise<KeptVent[]> {
-  const { logs, paths } = ledger.store;
-  const amendments = new Map<string, AmendEvent[]>();
-  for (const event of eventsToApply(logs.amendEvents.contents.entries, 0)) {
-    getOrCreate(amendments, event.ventId, () => []).push(event);
-  }
-  const kept = new Map<string, KeptVent>();
-  const keep = (fields: StoredVent, isArchived: boolean): void => {
-    if (kept.has(fields.id)) return;
-    const events = amendments.get(fields.id) ?? [];
-    const versions = Array.from({ length: events.length + 1 }, (_, count) => {
-      const version = new AmendedVent(fields, kept.size);
-      for (const event of events.slice(0, count)) version.amend(event);
-      return version;
-    });
-    kept.set(fields.id, { id: fields.id, isArchived, versions, current: versions.at(-1) as AmendedVent });
-  };
-  await forEachYielding(logs.vents.contents.entries, (fields) => keep(fields, false));
-  for (const path of backupFiles(paths.backupDir)) {
-    const backup = await readBackupIfSound(path);
-    if (backup) await forEachYielding(await ventsInBackup(backup), (fields) => keep(fields, true));
-  }
-  return [...kept.values()];
-}
 
 /**
  * Erases the vents of one project that a teammate has erased, and remembers the ids that are not here.
@@ -64,7 +29,7 @@ export async function eraseVents(ledger: Ledger, ids: readonly string[], project
   const known = ledger.store.erasedIds();
   const wanted = new Set(ids.filter((id) => !known.has(id)));
   if (wanted.size === 0) return 0;
-  const kept = await keptVents(ledger);
+  const kept = await keptVents(ledger.store);
   const here = kept.filter(({ id }) => wanted.delete(id));
   const going = here.filter(({ current }) => current.project === project).map(({ id }) => id);
   if (going.length > 0) await erase(ledger.store, await planErasure(ledger, kept, going));
@@ -75,51 +40,62 @@ export async function eraseVents(ledger: Ledger, ids: readonly string[], project
 /** `ventIds` may also name vents of which only a receipt is left. */
 export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: string[]): Promise<ErasePlan> {
   const ids = new Set(ventIds);
-  const going = kept.filter(({ id }) => ids.has(id));
-  const { curation } = ledger;
   const events = eventsOf(ledger);
-  const receiptKeys = events.flatMap((event) =>
-    event.eventType === "retention_lifecycle" && event.archivedRecordIds.some((id) => ids.has(id))
-      ? (event.recurrenceKey ?? [])
-      : [],
-  );
+  const going = kept.filter(({ id }) => ids.has(id));
   const versions = going.flatMap((vent) => vent.versions);
-  const ownKeys = unique(versions.map(({ key }) => key));
-  const groups = new Set([...ownKeys, ...receiptKeys].map((key) => curation.resolve(key)));
-  const staying = kept.filter(({ id, current }) => !ids.has(id) && groups.has(curation.resolve(current.key)));
-  const survivingGroups = new Set(staying.map(({ current }) => curation.resolve(current.key)));
-  const emptiedKeys = unique([...groups, ...curation.aliases.keys()]).filter((key) => {
-    const group = curation.resolve(key);
-    return groups.has(group) && !survivingGroups.has(group);
-  });
-  const newKeys = new Map(
-    unique([...emptiedKeys, ...keysThatGo(versions, staying, events)]).map((key) => [key, erasedKey(key)]),
+  const groupOf = (key: string): string => ledger.curation.resolve(key);
+  const groups = new Set([...versions.map(({ key }) => key), ...archiveKeys(events, ids)].map(groupOf));
+  const staying = kept.filter(({ id, current }) => !ids.has(id) && groups.has(groupOf(current.key)));
+
+  const emptiedGroups = new Set(groups);
+  for (const { current } of staying) emptiedGroups.delete(groupOf(current.key));
+  const emptied = new Set(
+    [...groups, ...ledger.curation.aliases.keys()].filter((key) => emptiedGroups.has(groupOf(key))),
   );
+  const newKeys = new Map([...emptied, ...keysThatGo(versions, staying, events)].map((key) => [key, erasedKey(key)]));
 
-  const emptied = new Set(emptiedKeys);
-  const recordsOf = (vents: AmendedVent[]): Promise<VentRecord[]> => mapYielding(vents, (vent) => vent.record());
-  const erased = await recordsOf(versions);
-  const quotes = new Quotes(erased, await recordsOf(staying.map(({ current }) => current)));
-  const eventChanges = new Map<string, Fields | null>();
+  const erased = await mapYielding(versions, (vent) => vent.record());
+  const quotes = new Quotes(erased, await mapYielding(staying, ({ current }) => current.record()));
+  const changesTo = (event: StoredEvent): Fields | null | undefined => {
+    if (event.eventType === "vent_amendment") return ids.has(event.ventId) ? null : undefined;
+    const keys = keysOf(event);
+    if (emptied.has(keys[0]) && event.eventType !== "retention_lifecycle") return null;
+    if (!keys.some((key) => groups.has(groupOf(key)))) return undefined;
+    return withoutQuotes(
+      event,
+      quotes,
+      keys.some((key) => newKeys.has(key)),
+    );
+  };
+  const eventChanges: ErasePlan["eventChanges"] = [];
   await forEachYielding(events, (event) => {
-    const [subject, target] = keysOf(event);
-    if (event.eventType === "vent_amendment" && ids.has(event.ventId)) eventChanges.set(event.id, null);
-    else if (emptied.has(subject) && event.eventType !== "retention_lifecycle") eventChanges.set(event.id, null);
-    else if ([subject, target].some((key) => groups.has(curation.resolve(key)))) {
-      const changes = withoutQuotes(event, quotes, newKeys.has(subject) || newKeys.has(target));
-      if (changes !== undefined) eventChanges.set(event.id, changes);
-    }
+    const changes = changesTo(event);
+    if (changes !== undefined) eventChanges.push([event.id, changes]);
   });
 
-  const projectById = new Map(going.map(({ id, current }) => [id, current.project]));
-  const projects = unique(projectById.values());
-  const tombstones: Tombstone[] = [
-    ...ventIds.map((id) => tombstone("vent", id, projectById.has(id) ? [projectById.get(id) as string] : projects)),
-    ...[...eventChanges].flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
-    ...[...newKeys.keys()].map((key) => tombstone("key", sha256(key), projects)),
-    ...unique(erased.filter(({ channel }) => channel).map(messageHash)).map((hash) => tombstone("message", hash, [])),
+  const plan = { ventIds, newKeys: [...newKeys], emptiedKeys: [...emptied], eventChanges };
+  return { ...plan, tombstones: tombstonesFor(plan, going, erased) };
+}
+
+/** The keys under which any of these vents was archived or restored. */
+function archiveKeys(events: StoredEvent[], ids: ReadonlySet<string>): string[] {
+  return events
+    .filter((event) => event.eventType === "retention_lifecycle")
+    .flatMap(({ archivedRecordIds, recurrenceKey = [] }) =>
+      archivedRecordIds.some((id) => ids.has(id)) ? recurrenceKey : [],
+    );
+}
+
+function tombstonesFor(plan: Omit<ErasePlan, "tombstones">, going: KeptVent[], versions: VentRecord[]): Tombstone[] {
+  const ownProject = new Map(going.map(({ id, current }) => [id, [current.project]]));
+  const projects = unique([...ownProject.values()].flat());
+  const sentMessages = unique(versions.filter(({ channel }) => channel).map(messageHash));
+  return [
+    ...plan.ventIds.map((id) => tombstone("vent", id, ownProject.get(id) ?? projects)),
+    ...plan.eventChanges.flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
+    ...plan.newKeys.map(([key]) => tombstone("key", sha256(key), projects)),
+    ...sentMessages.map((hash) => tombstone("message", hash, [])),
   ];
-  return { ventIds, newKeys: [...newKeys], emptiedKeys, eventChanges: [...eventChanges], tombstones };
 }
 
 /** It depends on the old key alone, so every machine that erases a vent comes to the same one. */

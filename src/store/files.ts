@@ -60,9 +60,7 @@ export function temporaryFiles(folder: string): string[] {
 export function makeStoreDir(storeDir: string): void {
   const path = join(storeDir, ".gitignore");
   const old = fs.lstatSync(path, { throwIfNoEntry: false });
-  // Once the store is in use, the file is the user's to edit.
-  if (old && (!old.isFile() || fs.existsSync(join(storeDir, "vents.jsonl")))) return;
-  if (old && fs.readFileSync(path, "utf8").includes(IGNORE_HEADING)) return;
+  if (old && !(old.isFile() && needsOurNames(fs.readFileSync(path, "utf8"), storeDir))) return;
   fs.mkdirSync(storeDir, { recursive: true, mode: PRIVATE_FOLDER });
   const names = (old ? IGNORED : [".gitignore", ...IGNORED]).map((name) => `/${name}\n`);
   try {
@@ -73,6 +71,12 @@ export function makeStoreDir(storeDir: string): void {
     else fs.rmSync(path, { force: true });
     throw error;
   }
+}
+
+/** Once the store is in use, its .gitignore is the user's to edit. But the list that 0.1.0 wrote lacks the newer names. */
+function needsOurNames(ignored: string, storeDir: string): boolean {
+  if (ignored.includes(IGNORE_HEADING)) return false;
+  return ignored.includes("/vents.jsonl*\n") || !fs.existsSync(join(storeDir, "vents.jsonl"));
 }
 
 export function makeOwnFolder(path: string): void {

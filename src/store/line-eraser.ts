@@ -98,9 +98,16 @@ export class LineEraser {
 
   private edit(line: string, change: (fields: Line) => Fields | undefined): string | undefined {
     const fields = parseLine(line, (all) => all);
-    if (typeof fields !== "object") return this.isNamedIn(line) ? undefined : line;
+    if (typeof fields !== "object") return this.withoutNamedParts(line);
     const edited = change(fields);
     if (!edited) return undefined;
     return isDeepStrictEqual(edited, fields) ? line : JSON.stringify({ ...edited, note: edited.note ?? undefined });
+  }
+
+  /** A damaged line may be several that lost their line ends, and the others can still be repaired. */
+  private withoutNamedParts(line: string): string | undefined {
+    if (!this.isNamedIn(line)) return line;
+    const parts = line.split(/(?=\{"schemaVersion")/).filter((part) => !this.isNamedIn(part));
+    return parts.join("") || undefined;
   }
 }

@@ -159,6 +159,14 @@ test("other lines keep their bytes, and a torn copy of the vent goes", async () 
   expect(readFileSync(store.path())).toEqual(others);
 });
 
+test("of lines that lost their line end, only the erased vent's goes", async () => {
+  const { store, id } = await leaked();
+  const other = JSON.stringify(oldVent("bug:a"));
+  appendFileSync(store.path(), store.text().trim() + other);
+  await store.say(`erase ${id} apply`);
+  expect(store.text()).toBe(`${other}\n`);
+});
+
 test.each([0, 1])("of two vents that claim one id, only number %i goes", async (index) => {
   const twins = [oldVent("bug:a", { id: "same-id" }), oldVent("bug:b", { id: "same-id" })];
   const store = testStore().write("vents.jsonl", twins);
@@ -206,6 +214,15 @@ test("it empties the cache, drops unsent copies, and names the sinks that got on
   expect(holders(store)).toEqual([]);
   expect(outbox.list().map((copy) => outbox.read(copy).content.message)).toEqual([EVENT.message]);
   expect(readdirSync(store.path("cache"))).toEqual(["users-own.json"]);
+});
+
+test("a vent that 0.1.0 sent on a channel is said to be there, and that sink's file does not bring it back", async () => {
+  const config = '[[sinks]]\nname = "log"\ntype = "markdown"\n';
+  const { store, id } = await leaked(testStore().write("config.toml", config), 'evidence="It hangs"');
+  rmSync(store.path("outbox"), { recursive: true });
+  expect((await store.say(`erase ${id} apply`)).shown).toContain("The sinks of the channel feedback may have a copy.");
+  expect(await store.say("import VENT.md")).toMatchObject({ imported: 0, skipped: 1 });
+  expect(holders(store)).toEqual([]);
 });
 
 test("in a project that is synced, it says how the erasure reaches teammates", async () => {

@@ -8,10 +8,12 @@ import { testStore } from "../support/store.ts";
 test.each([
   ["no .gitignore", {}],
   ["a .gitignore of its own", { ".gitignore": "node_modules" }],
+  ["the .gitignore of 0.1.0", { ".gitignore": "/vents.jsonl*\n/*-events.jsonl\n/backups/\n/grants/\n" }],
 ])("in a repository's folder with %s, git sees the user's files and none of ours", async (_, more) => {
   const store = testStore();
   const own = { "train.jsonl": "{}\n", ...more };
   for (const [name, text] of Object.entries(own)) store.write(name, text);
+  if (own[".gitignore"]?.includes("vents")) store.write("vents.jsonl", "");
   await mustRun("git", ["init", "-q"], { cwd: store.home });
   for (const key of ["bug:a", "bug:b"]) await store.say(`record The proxy drops uploads key=${key}`);
   await store.say(`amend ${store.lines()[0].id} minutes=5`);

@@ -1,8 +1,10 @@
 import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../../grammar/field.ts";
-import { type KeptVent, keptVents, planErasure } from "../../ledger/erasure.ts";
+import { planErasure } from "../../ledger/erasure.ts";
+import { type KeptVent, keptVents } from "../../ledger/kept-vents.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { shortIdOf } from "../../ledger/titles.ts";
+import { ID_LIMIT, textList } from "../../model/vent-record.ts";
 import { erase as eraseFromFiles } from "../../store/erasure.ts";
 import type { ErasePlan } from "../../store/line-eraser.ts";
 import { Outbox } from "../../store/outbox.ts";
@@ -51,7 +53,7 @@ interface Planned {
 }
 
 async function planFor(given: string, ledger: Ledger): Promise<Planned> {
-  const kept = await keptVents(ledger);
+  const kept = await keptVents(ledger.store);
   const groupOf = ({ current }: KeptVent): string => ledger.curation.resolve(current.key);
   const { id, ventIds } = findTarget(given, kept, ledger);
   const ids = new Set(ventIds);
@@ -61,29 +63,39 @@ async function planFor(given: string, ledger: Ledger): Promise<Planned> {
   const others = countOf(kept, (vent) => !ids.has(vent.id) && groupOf(vent) === group);
   const changed = new Map(plan.eventChanges);
   const endsApproval = (eventId: string): boolean => changed.get(eventId) === null || !!changed.get(eventId)?.action;
-  const { storeDir } = ledger.store.paths;
-  const outbox = new Outbox(storeDir);
-  const sinks = outbox.sinksThatGot(ids);
-  const copies = outbox.list().filter(({ ventId }) => ids.has(ventId));
-  const synced = new Set(readSyncSettings(storeDir).remotes.map(({ project }) => project));
+  const remainingGroup =
+    group && others > 0
+      ? { id: shortIdOf(new Map(plan.newKeys).get(group) ?? group), oldId: shortIdOf(group), count: others }
+      : undefined;
   const summary = {
     id,
     ventIds,
     archivedCount: ventIds.length - countOf(vents, ({ isArchived }) => !isArchived),
     eventCount: changed.size,
     workaroundCount: countOf([...ledger.decisions.approvals.values()], (approval) => endsApproval(approval.id)),
-    copyCount: copies.length,
-    sinks,
-    syncedProjects: unique(vents.map(({ current }) => current.project)).filter((project) => synced.has(project)),
-    // Earlier releases kept no list of what was sent.
-    channels:
-      sinks.length + copies.length > 0 ? [] : unique(vents.flatMap(({ current }) => current.record().channel ?? [])),
-    remainingGroup:
-      group && others > 0
-        ? { id: shortIdOf(new Map(plan.newKeys).get(group) ?? group), oldId: shortIdOf(group), count: others }
-        : undefined,
+    remainingGroup,
+    ...copiesOf(vents, ids, ledger.store.paths.storeDir),
   };
   return { plan, vents, summary };
+}
+
+function copiesOf(
+  vents: KeptVent[],
+  ids: ReadonlySet<string>,
+  storeDir: string,
+): Pick<Erasure, "copyCount" | "sinks" | "channels" | "syncedProjects"> {
+  const outbox = new Outbox(storeDir);
+  const sinks = outbox.sinksThatGot(ids);
+  const copyCount = countOf(outbox.list(), ({ ventId }) => ids.has(ventId));
+  const projects = new Set(vents.map(({ current }) => current.project));
+  const channels = unique(vents.map(({ current }) => current.fields.channel));
+  return {
+    copyCount,
+    sinks,
+    // Earlier releases kept no list of what was sent.
+    channels: sinks.length + copyCount > 0 ? [] : textList(channels, ID_LIMIT),
+    syncedProjects: readSyncSettings(storeDir).remotes.flatMap(({ project }) => (projects.has(project) ? project : [])),
+  };
 }
 
 /** The vents that an id or a key stands for, archived and retracted ones included, and the shortest way to name them. */
