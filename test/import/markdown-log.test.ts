@@ -26,6 +26,7 @@ test.each([
   ["under another title", CLEAN.replace("# VENT", "Ärgernisse")],
   ["with four-digit years", CLEAN.replaceAll("## 26", "## 2026")],
   ["with a hyphen for the dash", CLEAN.replace("—", "-")],
+  ["with colour codes", CLEAN.replace("## 26-03-04 10:15\n", "\x1b[1m## 26-03-04 10:15\x1b[0m\n")],
   ["with trailing spaces", CLEAN.replaceAll("\n", "  \n")],
   ["with a closing rule and no last newline", `${CLEAN}\n---`],
 ])("VENT.md %s", async (_, content) => {

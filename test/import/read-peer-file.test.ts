@@ -82,6 +82,7 @@ test("an event quoted in a VENT.md does not change its format", async () => {
 
 test.each([
   ["", "no entries that can be imported"],
+  ["# Papercuts\n\nLint is slow.\n\nSo is the build.", "no entries that can be imported"],
   ["# Readme\n\n## Install\n- run it", "no entries that can be imported"],
   [jsonl({ ...EVENT, message: { role: "user" } }), "no entries that can be imported"],
   [Buffer.from("# VENT\n## 26-03-04\ncafé", "latin1"), "is not UTF-8"],

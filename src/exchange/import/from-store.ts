@@ -47,7 +47,7 @@ export async function readStore(path: string): Promise<StoreLines | undefined> {
   }
   const { entries, skippedCount, faultyLines } = logs.vents.contents;
   const isOurs = (fields: StoredVent): boolean => isStoreFile || "recurrenceKey" in fields || "context" in fields;
-  if (logs.vents.stats?.size && !entries.some(isOurs)) return undefined;
+  if (!entries.some(isOurs) && !(isStoreFile && !logs.vents.stats?.size)) return undefined;
   // Each entry gives way to its clean form, so that a large store is not held twice.
   await forEachYielding(entries, (fields, index) => {
     entries[index] = ventRecord(fields);

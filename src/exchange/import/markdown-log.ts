@@ -66,9 +66,9 @@ export function isMarkdownLogLine(line: string): boolean {
 }
 
 /** Any document has undated bullets, so only its name or title can tell that they are vents. */
-export function isUndatedLog(lines: string[], fileName: string): boolean {
+export function isNamedAsLog(lines: string[], fileName: string): boolean {
   const title = lines.find((line) => /^#\s/.test(line)) ?? "";
-  return (LOG_NAME.test(fileName) || LOG_NAME.test(title)) && lines.some((line) => MARKER.test(line));
+  return LOG_NAME.test(fileName) || LOG_NAME.test(title);
 }
 
 export async function readMarkdownLog(lines: string[]): Promise<PeerFile> {
@@ -225,7 +225,7 @@ function closingOf(remark: string | undefined): Closing | undefined {
   const state = closedState(remark);
   if (!remark || !state) return undefined;
   const note = remark.replace(/[*_]+$/, "");
-  return { state, at: timeIn(/\d{4}-\d\d-\d\d.*/.exec(note)?.[0]), note: note.includes(" ") ? note : undefined };
+  return { state, at: timeIn(/\d{4}-\d\d-\d\d.*/.exec(note)?.[0]), note: /\s/.test(note) ? note : undefined };
 }
 
 /** Leaves out the blank lines and rules that set entries apart. */

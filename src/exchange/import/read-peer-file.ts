@@ -3,11 +3,12 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { visible } from "../../membrane/text.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
-import { yieldIfDue } from "../../support/event-loop.ts";
+import { mapYielding, yieldIfDue } from "../../support/event-loop.ts";
 import { eventFormat, readEventLog } from "./event-log.ts";
 import { isLearningsLine, readFrogEntry, readLearnings } from "./forms.ts";
-import { isMarkdownLogLine, isUndatedLog, readMarkdownLog } from "./markdown-log.ts";
+import { isMarkdownLogLine, isNamedAsLog, readMarkdownLog } from "./markdown-log.ts";
 import type { PeerFile } from "./peer-entry.ts";
 
 const MAX_MIB = 256;
@@ -20,18 +21,21 @@ export async function readPeerFile(path: string): Promise<PeerFile> {
   if (basename(path) === FROG_FILE && lines.find((line) => line.trim())?.trim() === "---") {
     return readFrogFiles([path], dirname(path));
   }
+  // A line that was pasted from a terminal may start with a colour code.
+  const markdown = (): Promise<string[]> => mapYielding(lines, visible);
   for (const line of lines) {
     const format = eventFormat(line);
     if (format) return readEventLog(lines, format);
-    if (isLearningsLine(line)) return readLearnings(lines);
-    if (isMarkdownLogLine(line)) return readMarkdownLog(lines);
+    if (isLearningsLine(line)) return readLearnings(await markdown());
+    if (isMarkdownLogLine(line)) return readMarkdownLog(await markdown());
     await yieldIfDue();
   }
-  if (isUndatedLog(lines, basename(path))) return readMarkdownLog(lines);
+  const undated = isNamedAsLog(lines, basename(path)) ? await readMarkdownLog(await markdown()) : undefined;
+  if (undated?.entries.length) return undated;
   throw new VentError(
     "usage",
     `${path} has no entries that can be imported. Give a Markdown log with dated headings or bullets, a list titled ` +
-      '"# Papercuts", or the JSON lines of vent-mcp, papercuts or blotter.',
+      '"# Papercuts", or a log with one JSON object a line.',
   );
 }
 

@@ -1,0 +1,110 @@
+// How sync and import grow with a team and a log. See docs/sync.md and docs/migrating.md.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { record } from "../src/actions/record/record.ts";
+import { GitRemote } from "../src/exchange/sync/git-remote.ts";
+import { outgoing } from "../src/exchange/sync/outgoing.ts";
+import { readSyncSettings, type SyncRemote } from "../src/store/sync-settings.ts";
+import { DAY, isoTime } from "../src/support/time.ts";
+import { Corpus } from "./bench/corpus.ts";
+import { timed } from "./bench/interfaces.ts";
+import { median } from "./support/median.ts";
+import { Person } from "./support/person.ts";
+import { CLI, mustRun } from "./support/run.ts";
+
+const MACHINES = 100;
+const VENTS_EACH = 1000;
+const NEW_VENTS = 10;
+const LOG_SIZES = [2000, 20_000] as const;
+const ROUNDS = 3;
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), "vent-bench-")));
+const cwd = join(home, "shop");
+const env = { PATH: process.env.PATH, HOME: home };
+const corpus = new Corpus(1);
+const storeOf = (name: string | number): string => join(home, `store-${name}`);
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+
+/** Runs the CLI in a new process, and resolves to the milliseconds that it took and to its result. */
+function cli(
+  storeDir: string,
+  ...words: string[]
+): Promise<[number, { imported: number; received: { vents: number } }]> {
+  const options = { cwd, env: { ...env, PI_AGENT_VENT_DIR: storeDir } };
+  return timed(async () => JSON.parse(await mustRun(process.execPath, [CLI, ...words, "--json"], options)));
+}
+
+async function benchSync(): Promise<void> {
+  const url = join(home, "team.git");
+  await mustRun("git", ["init", "--quiet", "--bare", url]);
+  for (let index = 0; index < MACHINES; index++) {
+    corpus.writeStore(storeOf(index), { vents: VENTS_EACH, groups: "distinct", projects: 1 }, cwd);
+  }
+  await cli(storeOf(0), "sync", "add", url);
+  const git = new GitRemote(readSyncSettings(storeOf(0)).remotes[0] as SyncRemote, {
+    storeDir: storeOf(0),
+    env,
+    mayPrompt: false,
+  });
+  const tips = new Map<number, string>();
+  // The other machines only send: a whole sync on each would take a hundred times as long.
+  const send = async (index: number): Promise<void> => {
+    const member = { project: cwd, machine: String(index).padStart(12, "0"), author: `Person ${index}`, home };
+    const { text } = await new Person(storeOf(index)).db.read((ledger) => outgoing(ledger, member));
+    tips.set(index, await git.write(member.machine, text, tips.get(index)));
+  };
+  const recordOn = (index: number): Promise<unknown> =>
+    new Person(storeOf(index)).call(record, { summary: corpus.sentence() }, cwd);
+  const syncBringing = async (vents: number): Promise<number> => {
+    const [ms, { received }] = await cli(storeOf(0), "sync");
+    if (received.vents !== vents) throw new Error(`A sync brought ${received.vents} vents, not ${vents}.`);
+    return ms;
+  };
+
+  for (let index = 1; index < MACHINES; index++) await send(index);
+  const first = await syncBringing((MACHINES - 1) * VENTS_EACH);
+  const size = statSync(join(storeOf(0), "vents.jsonl")).size / 2 ** 20;
+  console.log(
+    `First sync of ${MACHINES} machines with ${VENTS_EACH} vents each: ${seconds(first)}, ${size.toFixed(0)} MiB`,
+  );
+  for (const alsoSends of [false, true]) {
+    const times: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let index = 1; index <= NEW_VENTS; index++) await recordOn(index).then(() => send(index));
+      if (alsoSends) await cli(storeOf(0), "record", corpus.sentence());
+      times.push(await syncBringing(NEW_VENTS));
+    }
+    const what = `${NEW_VENTS} new vents from as many machines${alsoSends ? ", and one to match and send" : ""}`;
+    console.log(`${what}: ${seconds(median(times))}, ${(median(times) / first).toFixed(2)} of the first`);
+  }
+}
+
+async function benchImport(): Promise<void> {
+  const times = LOG_SIZES.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, size] of LOG_SIZES.entries()) {
+      const lines = Array.from({ length: size }, (_, at) => {
+        const ts = isoTime(Date.now() - (1 - at / size) * 180 * DAY);
+        const text = `${corpus.sentence()}. ${corpus.sentence()}.`;
+        const cut = JSON.stringify({ kind: "cut", id: `pc_${at}`, ts, text });
+        return at % 5 === 0 ? `${cut}\n${JSON.stringify({ kind: "resolve", id: `pc_${at}`, ts })}` : cut;
+      });
+      writeFileSync(join(cwd, ".papercuts.jsonl"), lines.join("\n"));
+      const [ms, { imported }] = await cli(storeOf(`${size}-${round}`), "import", ".");
+      if (imported !== size) throw new Error(`An import brought ${imported} vents, not ${size}.`);
+      times[index]?.push(ms);
+    }
+  }
+  const [small, large] = times.map(median) as [number, number];
+  const ratio = (large / small).toFixed(1);
+  console.log(`Import of ${LOG_SIZES.join(" and ")} entries: ${seconds(small)} and ${seconds(large)}, ${ratio} times`);
+}
+
+mkdirSync(cwd);
+try {
+  if (process.argv[2] !== "sync") await benchImport();
+  if (process.argv[2] !== "import") await benchSync();
+} finally {
+  rmSync(home, { recursive: true, force: true });
+}
