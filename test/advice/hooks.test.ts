@@ -134,7 +134,7 @@ describe("Gemini CLI", () => {
 });
 
 describe("Claude Code's running server", () => {
-  test("hints after an empty search of a missing folder", async () => {
+  test("hints after an empty search of a missing folder, and not after a wrong name once it is there", async () => {
     const { box, recorded, here } = await session("claude-code", { signatures: ["`docs/plans` does not exist"] });
     const server = await connect(box, {}, "claude-code");
     const batch = recorded.find(({ tool_calls }) => tool_calls);
@@ -143,6 +143,9 @@ describe("Claude Code's running server", () => {
         here(batch, { session_id: tool_name, tool_calls: JSON.stringify([{ tool_name, tool_input, tool_response }]) }),
       );
     expect(await answerTo("Glob", { pattern: "docs/plans/*.md" }, "No files found")).toContain(HINT);
+    mkdirSync(join(box.cwd, "docs/plans"), { recursive: true });
+    const missing = "<tool_use_error>File does not exist.</tool_use_error>";
+    expect(await answerTo("Read", { file_path: "docs/plans/a.md" }, missing)).toBeUndefined();
   });
 
   test("hints once when calls fail side by side", async () => {
