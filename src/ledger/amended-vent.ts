@@ -2,7 +2,7 @@ import type { Note } from "../matching/similarity.ts";
 import { facet, tagList } from "../membrane/names.ts";
 import { ignoringEnvironment } from "../membrane/secrets/environment.ts";
 import type { AmendEvent } from "../model/events.ts";
-import { plainKey } from "../model/keys.ts";
+import { plainKey, readKey } from "../model/keys.ts";
 import { isSpecific } from "../model/signatures.ts";
 import {
   type Fields,
@@ -113,7 +113,8 @@ export class AmendedVent {
   private readFields(): void {
     this.category = readCategory(this.fields.category) ?? "other";
     // A line with no key has always had the plain one, and decisions may name it.
-    this.key = ignoringEnvironment(() => keyOf(this.fields, this.category, plainKey));
+    this.key =
+      readKey(this.fields.recurrenceKey) ?? ignoringEnvironment(() => keyOf(this.fields, this.category, plainKey));
     this.rank = SEVERITY_RANK[readSeverity(this.fields.severity) ?? "medium"];
     this.minutes = minutesOf(this.fields) ?? 0;
   }

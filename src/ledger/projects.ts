@@ -42,10 +42,12 @@ export function projectName(project: string): string {
 
 /** A stored name is a repository, or a root whose repository is looked up. */
 function projectNamed(name: string): string {
-  return getOrCreate(projectsByName, name, () => {
-    const isRepo = !/^(?:[a-z]:)?[\\/]/i.test(name);
-    const root = isRepo || existsSync(name) ? name : mainFolderOf(name);
-    // A deleted root was a project of its own, not part of a repository that happens to lie above it.
-    return !isRepo && existsSync(root) ? projectOf(root) : (optionalPath(root) ?? "");
-  });
+  return getOrCreate(projectsByName, name, lookUpProject);
+}
+
+function lookUpProject(name: string): string {
+  const isRepo = !/^(?:[a-z]:)?[\\/]/i.test(name);
+  const root = isRepo || existsSync(name) ? name : mainFolderOf(name);
+  // A deleted root was a project of its own, not part of a repository that happens to lie above it.
+  return !isRepo && existsSync(root) ? projectOf(root) : (optionalPath(root) ?? "");
 }

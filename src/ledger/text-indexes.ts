@@ -9,6 +9,9 @@ import type { Vent } from "./vent.ts";
 
 const SEARCHED_FIELDS = [...Object.keys(TEXT_LIMITS).filter((name) => name !== "summary"), "tool", "packageName"];
 
+/** A longer key is nearly always made from the summary, and would only repeat its words. */
+const LONGEST_GIVEN_KEY = 56;
+
 interface Indexed {
   readonly vents: readonly Vent[];
   groupOf(key: string): Group | undefined;
@@ -69,8 +72,8 @@ export class TextIndexes {
 }
 
 /** All that `search` reads of a vent besides its summary. */
-function searchedBody({ fields, key }: Vent): string {
-  let body = key;
+function searchedBody({ fields, key, category }: Vent): string {
+  let body = key.length < LONGEST_GIVEN_KEY ? key : category;
   for (const name of SEARCHED_FIELDS) if (typeof fields[name] === "string") body += ` ${fields[name]}`;
   return Array.isArray(fields.tags)
     ? `${body} ${fields.tags.filter((tag) => typeof tag === "string").join(" ")}`

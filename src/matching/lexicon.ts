@@ -1,7 +1,7 @@
 // What a word can tell about a problem. A store of three vents cannot show which of its words are everyday ones, or
 // which mean the same, so these lists know it beforehand.
 import { memoize } from "../support/memoize.ts";
-import { RUN, stem, type Token, tokenize } from "./tokenize.ts";
+import { forEachRun, stem, type Token, tokenize } from "./tokenize.ts";
 
 /**
  * - `name`: any word that is on no list, so it may name the thing that is broken
@@ -88,19 +88,20 @@ const JOINER = /^[-_./\\:@]*$/;
 
 export const NEGATION = "not";
 
-let meanings: Map<string, Meaning> | undefined;
+let listed: Map<string, Meaning> | undefined;
 const tokensOf = memoize(tokenize, 10_000);
 
 /** The words of a text in NFKC form, each with its meaning. A phrase such as "not found" is one word. */
 export function readWords(text: string): Word[] {
-  meanings ??= listedMeanings();
+  listed ??= listedMeanings();
+  const meanings = listed;
   const words: Word[] = [];
   let position = 0;
-  let runEnd = 0;
-  for (const { 0: run, index } of text.matchAll(RUN)) {
-    if (!JOINER.test(text.slice(runEnd, index))) position++;
-    runEnd = index + run.length;
-    for (const { term, start, end, isFragment } of tokensOf(run)) {
+  let lastRunEnd = 0;
+  forEachRun(text, (index, runEnd) => {
+    if (!JOINER.test(text.slice(lastRunEnd, index))) position++;
+    lastRunEnd = runEnd;
+    for (const { term, start, end, isFragment } of tokensOf(text.slice(index, runEnd))) {
       const before = words.at(-1);
       const phrase = before && meanings.get(`${before.concept} ${term}`);
       if (phrase) Object.assign(before, phrase, { end: index + end });
@@ -110,7 +111,7 @@ export function readWords(text: string): Word[] {
         words.push({ term, start: index + start, end: index + end, isFragment, concept, kind, position });
       }
     }
-  }
+  });
   if (/\d/.test(text)) markIncidentals(text, words);
   return words;
 }
@@ -123,16 +124,16 @@ function markIncidentals(text: string, words: Word[]): void {
 
 /** By term, or by the two terms of a phrase. */
 function listedMeanings(): Map<string, Meaning> {
-  const listed = new Map<string, Meaning>();
+  const meanings = new Map<string, Meaning>();
   const termsOf = (words: string): string[] => words.split(/\s+/).map(stem);
   const addSynonyms = (line: string, kind: Kind): void => {
     const terms = line.split(", ").map((phrase) => termsOf(phrase).join(" "));
-    for (const term of terms) listed.set(term, { concept: terms[0] as string, kind });
+    for (const term of terms) meanings.set(term, { concept: terms[0] as string, kind });
   };
-  for (const term of termsOf(EVERYDAY)) listed.set(term, { concept: term, kind: "everyday" });
-  for (const term of termsOf(VAGUE)) listed.set(term, { concept: term, kind: "vague" });
-  for (const term of termsOf(NEGATIONS)) listed.set(term, { concept: NEGATION, kind: "vague" });
+  for (const term of termsOf(EVERYDAY)) meanings.set(term, { concept: term, kind: "everyday" });
+  for (const term of termsOf(VAGUE)) meanings.set(term, { concept: term, kind: "vague" });
+  for (const term of termsOf(NEGATIONS)) meanings.set(term, { concept: NEGATION, kind: "vague" });
   for (const line of COMPLAINTS) addSynonyms(line, "complaint");
   for (const line of SYNONYMS) addSynonyms(line, "name");
-  return listed;
+  return meanings;
 }

@@ -1,11 +1,12 @@
 import { type IndexHit, TermIndex } from "./term-index.ts";
-import { RUN, type Token, tokenize } from "./tokenize.ts";
+import { forEachRun, type Token, tokenize } from "./tokenize.ts";
 
 /** Ranked full-text search over stemmed words, in any script. */
 export class SearchIndex<T> extends TermIndex<T> {
   /** Items with any word of the query, best first; of equals, the newer. */
   search(query: string, limit: number, accept?: (item: T) => boolean): IndexHit<T>[] {
-    const tokens = (query.match(RUN) ?? []).flatMap((run) => withoutHalves(tokenize(run)));
+    const tokens: Token[] = [];
+    forEachRun(query, (start, end) => tokens.push(...withoutHalves(tokenize(query.slice(start, end)))));
     return this.find({ terms: new Map(tokens.map(({ term }) => [term, 1])), limit, accept });
   }
 }

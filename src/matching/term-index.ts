@@ -1,10 +1,10 @@
 import { getOrCreate } from "../support/collections.ts";
-import { RUN, tokenize } from "./tokenize.ts";
+import { forEachRun, tokenize } from "./tokenize.ts";
 
 /** A term outside an item's title counts for less than one in it, but two count for more. */
 const BODY_WEIGHT = 0.65;
-/** An item with this many words scores half as much as an empty one would. */
-const HALVING_LENGTH = 600;
+/** An item with this many characters scores half as much as an empty one would. */
+const HALVING_LENGTH = 3600;
 /** Rarity is reckoned as if this many more items existed, so that a term is not common for being in two of three. */
 const UNSEEN_ITEMS = 10;
 /** As a share of the rarity of an unseen term. A problem reported a hundred times must still be known by its words. */
@@ -12,6 +12,12 @@ const MIN_RARITY = 0.35;
 
 /** The items that hold a term, oldest first. Each entry is twice the item's number, plus one if its title holds it. */
 type Postings = number[];
+
+interface KnownRun {
+  text: string;
+  /** Of each of its terms. */
+  lists: Postings[];
+}
 
 interface Query<T> {
   /** Each term's weight. */
@@ -35,7 +41,7 @@ export class TermIndex<T> {
   private readonly lengths: number[] = [];
   private readonly byTerm = new Map<string, Postings>();
   /** Spares tokenising a word each time that it occurs. */
-  private readonly byRun = new Map<string, Postings[]>();
+  private readonly runsByHash = new Map<number, KnownRun>();
   /** By item, and all zero between queries. It is kept so that a query need not touch every item. */
   private scores = new Float32Array(0);
 
@@ -44,7 +50,9 @@ export class TermIndex<T> {
     const entry = this.items.length * 2;
     this.items.push(item);
     if (exactTerms) for (const term of exactTerms) this.postingsOf(term).push(entry + 1);
-    this.lengths.push(this.addText(title, entry + 1) + this.addText(body, entry));
+    this.lengths.push(title.length + body.length);
+    this.addText(title, entry + 1);
+    this.addText(body, entry);
   }
 
   /** Inverse document frequency: always positive, and higher the fewer items hold the term. */
@@ -93,25 +101,24 @@ export class TermIndex<T> {
     return found;
   }
 
-  /** Returns the number of words. Every word of a store passes through here, hence the bare loops. */
-  private addText(text: string, entry: number): number {
-    const runs = text.match(RUN);
-    if (!runs) return 0;
-    for (let at = 0; at < runs.length; at++) {
-      const lists = this.byRun.get(runs[at] as string) ?? this.learn(runs[at] as string);
-      for (let each = 0; each < lists.length; each++) {
-        const postings = lists[each] as Postings;
+  private addText(text: string, entry: number): void {
+    forEachRun(text, (start, end, hash) => {
+      const known = this.runsByHash.get(hash);
+      // Two runs may share a hash.
+      const isKnown = known !== undefined && known.text.length === end - start && text.startsWith(known.text, start);
+      const { lists } = isKnown ? known : this.learn(text.slice(start, end), hash);
+      for (let at = 0; at < lists.length; at++) {
+        const postings = lists[at] as Postings;
         if (postings.length === 0 || (postings[postings.length - 1] as number) < entry) postings.push(entry);
       }
-    }
-    return runs.length;
+    });
   }
 
-  private learn(run: string): Postings[] {
-    const lists: Postings[] = [];
-    for (const { term } of tokenize(run)) lists.push(this.postingsOf(term));
-    this.byRun.set(run, lists);
-    return lists;
+  private learn(text: string, hash: number): KnownRun {
+    const run: KnownRun = { text, lists: [] };
+    for (const { term } of tokenize(text)) run.lists.push(this.postingsOf(term));
+    this.runsByHash.set(hash, run);
+    return run;
   }
 
   private postingsOf(term: string): Postings {

@@ -10,9 +10,11 @@ export interface Token {
   isFragment?: boolean;
 }
 
-/** A run of text between spaces and punctuation. It is one word, unless it is in camelCase or an unspaced script. */
-export const RUN = /[0-9A-Za-z\xc0-\u1fff\u2c00-\uffff]+/g;
-
+/** By code, whether a character below Latin-1's letters belongs to a run. */
+const IS_ALPHANUMERIC = Uint8Array.from({ length: 0xc0 }, (_, code) =>
+  Number(/[a-z\d]/i.test(String.fromCharCode(code))),
+);
+const FNV_PRIME = 0x01000193;
 const PLAIN_WORD = /^[A-Z]?[a-z\d]+$/;
 const ASCII = /^\w+$/;
 /** `readHTTPHeader` has the parts `read`, `HTTP` and `Header`. `ENOENT` and `URLs` have none. */
@@ -69,7 +71,26 @@ const STOP_WORDS = new Set(
 
 let scriptStretch: RegExp | undefined;
 
-/** The tokens of one `RUN`, without stop words. A camelCase name gives its parts, then itself. */
+/**
+ * Visits each run of text between spaces and punctuation: a word, a camelCase name or a stretch of an unspaced script.
+ * A first call passes every word of a store through here, so it gives offsets and a hash, and makes no strings.
+ */
+export function forEachRun(text: string, visit: (start: number, end: number, hash: number) => void): void {
+  let start = 0;
+  let hash = 0;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 0;
+    // From U+2000 to U+2BFF lie dashes, quotes, arrows and other symbols.
+    if (code < 0xc0 ? IS_ALPHANUMERIC[code] : code < 0x2000 || code > 0x2bff) hash = Math.imul(hash ^ code, FNV_PRIME);
+    else {
+      if (at > start) visit(start, at, hash);
+      start = at + 1;
+      hash = 0;
+    }
+  }
+}
+
+/** The tokens of one run, without stop words. A camelCase name gives its parts, then itself. */
 export function tokenize(run: string): Token[] {
   if (PLAIN_WORD.test(run)) return wordToken(run, 0);
   if (ASCII.test(run)) return nameTokens(run, 0);

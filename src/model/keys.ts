@@ -15,8 +15,10 @@ const SYMBOL_IN_NAME = /[a-z](?:\+\+|#)(?![a-z])/i;
 /** What two writings of one sentence may differ in. */
 const PUNCTUATION = /[\s`'"‘’“”.,;:?()/\\_–—…。，！？-]|!(?!=)/g;
 
+/** Such as `build`, `x86` and `http2server`. No word fits two of the choices, so a mismatch is found quickly. */
+const ORDINARY_WORD = "[a-z]{5,15}|[a-z0-9]{1,4}|(?=\\w{5})[a-z]{2,8}\\d{1,3}[a-z]{0,7}";
 /** A category and ordinary words, as nearly all keys are. No secret has that shape, and every key is read at load. */
-const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:[a-z]{5,15}|[a-z0-9]{1,4})(?:-|$)){1,40}$`);
+const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:${ORDINARY_WORD})(?:-|$)){1,40}$`);
 
 /** A stored or typed key, safe to show. It is never slugged again. */
 export function readKey(value: unknown): string | undefined {
