@@ -1,6 +1,6 @@
 import type { ReviewEvent } from "../model/events.ts";
 import { sightingsOf } from "../model/vent-record.ts";
-import { type Category, type ReviewState, SEVERITIES, type Severity } from "../model/vocabulary.ts";
+import { type Category, type ReviewState, SEVERITIES, type Severity, SOURCES } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
 import { localDay, timeOf } from "../support/time.ts";
 import type { AmendedVent } from "./amended-vent.ts";
@@ -224,9 +224,9 @@ export class Group {
   }
 }
 
-/** Vents that name no session count as one session a day. */
-function sessionOf({ session, time }: Vent): string | number {
-  return session ?? localDay(time);
+/** Vents that name no session count as one a day. Another tool's notes count singly, since many have no true date. */
+function sessionOf({ session, time, fields, context }: Vent): string | number {
+  return session ?? (context.source === SOURCES.import ? fields.id : localDay(time));
 }
 
 /** The names that occur among some vents. */

@@ -195,6 +195,10 @@ export class Ledger {
 const MARK = "sk-[REDACTED]";
 const MISTAKEN = /sk-[\w-]{16,}/g;
 
+export function mangledKey(key: string): string {
+  return key.replace(MISTAKEN, MARK);
+}
+
 function isMangled(key: string | undefined): boolean {
   return key?.includes(MARK) ?? false;
 }
@@ -208,7 +212,7 @@ function spellingsOf(key: string, eventTime: string, vents: readonly StoredVent[
   if (!isMangled(key)) return [key];
   const meant = vents
     .filter((vent) => couldBeMangled(vent) && timeOf(vent.createdAt) <= timeOf(eventTime))
-    .filter(({ recurrenceKey }) => `${recurrenceKey}`.replace(MISTAKEN, MARK) === key)
+    .filter(({ recurrenceKey }) => mangledKey(`${recurrenceKey}`) === key)
     .flatMap(({ recurrenceKey }) => readKey(recurrenceKey) ?? []);
   return unique([...meant, key]);
 }

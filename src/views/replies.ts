@@ -2,7 +2,7 @@
 import type { Delivery } from "../exchange/channels/deliver.ts";
 import type { GroupStatus } from "../ledger/describe.ts";
 import type { Offer } from "../ledger/joins.ts";
-import { clipAtWord } from "../ledger/titles.ts";
+import { clipAtWord, shortIdOf } from "../ledger/titles.ts";
 import type { Quality } from "../membrane/quality.ts";
 import { clip } from "../membrane/text.ts";
 import type { AmendEvent } from "../model/events.ts";
@@ -10,7 +10,7 @@ import type { VentRecord } from "../model/vent-record.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
 import { deliveryWarnings } from "./channels.ts";
 import { number, stateWord } from "./format.ts";
-import { lines } from "./parts.ts";
+import { lines, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { shortId } from "./vents.ts";
 
@@ -51,6 +51,7 @@ export function recordView(
     statusText(`Recorded ${id} locally`, group, notes, style),
     deliveryWarnings(deliveries, style),
     group.count === 1 && !joined && offerLines(id, similar, style),
+    style.isScreen === true && nextSteps([["Open", style.command("show", shortIdOf(group.recurrenceKey))]], style),
   );
 }
 

@@ -13,12 +13,7 @@ export async function joinsWithTeam(ledger: Ledger, project: string, matchedIds:
   if (shared.size === 0 || unmatched.length === 0) return [];
 
   const matcher = await ledger.indexes.matcher(project);
-  const pairOf = (...keys: string[]): string =>
-    keys
-      .map((key) => ledger.curation.resolve(key))
-      .sort()
-      .join("\n");
-  const apart = new Set(ledger.curation.removed.map(({ source, target }) => pairOf(source, target)));
+  const apart = ledger.curation.keptApart();
   // A merge leaves only its target's decisions in force.
   const isUndecided = ({ key }: Group): boolean => ledger.decisions.about(key) === undefined;
   const joins = new Map<string, Join>();
@@ -27,8 +22,8 @@ export async function joinsWithTeam(ledger: Ledger, project: string, matchedIds:
     await yieldIfDue();
     const ours = vent.group as Group;
     const matches = done.has(ours) ? [] : matcher.match(vent.redactedNote(), ours);
-    const [join, theirs] = [confidentJoin(ours.key, matches), matches[0]?.group];
-    if (!join || !theirs || !shared.has(theirs) || apart.has(pairOf(ours.key, theirs.key))) continue;
+    const [join, theirs] = [confidentJoin(ours.key, matches, ledger), matches[0]?.group];
+    if (!join || !theirs || !shared.has(theirs) || apart.get(ours.key)?.has(theirs.key)) continue;
     done.add(ours);
     if (isUndecided(ours)) joins.set(ours.key, join);
     else if (isUndecided(theirs) && acceptsJoins(ours)) {
