@@ -6,6 +6,8 @@ import { promote } from "../actions/look/scan.ts";
 import { archive, restore, retentionPreview } from "../actions/maintain/retention.ts";
 import type { Database } from "../ledger/database.ts";
 import type { Question } from "../ledger/regrouping.ts";
+import { clip } from "../membrane/text.ts";
+import { TITLE_LIMIT } from "../model/events.ts";
 import { counted } from "../views/format.ts";
 import type { Row } from "../views/rows.ts";
 import type { Run } from "./listing.ts";
@@ -75,7 +77,8 @@ export class Changes {
   async retitle(row: Row, text: string): Promise<Change> {
     const id = await this.keyOf(row);
     const { title } = (await this.run(setTitle, { id, text })).details;
-    return { done: `Titled: ${title}`, key: id, undo: () => this.run(setTitle, { id, text: row.title }) };
+    const undo = (): Promise<unknown> => this.run(setTitle, { id, text: clip(row.title, TITLE_LIMIT) });
+    return { done: `Titled: ${title}`, key: id, undo };
   }
 
   /** An empty text withdraws the workaround. A new text keeps the scope of the one that it replaces. */

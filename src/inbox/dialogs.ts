@@ -31,6 +31,7 @@ export function openDialog(dialog: Dialog, terminal: Terminal): DialogBox {
     dialog,
     render: (width) => body.render(width),
     press(data) {
+      answer = undefined;
       body.handleInput?.(data);
       return answer;
     },

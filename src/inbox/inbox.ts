@@ -73,8 +73,9 @@ export class Inbox implements Component, Focusable {
     if (this.dialogBox) {
       const answer = this.dialogBox.press(data);
       if (!answer) return;
-      this.dialogBox = state.dialog = undefined;
+      // If the answer is refused, this throws and the dialog stays open with what was typed.
       await answer();
+      state.dialog = undefined;
     } else {
       const binding = bindingsFor(state).find(({ keys }) => keys.some((key) => terminal.kit.matchesKey(data, key)));
       await binding?.act(state);

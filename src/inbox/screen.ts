@@ -2,8 +2,8 @@ import { filterWords } from "../ledger/filters.ts";
 import { detailLines } from "../views/detail.ts";
 import { findingLines } from "../views/finding.ts";
 import { counted, number } from "../views/format.ts";
+import { CANDIDATE_LEGEND } from "../views/group-table.ts";
 import { wrapLine } from "../views/layout.ts";
-import { CANDIDATE_LEGEND } from "../views/parts.ts";
 import { type Row, rowLines } from "../views/rows.ts";
 import type { Display } from "../views/style.ts";
 import { cutToWidth } from "../views/table.ts";
@@ -147,7 +147,8 @@ export class Screen {
   private dialogLines({ dialog, render }: DialogBox, width: number): string[] {
     const keys = " · enter confirms, esc cancels";
     const hasRoom = dialog.title.length + keys.length <= width;
-    return [this.paint("bold", dialog.title) + (hasRoom ? this.paint("dim", keys) : ""), ...render(width)];
+    const refusal = this.state.notice?.isError ? this.noticeLines(width) : [];
+    return [...refusal, this.paint("bold", dialog.title) + (hasRoom ? this.paint("dim", keys) : ""), ...render(width)];
   }
 
   private footer(width: number): string[] {

@@ -10,7 +10,8 @@ import type { VentRecord } from "../model/vent-record.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import { adviceLines } from "./finding.ts";
 import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
-import { labelled, lines, more, type NextStep, nextSteps, paintedVerdict, stateCell } from "./parts.ts";
+import { paintedVerdict, stateCell } from "./group-table.ts";
+import { labelled, lines, more, type NextStep, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 import { shortId } from "./vents.ts";
 

@@ -4,8 +4,9 @@ import type { Lifecycle } from "../ledger/lifecycle.ts";
 import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";
 import { timeOf } from "../support/time.ts";
 import { counted, day, duration, number, stateWord } from "./format.ts";
+import { stateCell } from "./group-table.ts";
 import { fenced, inert } from "./markdown.ts";
-import { lines, stateCell } from "./parts.ts";
+import { lines } from "./parts.ts";
 import { fixVerdict } from "./verdict.ts";
 
 export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {

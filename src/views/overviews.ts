@@ -7,17 +7,8 @@ import { clip } from "../membrane/text.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
 import { countOf } from "../support/collections.ts";
 import { counted, number, stateWord } from "./format.ts";
-import {
-  emptyState,
-  GROUP_COLUMNS,
-  groupTable,
-  heading,
-  lines,
-  more,
-  type NextStep,
-  nextSteps,
-  paintedVerdict,
-} from "./parts.ts";
+import { GROUP_COLUMNS, groupTable, paintedVerdict } from "./group-table.ts";
+import { emptyState, heading, lines, more, type NextStep, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { table } from "./table.ts";
 

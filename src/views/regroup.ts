@@ -4,7 +4,8 @@ import type { Proposal } from "../ledger/regrouping.ts";
 import type { Scope } from "../ledger/selection.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import { counted, number } from "./format.ts";
-import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import { groupTable } from "./group-table.ts";
+import { emptyState, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { type Cell, table } from "./table.ts";
 

@@ -3,7 +3,8 @@ import type { Queue } from "../ledger/selection.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { sampleLines } from "./detail.ts";
 import { ago, counted } from "./format.ts";
-import { emptyState, groupTable, heading, lines, more, nextSteps } from "./parts.ts";
+import { groupTable } from "./group-table.ts";
+import { emptyState, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 
 export function candidatesView({ retention: queue }: { retention: Queue }, style: Style): string {

@@ -5,7 +5,7 @@ import { costOf, type Ranking } from "../ledger/ranking.ts";
 import { SEVERITY_RANK } from "../model/vocabulary.ts";
 import { timeOf } from "../support/time.ts";
 import { estimate } from "./format.ts";
-import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable } from "./parts.ts";
+import { GROUP_COLUMNS, type GroupColumn, type GroupRow, groupTable } from "./group-table.ts";
 import type { Display } from "./style.ts";
 import type { Cell } from "./table.ts";
 

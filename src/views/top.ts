@@ -1,17 +1,8 @@
 import type { RankedItem } from "../ledger/describe.ts";
 import type { Scope } from "../ledger/selection.ts";
 import { counted, estimate, sparkline } from "./format.ts";
-import {
-  CANDIDATE_LEGEND,
-  emptyState,
-  GROUP_COLUMNS,
-  type GroupColumn,
-  groupTable,
-  heading,
-  lines,
-  more,
-  nextSteps,
-} from "./parts.ts";
+import { CANDIDATE_LEGEND, GROUP_COLUMNS, type GroupColumn, groupTable } from "./group-table.ts";
+import { emptyState, heading, lines, more, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 
 interface Top {

@@ -4,7 +4,8 @@ import type { Scope } from "../ledger/selection.ts";
 import { shortIdOf } from "../ledger/titles.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import { counted, number } from "./format.ts";
-import { ageCell, emptyState, heading, lines, nextSteps, severityCell } from "./parts.ts";
+import { ageCell, severityCell } from "./group-table.ts";
+import { emptyState, heading, lines, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
 import { type Cell, table } from "./table.ts";
 

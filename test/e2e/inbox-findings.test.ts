@@ -87,7 +87,9 @@ test("groups and findings share one list, and several of them take one decision"
   await step("u", "of 3 open");
 
   await step("End t C-u", "Title ·");
-  await terminal.type("Install pnpm in the image");
+  await terminal.type(`Install pnpm in the image ${"x".repeat(90)}`);
+  await step("Enter", /A title has 1 to 100 characters.*Install pnpm in the image/s);
+  await step("C-w", /^(?!.*xxx)/s);
   await step("Enter", "Titled: Install pnpm in the image");
   expect(await groupsIn(box)).toContainEqual(expect.objectContaining({ title: "Install pnpm in the image" }));
   await step("/ i m a g e Enter", /1 of 1 found for "image".*Install pnpm/s);

@@ -3,7 +3,7 @@ import { facet } from "../../membrane/names.ts";
 import { mapValues, unique } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { ago, counted, estimate, number } from "../format.ts";
-import { stateCell } from "../parts.ts";
+import { stateCell } from "../group-table.ts";
 import { VERDICT_TONES, verdictLabel } from "../verdict.ts";
 import { shareChart, trendChart } from "./charts.ts";
 import { problemDetail } from "./detail.ts";
