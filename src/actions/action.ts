@@ -43,6 +43,9 @@ export interface Context extends Caller {
   command: CommandPrinter;
 }
 
+/** As much of a context as it takes to read the store and the logs. */
+export type Reader = Pick<Context, "db" | "cwd" | "env">;
+
 export interface Action<Params extends TObject = TObject, Details extends object = object> extends Syntax {
   params: Params;
   about: string;

@@ -9,7 +9,7 @@ import { readKey } from "../model/keys.ts";
 import { optionalPath } from "../model/vent-record.ts";
 import { CATEGORIES, CATEGORY_ALIASES, CLASSIFICATION, REVIEW_STATES, STATE_ALIASES } from "../model/vocabulary.ts";
 import { userPath } from "../support/paths.ts";
-import type { Context } from "./action.ts";
+import type { Reader } from "./action.ts";
 
 const MAX_TAG_FILTERS = 12;
 const NAME = "a name, as facets lists them";
@@ -78,14 +78,14 @@ export const filters = {
   since,
 };
 
-export function filterOf(filters: Filters, caller: Pick<Context, "cwd" | "env">): VentFilter {
+export function filterOf(filters: Filters, caller: Reader): VentFilter {
   return new VentFilter(filters, (path) => userPath(path, caller));
 }
 
 /** Reads the store and hands `work` the groups that the request's filters leave. */
 export function readSelection<T>(
   filters: Filters,
-  context: Pick<Context, "db" | "cwd" | "env">,
+  context: Reader,
   work: (selection: Selection) => T | Promise<T>,
   apply: "groups" | "narrowed" = "groups",
 ): Promise<T> {

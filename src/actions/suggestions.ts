@@ -1,15 +1,16 @@
 import { completionOf, type Suggestion } from "../grammar/completion.ts";
 import type { FieldRules } from "../grammar/field.ts";
-import type { Database } from "../ledger/database.ts";
 import type { Group } from "../ledger/group.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { projectName } from "../ledger/projects.ts";
 import { topGroups } from "../ledger/ranking.ts";
 import { tally } from "../ledger/selection.ts";
 import type { Vent } from "../ledger/vent.ts";
-import type { Action } from "./action.ts";
+import type { Action, Reader } from "./action.ts";
+import { findingsWithId } from "./findings.ts";
 
 const MAX_OFFERS = 20;
+const PATIENCE_MS = 3000;
 const NAMES = {
   tags: (vent: Vent) => vent.tags,
   tools: (vent: Vent) => [vent.tool],
@@ -21,12 +22,28 @@ const NAMES = {
 export async function suggestionsFor(
   actions: readonly Action[],
   line: string,
-  db: Database,
+  reader: Reader,
 ): Promise<{ head: string; partial: string; found: Suggestion[] }> {
   const { head, partial, suggestions, offers } = completionOf(actions, line);
   // A store that cannot be read offers nothing; running the command will say why.
-  const stored = offers ? await db.read((ledger) => storeSuggestions(ledger, offers, partial)).catch(() => []) : [];
-  return { head, partial, found: [...suggestions.filter(({ word }) => word.startsWith(partial)), ...stored] };
+  const stored = offers
+    ? await reader.db.read((ledger) => storeSuggestions(ledger, offers, partial)).catch(() => [])
+    : [];
+  const logged = offers === "keys" && stored.length === 0 ? await findingSuggestions(partial, reader) : [];
+  return {
+    head,
+    partial,
+    found: [...suggestions.filter(({ word }) => word.startsWith(partial)), ...stored, ...logged],
+  };
+}
+
+/** Logs that were scanned before take little time, but a first scan is too long to wait for at a prompt. */
+async function findingSuggestions(partial: string, reader: Reader): Promise<Suggestion[]> {
+  if (!/^[\da-f]{2,8}$/.test(partial)) return [];
+  const findings = await findingsWithId(partial, { ...reader, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
+    () => [],
+  );
+  return findings.map(({ id, title }) => ({ word: id, description: title }));
 }
 
 /** The store's ids, keys or facet values that hold `partial`, the likeliest first. */

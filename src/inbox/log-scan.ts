@@ -1,9 +1,8 @@
 // The scan that runs while the inbox is open.
-import type { Caller } from "../actions/action.ts";
+import type { Reader } from "../actions/action.ts";
 import { reportError } from "../actions/execute.ts";
 import { knownLogPaths, rememberScan, scanLogs } from "../actions/findings.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { Database } from "../ledger/database.ts";
 
 interface ScanFilters {
   /** Absolute. */
@@ -26,9 +25,9 @@ export class LogScan {
   /** The keys of the groups that were made from findings while the inbox was open, by finding. */
   private readonly groupKeys = new Map<string, string>();
   private running = new AbortController();
-  private readonly reader: Caller & { db: Database };
+  private readonly reader: Reader;
 
-  constructor(reader: Caller & { db: Database }) {
+  constructor(reader: Reader) {
     this.reader = reader;
   }
 

@@ -1,4 +1,4 @@
-import type { Caller } from "../actions/action.ts";
+import type { Caller, Reader } from "../actions/action.ts";
 import { type ActionResult, call, reportError } from "../actions/execute.ts";
 import { readSelection } from "../actions/params.ts";
 import { existingRoots } from "../findings/logs/log-files.ts";
@@ -39,7 +39,7 @@ export class InboxState {
   /** Work in the background hands its news to this, to be taken in between two keys and then drawn. */
   onNews: (takeIn: () => unknown) => void = () => {};
   private readonly made: Change[] = [];
-  private readonly reader: Caller & { db: Database };
+  private readonly reader: Reader;
 
   /** Resolves once the groups are read. The findings follow, after `startScan`. */
   static async open(person: Caller, db: Database, filters: ListingFilters): Promise<InboxState> {

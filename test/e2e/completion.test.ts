@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { CLI } from "../../scripts/support/run.ts";
 import { Terminal } from "../../scripts/support/terminal.ts";
 import { json, sandbox } from "../support/pi.ts";
+import { fixture } from "../support/temp.ts";
 
 /** How each shell starts with no settings, and loads the script as its first lines say. */
 const SHELLS = [
@@ -27,7 +28,8 @@ test.for(SHELLS)("%s completes commands, options, ids, keys and paths", async ([
   await box.cli("record", "The linter is slow", "key=bug:lint");
   await box.cli("curate", "rename", "bug:lint", "bug:$(>pwned)");
   const { shortId } = (await json(box, "show", "bug:proxy-drops")).reviewDetail.group;
-  mkdirSync(join(box.cwd, "session-logs"));
+  cpSync(fixture("pi-sessions"), join(box.cwd, "session-logs"), { recursive: true });
+  const [finding] = (await json(box, "scan", "session-logs")).findings;
   writeFileSync(join(box.cwd, "PAPERCUTS.md"), "");
 
   const terminal = await Terminal.running(box, 120, 30, [shell, ...flags]);
@@ -41,6 +43,7 @@ test.for(SHELLS)("%s completes commands, options, ids, keys and paths", async ([
     ["top tool=c", "top tool=curl"],
     [`show ${shortId.slice(0, 3)}`, `show ${shortId}`],
     [`ack ${shortId} bug:pro`, `ack ${shortId} bug:proxy-drops`],
+    [`dismiss ${finding.id.slice(0, 4)}`, `dismiss ${finding.id}`],
     ["show bug:", "show bug:proxy-drops"],
     ["--json revi", "--json review"],
     ["help outc", "help outcomes"],

@@ -1,8 +1,7 @@
 // Completion in a shell. Each script hands the line so far to `agent-vent --complete`, and offers what that prints.
 import { Object as Params } from "sinclair-typebox";
 import { oneOf } from "../../grammar/field.ts";
-import type { Database } from "../../ledger/database.ts";
-import { type Action, defineAction, isAllowed } from "../action.ts";
+import { type Action, defineAction, isAllowed, type Reader } from "../action.ts";
 import { suggestionsFor } from "../suggestions.ts";
 
 const SCRIPTS = {
@@ -57,9 +56,9 @@ export const completion = defineAction({
 });
 
 /** One line for each word that could replace the last of `line`: the word, a tab, and what it is. */
-export async function shellSuggestions(table: readonly Action[], line: string, db: Database): Promise<string> {
+export async function shellSuggestions(table: readonly Action[], line: string, reader: Reader): Promise<string> {
   const actions = table.filter((action) => isAllowed(action, { role: "person", via: "cli" }));
-  const { head, partial, found } = await suggestionsFor(actions, line.replace(/^--json /, ""), db);
+  const { head, partial, found } = await suggestionsFor(actions, line.replace(/^--json /, ""), reader);
   const optionName = head.slice(head.lastIndexOf(" ") + 1);
   return found
     .filter(({ word }) => word.startsWith(partial) && PLAIN_WORD.test(word))

@@ -26,7 +26,8 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
       return await (await import("../../exchange/channels/sender.ts")).runSender(storeDirOf(env), env);
     }
     if (words[0] === "--complete") {
-      print(1, await shellSuggestions(ACTIONS, words[1] ?? "", new Database(storeDirOf(env))));
+      const reader = { db: new Database(storeDirOf(env)), cwd: workingFolder(env), env };
+      print(1, await shellSuggestions(ACTIONS, words[1] ?? "", reader));
       return 0;
     }
     if (words[0] === "mcp") return await serve(words, env);

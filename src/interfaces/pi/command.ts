@@ -76,7 +76,7 @@ async function withProgress<T>(
 
 async function complete(line: string, db: Database): Promise<AutocompleteItem[] | null> {
   const actions = ACTIONS.filter((action) => isAllowed(action, { role: "person", via: "slash" }));
-  const { head, partial, found } = await suggestionsFor(actions, line, db);
+  const { head, partial, found } = await suggestionsFor(actions, line, { db, cwd: process.cwd(), env: process.env });
   // An open list swallows Enter, so a word that is already whole gets none.
   if (found.length === 0 || found.some(({ word }) => word === partial)) return null;
   return found.map(({ word, description }) => ({ value: head + forSlash(word), label: word, description }));
