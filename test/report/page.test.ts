@@ -87,6 +87,17 @@ describe("the report", () => {
     }
   });
 
+  it("shows a possible regression on the new group and on the fix", async () => {
+    const store = testStore();
+    const record = async (summary) => store.group((await store.say(`record ${summary}`)).record.recurrenceKey);
+    const fixed = await record("Tests hang when DATABASE_URL=postgres://u@db/x is set");
+    await store.say(`resolve ${fixed.shortId}`);
+    const again = await record("Tests hang when DATABASE_URL is set");
+    expect(textOf(await exported(store))).toMatch(
+      new RegExp(`It may be back as ${again.shortId}\\. .* may be ${fixed.shortId} again`),
+    );
+  });
+
   it("says what it left out past its size, and keeps the totals whole", async () => {
     const store = storeOfGroups(2003);
     const page = await exported(store);

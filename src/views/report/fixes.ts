@@ -68,18 +68,19 @@ export function fixList(
 }
 
 function fixRow(fix: ReportedFix, listedAs: string | undefined, now: number): Markup {
-  const { shortId, title, verdict, fixes, approvedWorkaround } = fix.group;
+  const { shortId, title, verdict, fixes, approvedWorkaround, possiblyBackAs } = fix.group;
   const last = verdict?.of === "workaround" ? undefined : fixes.at(-1);
   const what = last ? dotted(`Resolved on ${day(isoTime(last.time))}`, last.ref, last.note) : approvedWorkaround;
   const failures = fixes.flatMap(({ time, until, regressedAt }) =>
     until && regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
   );
+  const warnings = [...failures, possiblyBackAs && `It may be back as ${possiblyBackAs.join(", ")}.`];
   const label = verdict ? verdictLabel(fix.group, now) : FAILED_EARLIER;
   return html`<div class="fix ${toneOf(fix)}" id="fix-${shortId}">
     <div>
       <p class="title" dir="auto">${listedAs ? html`<a href="#${shortId}">${prose(listedAs)}</a>` : prose(title)}</p>
       <p class="quiet"><b class="verdict">${label}</b> · <span dir="auto">${prose(what ?? "")}</span></p>
-      ${failures.map((text) => html`<p class="quiet">${text}</p>`)}
+      ${warnings.map((text) => text && html`<p class="quiet">${text}</p>`)}
     </div>
     <dl class="comparison">${inSessions(fix)}${inVents(fix)}</dl>
   </div>`;

@@ -20,6 +20,7 @@ const FILTERS = {
     hasRuleToApprove(row) && "a rule to approve",
     row.finding?.cause && "a line to fix",
     row.group?.approvedWorkaround && "a workaround",
+    (row.group?.possibleRegressionOf ?? row.group?.possiblyBackAs) && "a possible regression",
     row.candidateIncident && "a candidate incident",
   ],
   project: ({ projects }) => projects,
@@ -112,6 +113,10 @@ function labels(row: ListedRow, now: number): Content[] {
     state.text !== "new" && verdict?.status !== state.text && filterLink("state", state.text, badgeClass(state.tone)),
     verdict &&
       html`<a class="${badgeClass(VERDICT_TONES[verdict.status])}" href="#fix-${shortId}">${verdictLabel(group, now)}</a>`,
+    group?.possibleRegressionOf &&
+      has("a possible regression", badgeClass("warning"), `may be ${group.possibleRegressionOf.join(", ")} again`),
+    group?.possiblyBackAs &&
+      has("a possible regression", badgeClass("warning"), `may be back as ${group.possiblyBackAs.join(", ")}`),
     finding?.cause && has("a line to fix", badgeClass("error"), `${finding.cause.file}:${finding.cause.line}`),
     hasRuleToApprove(row) && has("a rule to approve", badgeClass(), "rule to approve"),
     group?.approvedWorkaround &&
