@@ -22,6 +22,7 @@ export class LogScan {
   sessions = 0;
   /** Those past `MAX_FINDINGS` included. */
   findingCount = 0;
+  unreadableFiles = 0;
   /** The keys of the groups that were made from findings while the inbox was open, by finding. */
   private readonly groupKeys = new Map<string, string>();
   private running = new AbortController();
@@ -43,7 +44,7 @@ export class LogScan {
     };
     Object.assign(this, { findings: [], progress: "Scanning logs", failure: undefined, findingCount: 0 });
     this.read(filters, signal, update).catch((error) =>
-      update({ failure: reportError(error).message, progress: undefined }),
+      update({ failure: reportError(error).message.split("\n")[0], progress: undefined }),
     );
   }
 
@@ -72,8 +73,13 @@ export class LogScan {
     const scanner = { ...this.reader, signal, progress };
     const request = { paths: paths ?? (await knownLogPaths(scanner)), since, project };
     const showPartial = (findings: Finding[]): void => update({ findings: this.linked(findings) });
-    const { findings, findingCount, sessions } = await scanLogs(request, MAX_FINDINGS, scanner, showPartial);
+    const { findings, findingCount, sessions, unreadableFiles } = await scanLogs(
+      request,
+      MAX_FINDINGS,
+      scanner,
+      showPartial,
+    );
     if (paths) await rememberScan(request, scanner);
-    update({ findings: this.linked(findings), sessions, findingCount, progress: undefined });
+    update({ findings: this.linked(findings), sessions, findingCount, unreadableFiles, progress: undefined });
   }
 }
