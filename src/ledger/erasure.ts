@@ -10,7 +10,7 @@ import { forEachYielding, mapYielding } from "../support/event-loop.ts";
 import { sha256 } from "../support/hash.ts";
 import type { AmendedVent } from "./amended-vent.ts";
 import { type KeptVent, keptVents } from "./kept-vents.ts";
-import type { Ledger } from "./ledger.ts";
+import { type Ledger, mangledKey } from "./ledger.ts";
 import { shortIdOf } from "./titles.ts";
 
 const ERASED_TEXT = "[ERASED]";
@@ -53,6 +53,13 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     [...groups, ...ledger.curation.aliases.keys()].filter((key) => emptiedGroups.has(groupOf(key))),
   );
   const newKeys = new Map([...emptied, ...keysThatGo(versions, staying, events)].map((key) => [key, erasedKey(key)]));
+  // The original tool stored some decisions under a mangled key, which several keys can share.
+  const otherSpellings = new Set(kept.flatMap(({ current: { key } }) => (newKeys.has(key) ? [] : mangledKey(key))));
+  for (const [key, newKey] of [...newKeys]) {
+    if (otherSpellings.has(mangledKey(key))) continue;
+    newKeys.set(mangledKey(key), newKey);
+    if (emptied.has(key)) emptied.add(mangledKey(key));
+  }
 
   const erased = await mapYielding(versions, (vent) => vent.record());
   const quotes = new Quotes(erased, await mapYielding(staying, ({ current }) => current.record()));

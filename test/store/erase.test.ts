@@ -8,7 +8,7 @@ import { CacheFile } from "../../src/store/cache.ts";
 import { Outbox } from "../../src/store/outbox.ts";
 import { VentError } from "../../src/support/errors.ts";
 import { EVENT } from "../channels/support.ts";
-import { expected, oldVent, originalStore, testStore } from "../support/store.ts";
+import { expected, oldEvent, oldVent, originalStore, testStore } from "../support/store.ts";
 import { contentsOf, fixture } from "../support/temp.ts";
 
 /** A password that no rule can tell from a word. */
@@ -185,6 +185,18 @@ test("the original's backups hold vents that they did not archive, and lose them
   const [{ restoreCommand }] = (await store.say("retention history")).retention.items;
   await store.say(`${restoreCommand.replace("/agent_vent ", "")} mode=merge`);
   expect((await store.group(expected.validRestore.key)).sampleIds).toEqual(expected.validRestore.recordIds);
+});
+
+test("decisions that the original stored under a mangled key follow their group", async () => {
+  const recurrenceKey = `bug:task-queue-refuses-${SECRET}`;
+  const vents = [oldVent(recurrenceKey, { summary: `Task queue refuses ${SECRET}` }), oldVent(recurrenceKey)];
+  const dismissal = oldEvent({ recurrenceKey: "bug:task-[REDACTED]", state: "dismissed", note: "Known" });
+  const store = testStore().write("vents.jsonl", vents).write("review-events.jsonl", [dismissal]);
+  const { remainingGroup } = await store.say(`erase ${vents[0].id} apply`);
+  expect([holders(store), (await store.group(remainingGroup.id)).reviewState]).toEqual([[], "dismissed"]);
+  store.write("vents.jsonl", [oldVent(recurrenceKey)]).write("review-events.jsonl", [dismissal]);
+  await store.say(`erase ${recurrenceKey} apply`);
+  expect(store.text("review-events.jsonl")).toBe("");
 });
 
 test.each(["v1-store", "v0.1.0-store"])("erasing every group of %s leaves no key and no text", async (name) => {
