@@ -183,7 +183,7 @@ export interface ClientRun {
 export async function drive(
   client: RealClient,
   steps: Step[],
-  { cwd, env, words }: { cwd: string; env: Record<string, string>; words: string[] },
+  { cwd, env, words, input }: { cwd: string; env: Record<string, string>; words: string[]; input?: string },
 ): Promise<ClientRun> {
   assertOnlyLoopback();
   const requests: string[] = [];
@@ -197,7 +197,7 @@ export async function drive(
   await once(model.listen(0, "127.0.0.1"), "listening");
   try {
     const own = client.start(`http://127.0.0.1:${(model.address() as AddressInfo).port}`, words);
-    const options = { cwd, env: { ...env, ...own.env }, timeout: RUN_TIMEOUT_MS };
+    const options = { cwd, env: { ...env, ...own.env }, input, timeout: RUN_TIMEOUT_MS };
     const { code, stdout, stderr } = await run(client.program, own.args, options);
     if (code !== 0) throw new Error(`${client.name} exited with ${code}:\n${stderr}${stdout}`);
     return { requests, stdout };

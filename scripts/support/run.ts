@@ -14,8 +14,13 @@ export interface Finished {
 }
 
 /** Never blocks: the scripted model shares this process's event loop. */
-export async function run(command: string, args: readonly string[], options: SpawnOptions = {}): Promise<Finished> {
-  const child = spawn(command, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+export async function run(
+  command: string,
+  args: readonly string[],
+  { input, ...options }: SpawnOptions & { input?: string } = {},
+): Promise<Finished> {
+  const child = spawn(command, args, { ...options, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
+  child.stdin?.end(input);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout as Readable),
     text(child.stderr as Readable),

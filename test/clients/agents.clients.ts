@@ -9,6 +9,7 @@ import {
   drive,
   trustCodexHooks,
 } from "../../scripts/support/clients.ts";
+import { jsonl } from "../../scripts/support/logs.ts";
 import { CLI, mustRun } from "../../scripts/support/run.ts";
 import { BRIEFING, counts, HINT, NUDGE, WORKAROUND } from "../advice/support.ts";
 import { tempDir } from "../support/temp.ts";
@@ -143,6 +144,25 @@ test("Claude Code is briefed and hinted anew after compaction, and its sub-agent
   // The third and fourth requests are the sub-agent's.
   expect(counts(requests, BRIEFING)).toEqual([1, 1, 1, 1, 1]);
   expect(counts(requests, HINT)).toEqual([0, 1, 0, 1, 1]);
+});
+
+test("after /clear, Claude Code is briefed anew, and the same server stamps the new session", async () => {
+  const { cwd, env, json, approve } = await machine(claude);
+  await approve();
+  const input = jsonl(["go", "/clear", "go"].map((content) => ({ type: "user", message: { role: "user", content } })));
+  const vents = ["The seed data takes minutes to load", "The proxy drops long requests"];
+  const steps = vents.flatMap((summary) => [{ vent: { summary } }, undefined]);
+  const { requests, stdout } = await drive(claude, steps, {
+    cwd,
+    env,
+    words: ["--input-format", "stream-json"],
+    input,
+  });
+  expect(counts(requests, BRIEFING)).toEqual([1, 1, 1, 1]);
+  const { records } = await json("list");
+  const stamped = vents.map((summary) => records.find((record) => record.summary === summary).context.session);
+  const sessions = new Set([...stdout.matchAll(/"subtype":"init".*?"session_id":"([^"]+)"/g)].map(([, id]) => id));
+  expect(stamped).toEqual([...sessions]);
 });
 
 test("Codex is briefed anew after compaction", async () => {
