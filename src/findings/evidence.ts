@@ -10,8 +10,8 @@ import { countOf, getOrCreate, unique, withoutUndefined } from "../support/colle
 import { forEachYielding } from "../support/event-loop.ts";
 import { timeOf } from "../support/time.ts";
 import type { Failure, History, Session } from "./history.ts";
-import type { Problem } from "./kinds.ts";
 import { existsIn, foldersAbove } from "./places.ts";
+import type { Problem } from "./problem.ts";
 import { signatureOf, signaturesOfProblems } from "./signature.ts";
 
 interface WatchedFix {
