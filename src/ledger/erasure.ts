@@ -1,7 +1,7 @@
 // Works out where the text of some vents has spread: into keys, decisions and receipts. The store then removes it.
 import type { EventOf, EventType } from "../model/events.ts";
 import { categoryOfKey } from "../model/keys.ts";
-import { type Fields, TEXT_LIMITS, type TextField, type VentRecord } from "../model/vent-record.ts";
+import { type Fields, TEXT_LIMITS, type TextField } from "../model/vent-record.ts";
 import { erase } from "../store/erasure.ts";
 import type { ErasePlan } from "../store/line-eraser.ts";
 import { messageHash, type Tombstone, tombstone } from "../store/tombstones.ts";
@@ -61,8 +61,10 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     if (emptied.has(key)) emptied.add(mangledKey(key));
   }
 
-  const erased = await mapYielding(versions, (vent) => vent.record());
-  const quotes = new Quotes(erased, await mapYielding(staying, ({ current }) => current.record()));
+  const quotes = new Quotes(
+    versions,
+    staying.map(({ current }) => current),
+  );
   const changesTo = (event: StoredEvent): Fields | null | undefined => {
     if (event.eventType === "vent_amendment") return ids.has(event.ventId) ? null : undefined;
     const keys = keysOf(event);
@@ -81,7 +83,7 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
   });
 
   const plan = { ventIds, newKeys: [...newKeys], emptiedKeys: [...emptied], eventChanges };
-  return { ...plan, tombstones: tombstonesFor(plan, going, erased) };
+  return { ...plan, tombstones: await tombstonesFor(plan, going) };
 }
 
 /** The keys under which any of these vents was archived or restored. */
@@ -93,10 +95,11 @@ function archiveKeys(events: StoredEvent[], ids: ReadonlySet<string>): string[] 
     );
 }
 
-function tombstonesFor(plan: Omit<ErasePlan, "tombstones">, going: KeptVent[], versions: VentRecord[]): Tombstone[] {
+async function tombstonesFor(plan: Omit<ErasePlan, "tombstones">, going: KeptVent[]): Promise<Tombstone[]> {
   const ownProject = new Map(going.map(({ id, current }) => [id, [current.project]]));
   const projects = unique([...ownProject.values()].flat());
-  const sentMessages = unique(versions.filter(({ channel }) => channel).map(messageHash));
+  const sent = going.flatMap(({ versions }) => versions).filter(({ fields }) => fields.channel);
+  const sentMessages = unique(await mapYielding(sent, (vent) => messageHash(vent.record())));
   return [
     ...plan.ventIds.map((id) => tombstone("vent", id, ownProject.get(id) ?? projects)),
     ...plan.eventChanges.flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
@@ -118,7 +121,9 @@ function keysThatGo(erased: AmendedVent[], staying: KeptVent[], events: StoredEv
   const summaryKeys = (vents: AmendedVent[]): Set<string> =>
     new Set(vents.filter(isKeyedBySummary).map(({ key }) => key));
   const fromErasedSummary = summaryKeys(erased);
-  const fromOtherSummary = summaryKeys(staying.flatMap(({ versions }) => versions));
+  const fromOtherSummary = summaryKeys(
+    staying.flatMap(({ versions }) => versions.filter(({ key }) => fromErasedSummary.has(key))),
+  );
   const inUse = new Set(staying.map(({ current }) => current.key));
   const chosen = new Set(events.map((event) => "action" in event && event.action === "rename" && keysOf(event)[1]));
   return unique(erased.map(({ key }) => key)).filter((key) =>
@@ -172,27 +177,33 @@ function withoutQuotes(event: StoredEvent, quotes: Quotes, namesErasedKey: boole
 
 /** Finds text that was copied from the erased vents, and that no vent which stays has too. */
 class Quotes {
-  private readonly erased: string[];
-  private readonly staying: string[];
+  private readonly vents: Record<"erased" | "staying", AmendedVent[]>;
+  /** Read only when needed, since a group may have many thousands of vents. */
+  private readonly texts: { erased?: string[]; staying?: Set<string> } = {};
 
-  constructor(erased: VentRecord[], staying: VentRecord[]) {
-    const textsOf = (vent: VentRecord): string[] => [
-      ...(Object.keys(TEXT_LIMITS) as TextField[]).flatMap((name) => vent[name]?.replace(/\s+/g, " ") ?? []),
-      ...(vent.signatures ?? []),
-    ];
-    const kept = new Set(staying.flatMap(textsOf));
-    this.staying = [...kept];
-    this.erased = unique(erased.flatMap(textsOf)).filter((text) => !kept.has(text));
+  constructor(erased: AmendedVent[], staying: AmendedVent[]) {
+    this.vents = { erased, staying };
   }
 
   isIn(text: string): boolean {
-    const holds = (whole: string, part: string): boolean =>
-      whole === part || (part.length >= MIN_QUOTE_LENGTH && whole.includes(part));
     // A title may be a summary that was cut short.
     const piece = text.replace(/…$/, "");
-    return (
-      this.erased.some((erased) => holds(text, erased) || holds(erased, piece)) &&
-      !this.staying.some((other) => holds(other, piece))
-    );
+    this.texts.erased ??= unique(this.vents.erased.flatMap(textsOf));
+    const quoted = this.texts.erased.filter((erased) => holds(text, erased) || holds(erased, piece));
+    if (quoted.length === 0) return false;
+    this.texts.staying ??= new Set(this.vents.staying.flatMap(textsOf));
+    const { staying } = this.texts;
+    return quoted.some((erased) => !staying.has(erased)) && ![...staying].some((other) => holds(other, piece));
   }
+}
+
+/** Each on one line, as an event would have it. */
+function textsOf(vent: AmendedVent): string[] {
+  const record = vent.record();
+  const texts = (Object.keys(TEXT_LIMITS) as TextField[]).flatMap((name) => record[name]?.replace(/\s+/g, " ") ?? []);
+  return [...texts, ...(record.signatures ?? [])];
+}
+
+function holds(whole: string, part: string): boolean {
+  return whole === part || (part.length >= MIN_QUOTE_LENGTH && whole.includes(part));
 }

@@ -32,9 +32,8 @@ export async function writeAtomically(path: string, text: string, mode?: number)
   const file = await fs.promises.open(temporary, "wx", mode ?? old?.mode);
   try {
     try {
-      // The umask may have narrowed the mode, and under sudo a new file is root's.
-      if (old && mode === undefined) await file.chmod(old.mode);
-      if (old && process.getuid?.() === 0) await file.chown(old.uid, old.gid);
+      // The umask may have narrowed the mode, and under sudo a new file is root's. Some disks have neither to set.
+      if (old) await Promise.allSettled([file.chmod(mode ?? old.mode), file.chown(old.uid, old.gid)]);
       await writeVerified(file, [Buffer.from(text)]);
     } finally {
       await file.close();
