@@ -1,5 +1,6 @@
 // Times every interface against a baseline measured in the same run. See docs/performance.md.
-// Usage: bench [actions] [sizes] [scaling] [start] [inbox] [--door tool] [--action record] [--vents 5000] [--seed 1]
+// Usage: bench [actions] [sizes] [scaling] [start] [inbox] [--via tool] [--action record] [--vents 5000]
+//              [--rounds 3] [--seed 1]
 import { readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -9,9 +10,10 @@ import { isAllowed } from "../src/actions/action.ts";
 import { ACTIONS } from "../src/actions/table.ts";
 import type { Interface } from "../src/grammar/commands.ts";
 import { wordsOf } from "../src/grammar/syntax.ts";
+import { TIMED_ELSEWHERE } from "./bench/cases.ts";
 import { Corpus, type Shape } from "./bench/corpus.ts";
 import { INTERFACES, PROBE, timed } from "./bench/interfaces.ts";
-import { type Measurement, Workbench } from "./bench/workbench.ts";
+import { type Calls, type Measurement, Workbench } from "./bench/workbench.ts";
 import { median } from "./support/median.ts";
 import { Rpc } from "./support/rpc.ts";
 import { ROOT, run } from "./support/run.ts";
@@ -25,10 +27,12 @@ const { values, positionals } = parseArgs({
     via: several,
     action: several,
     vents: several,
+    rounds: { type: "string", default: "3" },
     seed: { type: "string", default: `${Date.now() % 1000}` },
   },
 });
 const seed = Number(values.seed);
+const rounds = Number(values.rounds);
 const interfaces = (values.via ?? Object.keys(INTERFACES)) as Interface[];
 const EVERYDAY = ["record", "review", "summary", "top", "search"];
 const sandbox = await Sandbox.start();
@@ -39,7 +43,7 @@ const figure = (value: number): string =>
   (Number.isNaN(value) ? "-" : value.toFixed(value < 1 ? 3 : value < 10 ? 2 : 0)).padStart(6);
 const cells = ({ first, later, memory }: Measurement): string => [first, later, memory].map(figure).join(" ");
 
-async function table(shape: Shape, names: string[], laterCalls: number): Promise<void> {
+async function table(shape: Shape, names: string[], calls: Calls): Promise<void> {
   const bench = new Workbench(sandbox, shape, seed);
   const size = `${(bench.bytes / 1e6).toFixed(2)} MB, baseline ${bench.baselineMs().toFixed(1)} ms`;
   console.log(`\n${shape.vents} vents, ${shape.groups} groups, ${shape.projects} project(s): ${size}`);
@@ -53,7 +57,9 @@ async function table(shape: Shape, names: string[], laterCalls: number): Promise
     let held = Number.NaN;
     for (const via of interfaces) {
       const isOffered = isAllowed(action, { via, role: via === "tool" || via === "mcp" ? "agent" : "person" });
-      const measured = isOffered ? await bench.measure(name, via, name === "regroup" ? 1 : laterCalls) : undefined;
+      const measured = isOffered
+        ? await bench.measure(name, via, name === "regroup" ? { ...calls, later: 1 } : calls)
+        : undefined;
       if (via === "tool" && measured) held = measured.held;
       row += (measured ? cells(measured) : "").padStart(27);
     }
@@ -89,14 +95,14 @@ const PARTS: Record<string, () => Promise<void>> = {
   actions: () =>
     table(
       distinct(5000),
-      ACTIONS.map((action) => wordsOf(action).join(" ")),
-      5,
+      ACTIONS.map((action) => wordsOf(action).join(" ")).filter((name) => !TIMED_ELSEWHERE.includes(name)),
+      { later: 5, rounds: 1 },
     ),
 
   async sizes() {
     for (const vents of values.vents?.map(Number) ?? [50, 5000, 100_000]) {
       for (const groups of ["few", "distinct"] as const) {
-        for (const projects of [1, 25]) await table({ vents, groups, projects }, EVERYDAY, 9);
+        for (const projects of [1, 25]) await table({ vents, groups, projects }, EVERYDAY, { later: 9, rounds });
       }
     }
   },
@@ -108,7 +114,7 @@ const PARTS: Record<string, () => Promise<void>> = {
     for (const vents of [5000, 50_000]) {
       const bench = new Workbench(sandbox, distinct(vents), seed);
       for (const name of names.filter((each) => values.action?.includes(each) ?? true)) {
-        const { firstMs: ms, memory } = await bench.measure(name, "slash", 0);
+        const { firstMs: ms, memory } = await bench.measure(name, "slash", { later: 0, rounds: 1 });
         if (small.has(name))
           console.log(
             `${name.padEnd(21)}${figure(ms / (small.get(name) as number))} ${figure(memory)}   (${ms.toFixed(0)} ms)`,

@@ -24,6 +24,9 @@ type Arguments = (stage: Stage) => string[] | Promise<string[]>;
 
 const LOGS = join(ROOT, "test/fixtures/pi-sessions");
 
+/** These need a git remote, and `npm run bench:sync` times them. */
+export const TIMED_ELSEWHERE = ["sync", "sync add", "sync remove"];
+
 /** These need a vent of the session's own, so their first call is not the first of its process. */
 export const NEEDS_OWN_VENT = ["amend", "retract"];
 
@@ -33,6 +36,10 @@ async function ownVent({ session, corpus }: Stage): Promise<string> {
 
 async function reviewed({ person, key }: Stage): Promise<string> {
   return (await person.call(setReview, { reviewState: "dismissed", recurrenceKey: key() })).reviewEvent.recurrenceKey;
+}
+
+async function findingInLogs({ person }: Stage): Promise<string[]> {
+  return [(await person.call(scan, { paths: [LOGS] })).findings[0]?.id as string, LOGS];
 }
 
 async function archivable(stage: Stage): Promise<[key: string, token: string]> {
@@ -47,6 +54,11 @@ export const ARGUMENTS: Record<string, Arguments> = {
   search: ({ corpus }) => [corpus.sentence().split(" ").slice(2, 6).join(" ")],
   amend: async (stage) => [await ownVent(stage), "minutes=5"],
   retract: async (stage) => [await ownVent(stage)],
+  show: ({ key }) => [key()],
+  ack: ({ key }) => [key()],
+  dismiss: ({ key }) => [key()],
+  resolve: ({ key }) => [key()],
+  title: ({ key, corpus }) => [key(), corpus.sentence().slice(0, 60)],
   "review show": ({ key }) => [key()],
   "review similar": ({ key }) => [key()],
   "review set": ({ key }) => ["acknowledged", key()],
@@ -61,7 +73,8 @@ export const ARGUMENTS: Record<string, Arguments> = {
   erase: ({ key }) => [key(), "apply"],
   "curate remove": ({ key }) => [key()],
   scan: () => [LOGS],
-  "scan promote": async ({ person }) => [(await person.call(scan, { paths: [LOGS] })).findings[0]?.id as string],
+  "scan show": findingInLogs,
+  "scan promote": findingInLogs,
   draft: ({ key }) => ["github_issue", key()],
   export: () => ["html"],
   "retention preview": ({ key }) => [key()],
@@ -74,4 +87,5 @@ export const ARGUMENTS: Record<string, Arguments> = {
   import: ({ otherStore }) => [otherStore],
   "channels test": () => ["feedback"],
   setup: () => ["cursor"],
+  completion: () => ["bash"],
 };

@@ -19,6 +19,15 @@ export interface Measurement {
   held: number;
 }
 
+export interface Calls {
+  /** How many follow the first in each process. */
+  later: number;
+  /** How many processes make them. */
+  rounds: number;
+}
+
+type Round = Record<"baselineMs" | "firstMs" | "laterMs" | "heldMs" | "bytes", number>;
+
 /** One generated store, which every measurement gets a fresh copy of. */
 export class Workbench {
   readonly bytes: number;
@@ -49,8 +58,24 @@ export class Workbench {
     cpSync(this.original, this.sandbox.storeDir, { recursive: true });
   }
 
-  /** The first call of a new process, and the median of the calls after it. */
-  async measure(action: string, via: Interface, laterCalls: number): Promise<Measurement> {
+  /**
+   * The first call of a new process, and the median of the calls after it. Other programs only ever add time, so each
+   * figure and the baseline are the least of their rounds.
+   */
+  async measure(action: string, via: Interface, calls: Calls): Promise<Measurement> {
+    const rounds: Round[] = [];
+    while (rounds.length < calls.rounds) rounds.push(await this.round(action, via, calls.later));
+    const least = (name: keyof Round): number => Math.min(...rounds.map((round) => round[name]));
+    return {
+      first: NEEDS_OWN_VENT.includes(action) && via !== "cli" ? Number.NaN : least("firstMs") / least("baselineMs"),
+      firstMs: least("firstMs"),
+      later: least("laterMs") / least("baselineMs"),
+      memory: median(rounds.map(({ bytes }) => bytes)) / this.bytes,
+      held: least("heldMs"),
+    };
+  }
+
+  private async round(action: string, via: Interface, laterCalls: number): Promise<Round> {
     const otherStore = join(this.sandbox.home, "other");
     if (action === "import") this.corpus.writeStore(otherStore, this.shape, this.sandbox.cwd);
     const idle = await this.idleBytes(via);
@@ -64,18 +89,13 @@ export class Workbench {
       const stage = { corpus: this.corpus, person, session, otherStore, key: () => keys.next().value as string };
       for (let turn = 0; turn <= (via === "cli" ? 0 : laterCalls); turn++) {
         const answer = await session.call([...action.split(" "), ...((await ARGUMENTS[action]?.(stage)) ?? [])]);
-        if (answer.isError) throw new Error(`${action} failed at the ${via} interface: ${answer.text}`);
+        if (answer.isError) throw new Error(`${action} failed through ${via}: ${answer.text}`);
         answers.push(answer);
       }
     });
-    const [first = Number.NaN, ...later] = answers.map(({ ms }) => ms / baselineMs);
-    return {
-      first: NEEDS_OWN_VENT.includes(action) && via !== "cli" ? Number.NaN : first,
-      firstMs: first * baselineMs,
-      later: median(later),
-      memory: Math.max(0, peak - idle) / this.bytes,
-      held: Math.max(...answers.map(({ held }) => held ?? Number.NaN)),
-    };
+    const [firstMs = Number.NaN, ...later] = answers.map(({ ms }) => ms);
+    const heldMs = Math.max(...answers.map(({ held }) => held ?? Number.NaN));
+    return { baselineMs, firstMs, laterMs: median(later), heldMs, bytes: Math.max(0, peak - idle) };
   }
 
   private async idleBytes(via: Interface): Promise<number> {

@@ -56,6 +56,7 @@ export function certaintyOf(query: Profile, candidate: Candidate, background: nu
 
 function isSureOfNearCopy(query: Profile, { notes: [nearest, next] }: Candidate): boolean {
   if (sharesComplaint(query, nearest) === false || differsInEvidence(query, nearest)) return false;
+  if (tradesWords(query, nearest)) return false;
   // A group that already holds one sentence with several names has shown that the name does not matter.
   if (swapsName(query, nearest)) return next !== undefined && swapsName(nearest, next);
   return sharesSubject(query, nearest) && !swapsStatement(query, nearest);
@@ -170,6 +171,18 @@ function swapsStatement(a: Profile, b: Profile): boolean {
     theirs.some((other) => isSamePlace(gap, other) && (replaces(gap, other) || replaces(other, gap))),
   );
   return swaps > 0 && swaps * 2 >= count;
+}
+
+/** Whether they are one sentence in which two words have changed places: "CSV to JSON", "JSON to CSV". */
+function tradesWords(a: Profile, b: Profile): boolean {
+  const [ours = [], theirs = []] = [a, b].map(({ summary }) =>
+    summary.text
+      .toLowerCase()
+      .split(/[\s.,]+/)
+      .filter(Boolean),
+  );
+  const [first = 0, second = 0, ...more] = ours.flatMap((word, at) => (word === theirs[at] ? [] : at));
+  return more.length === 0 && second > first + 1 && ours[first] === theirs[second] && ours[second] === theirs[first];
 }
 
 function gapsOf({ summary }: Profile, other: Profile): Gap[] {

@@ -19,10 +19,12 @@ interface Meaning {
 }
 
 /** A token whose offsets are into the whole text. */
-export interface Word extends Token, Meaning {
+interface TextToken extends Token {
   /** Equal for the parts of one path, flag or dotted name. */
   position: number;
 }
+
+export type Word = TextToken & Meaning;
 
 const NEGATIONS = "not never cannot t unable";
 
@@ -67,20 +69,24 @@ const COMPLAINTS = [
 
 const SYNONYMS = ["docs, documentation", "config, configuration"];
 
+/** Names that would lose their meaning as words, since it lies in their symbols or capitals. */
+const LITERAL = anyOf("g", [
+  /\b[A-Za-z]{1,5}(?:\+\+|#)(?!\w)/, // C++, C#
+  /(?<![\w-])-[A-Za-z]\b/, // a short flag
+  /\b\d+(?:\.\d+)+\b/, // a version or an address
+  /(?<=[\s`'"])(?:[<>]=?|[=!]==?|&&|\|\|)(?=[\s`'"])/, // an operator
+  /\b(?:GET|IN|ON|OR|AND|AS|IS|FROM|WHERE|HAVING|WITH)\b(?= [^A-Z])/, // a keyword that is also a stop word
+]);
+
 /** "Line 40" and "after 12 seconds" are the same problem with other numbers. "Port 3000" and "Node 18" are not. */
-const INCIDENTAL = new RegExp(
-  [
-    /\b\d[\d.,]*(?= ?(?:%|(?:[mn]?s|[mhx]|[kmg]i?b|(?:sec|second|min|minute|hour|day|byte)s?|st|nd|rd|th)\b))/,
-    /\b(?![45]\d\d )\d[\d,]*(?= (?:times(?! out)|lines|files|tests|errors|warnings|tokens|attempts|retries)\b)/,
-    /\b\d+(?<=\b(?:line|column|attempt|retry|run|pid|took|after) #?\d+)/,
-    /:\d+(?<=\.(?!com|org|net|io|dev)[a-z]{1,4}:\d+)(?::\d+)?/, // a place in a file
-    /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d\d?:\d\d(?::[\d.]+)?\b/, // a date or a time
-    /\b(?=[a-f]*\d)[\da-f]{7,}(?:-[\da-f]{4,})*\b/, // a hash or a UUID
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "gi",
-);
+const INCIDENTAL = anyOf("gi", [
+  /\b\d[\d.,]*(?= ?(?:%|(?:[mn]?s|[mhx]|[kmg]i?b|(?:sec|second|min|minute|hour|day|byte)s?|st|nd|rd|th)\b))/,
+  /\b(?![45]\d\d )\d[\d,]*(?= (?:times(?! out)|lines|files|tests|errors|warnings|tokens|attempts|retries)\b)/,
+  /\b\d+(?<=\b(?:line|column|attempt|retry|run|pid|took|after) #?\d+)/,
+  /:\d+(?<=\.(?!com|org|net|io|dev)[a-z]{1,4}:\d+)(?::\d+)?/, // a place in a file
+  /\b\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d\d?:\d\d(?::[\d.]+)?\b/, // a date or a time
+  /\b(?=[a-f]*\d)[\da-f]{7,}(?:-[\da-f]{4,})*\b/, // a hash or a UUID
+]);
 /** Hiragana mostly spells grammar. */
 const HIRAGANA = /^[ぁ-ゟ]/;
 /** What holds the parts of a path, a flag or a dotted name together. */
@@ -94,26 +100,46 @@ const tokensOf = memoize(tokenize, 10_000);
 /** The words of a text in NFKC form, each with its meaning. A phrase such as "not found" is one word. */
 export function readWords(text: string): Word[] {
   listed ??= listedMeanings();
-  const meanings = listed;
   const words: Word[] = [];
-  let position = 0;
-  let lastRunEnd = 0;
-  forEachRun(text, (index, runEnd) => {
-    if (!JOINER.test(text.slice(lastRunEnd, index))) position++;
-    lastRunEnd = runEnd;
-    for (const { term, start, end, isFragment } of tokensOf(text.slice(index, runEnd))) {
-      const before = words.at(-1);
-      const phrase = before && meanings.get(`${before.concept} ${term}`);
-      if (phrase) Object.assign(before, phrase, { end: index + end });
-      else {
-        const { concept = term, kind = isFragment && HIRAGANA.test(term) ? "incidental" : "name" } =
-          meanings.get(term) ?? {};
-        words.push({ term, start: index + start, end: index + end, isFragment, concept, kind, position });
-      }
+  for (const token of withLiterals(text, tokensIn(text))) {
+    const before = words.at(-1);
+    const phrase = before && listed.get(`${before.concept} ${token.term}`);
+    if (phrase) Object.assign(before, phrase, { end: token.end });
+    else {
+      const { term, start, end, isFragment, position } = token;
+      const { concept = term, kind = isFragment && HIRAGANA.test(term) ? "incidental" : "name" } =
+        listed.get(term) ?? {};
+      words.push({ term, start, end, isFragment, position, concept, kind });
     }
-  });
+  }
   if (/\d/.test(text)) markIncidentals(text, words);
   return words;
+}
+
+function tokensIn(text: string): TextToken[] {
+  const tokens: TextToken[] = [];
+  let position = 0;
+  let lastRunEnd = 0;
+  forEachRun(text, (runStart, runEnd) => {
+    if (!JOINER.test(text.slice(lastRunEnd, runStart))) position = runStart;
+    lastRunEnd = runEnd;
+    for (const { term, start, end, isFragment } of tokensOf(text.slice(runStart, runEnd))) {
+      tokens.push({ term, start: runStart + start, end: runStart + end, isFragment, position });
+    }
+  });
+  return tokens;
+}
+
+/** Each literal takes the place of the tokens inside it. A flag keeps its case, since `-v` is not `-V`. */
+function withLiterals(text: string, tokens: TextToken[]): TextToken[] {
+  const literals = [...text.matchAll(LITERAL)].map(({ 0: found, index }) => {
+    const term = found.startsWith("-") ? found : found.toLowerCase();
+    return { term, start: index, end: index + found.length, isFragment: undefined, position: index };
+  });
+  if (literals.length === 0) return tokens;
+  const isOutside = ({ start }: TextToken): boolean =>
+    literals.every((each) => start < each.start || start >= each.end);
+  return [...tokens.filter(isOutside), ...literals].sort((a, b) => a.start - b.start);
 }
 
 function markIncidentals(text: string, words: Word[]): void {
@@ -136,4 +162,8 @@ function listedMeanings(): Map<string, Meaning> {
   for (const line of COMPLAINTS) addSynonyms(line, "complaint");
   for (const line of SYNONYMS) addSynonyms(line, "name");
   return meanings;
+}
+
+function anyOf(flags: string, patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), flags);
 }

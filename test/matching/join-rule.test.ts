@@ -110,6 +110,8 @@ const FOR_SOMEONE_TO_JUDGE = [
   ["Postgres is not running so integration tests fail", "Integration tests need a local Postgres that nobody started"],
   ["mypy is very slow on the billing package", "mypy reports false errors on the billing package"],
   ["ESLint crashes on the generated GraphQL types", "ESLint ignores the generated GraphQL types"],
+  ["Converting CSV to JSON drops the header", "Converting JSON to CSV drops the header"],
+  ["Lint passes locally but fails in CI", "Lint fails locally but passes in CI"],
   ["The uploader retries large chunks", "The uploader does not retry large chunks"],
   ["The release job fails without a changelog", "The release job publishes without a changelog"],
   ["docs/setup.md still describes the old queue", "Could not find the diagram source for docs/setup.md"],
