@@ -186,6 +186,7 @@ test.each([
   "The import is not RESOLVED by the bundler.",
   "The job is NOT FIXED",
   "FIXED_PORT is ignored. Nobody knows why.",
+  "The job hangs. It prints:\nstatus: done",
   "Columns overflow (fixed width)",
   "Fixed-point numbers round wrongly.",
 ])("%j stays open", async (text) => {
@@ -222,6 +223,19 @@ Nobody listed it.
     ["The seed script fails.", "resolved"],
   ]);
   expect(unreadable).toEqual([]);
+});
+
+test.each([
+  ["(codex): Lint is slow.", { agent: "codex", text: "Lint is slow." }],
+  ["gpt-5 — Lint is slow.", { agent: "gpt-5", text: "Lint is slow." }],
+  ["Codex hangs — on save.", { text: "Codex hangs — on save." }],
+  ["**Lint is slow** — on each save", { fields: { summary: "Lint is slow" } }],
+  [
+    "Lint is slow.\n  **Severity:** major\n  **Workaround:** lint one file",
+    { severity: "high", fields: { workaround: "lint one file" } },
+  ],
+])("the bullet %j gives %j", async (text, entry) => {
+  expect((await read(`- 2026-09-10 — ${text}`)).entries).toMatchObject([entry]);
 });
 
 test("a line with a time and a model opens an entry, unless it is quoted in another", async () => {

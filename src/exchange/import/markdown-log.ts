@@ -1,17 +1,8 @@
-// pi-vent's VENT.md, and the logs that people and agents keep by hand, such as PAPERCUTS.md.
+// Finds the entries of pi-vent's VENT.md, and of the logs that people and agents keep by hand, such as PAPERCUTS.md.
 import { forEachYielding, yieldIfDue } from "../../support/event-loop.ts";
-import { fromMarkdownText } from "../../support/markdown.ts";
 import { type LeadingDate, leadingDate, mistypedDate, type ReadDate } from "./dates.ts";
-import { labelsIn } from "./forms.ts";
-import {
-  type Closing,
-  closedState,
-  datesOf,
-  type PeerEntry,
-  type PeerFile,
-  severityAndTags,
-  timeIn,
-} from "./peer-entry.ts";
+import { isTitle, markdownEntry } from "./markdown-entry.ts";
+import { closedState, type PeerEntry, type PeerFile } from "./peer-entry.ts";
 
 const HEADING = /^ {0,3}(?<hashes>#{2,6}|#(?=\s))\s*/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\] )?/;
@@ -25,24 +16,9 @@ const PI_VENT_LINE = /^#\s*vents?(?:\.md)?\s*$|^## \d\d-\d\d-\d\d \d\d:\d\d/i;
 const LOG_NAME = /\b(?:vents?|paper[ _-]?cuts?|friction)(?![a-z])/i;
 const INSTRUCTIONS = /^\W*(?:how to\b|(?:entry )?(?:format|template|rules|conventions|guidelines|usage|about)\W*$)/i;
 
-const CLOSED = "(?:resolved|fixed|done|won['’]?t ?fix)";
-/** How people mark an entry as closed. A plain "Fixed" may open a sentence, so it needs capitals or punctuation. */
-const CLOSED_MARKS = [
-  /^[*_]*((?:RESOLVED|FIXED|WONTFIX)\b.{0,160}?)(?:[.:][*_]*|[*_]+:?| [–—-])\s+/s,
-  /^(RESOLVED|FIXED|WONTFIX)\s+/,
-  new RegExp(`^[*_]*[[(](${CLOSED}\\b[^\\])]{0,160})[\\])][*_:]*\\s*`, "i"),
-  new RegExp(`^[*_]*(${CLOSED})[*_]*:[*_]*\\s+`, "i"),
-  new RegExp(`(?:^|\\s)[*_]*[[(](${CLOSED}(?: (?:in|by|on|\\d)[^\\])]{0,160})?)[\\])][*_.]*$`, "i"),
-  /(?:\s[–—→-]|(?<=[.!?])|\n)\s*[*_]*((?:RESOLVED|FIXED|WONTFIX)(?::| in\b| by\b| \d|(?=[*_.]*$)).{0,160})$/,
-];
-
-const STATUS_LINE = /\n[ *+-]*status\**:\** *(?:open|resolved|fixed|done|closed|won.?t ?fix)\b.*/i;
-
 const BULLET = 0;
 const ENTRY_LEVEL = 2;
 const STAMPED = 7;
-/** A heading with fewer words after its date names a topic or an author, not a problem. */
-const MIN_TITLE_WORDS = 3;
 
 /** A heading, an outermost bullet or a stamp. */
 interface Marker {
@@ -147,11 +123,6 @@ function isChapterName(title: string): boolean {
   return /^\W*(?:open|resolved|fixed|done|closed|won.?t ?fix)(?: (?:papercuts|issues|items|entries))?\W*$/i.test(title);
 }
 
-function isTitle(text: string): boolean {
-  // Chinese and Japanese have no spaces, and about two characters to a word.
-  return (text.match(/[\u3040-\u9fff]{2}|[^\s\u3040-\u9fff]{2,}/g)?.length ?? 0) >= MIN_TITLE_WORDS;
-}
-
 function dayOf({ written }: ReadDate): string {
   return written.slice(0, written.indexOf("T"));
 }
@@ -182,50 +153,18 @@ async function bulletsOf(day: Section): Promise<Section[]> {
 }
 
 /** The entry, or the reason why there is none. */
-function entryOf({ level, date, line, title, body, isTicked }: Section, format: string): PeerEntry | string {
+function entryOf(
+  { level, date, line, title, body, isTicked }: Section,
+  format: PeerFile["format"],
+): PeerEntry | string {
   if (date && "problem" in date) return date.problem;
   const below = joinBody(body);
-  const hasHeading = level !== BULLET && below !== "";
-  const marked = unescaped(hasHeading ? below : [title, below].filter(Boolean).join("\n"));
-  if (!marked) return date ? "a date with no text" : "no text";
-
-  const [heading, whole] = [hasHeading ? fromMarkdownText(title) : "", marked].map((each) =>
-    withoutMark(isTicked ? each.replaceAll("~~", "") : each),
-  ) as [Unmarked, Unmarked];
-  const labels = labelsIn(body);
-  const status = labels.get("status");
-  const text = `\n${whole.text}`.replace(STATUS_LINE, "").trim() || marked;
-  const closing = heading.closing ?? whole.closing ?? closingOf(status) ?? closingOf(isTicked ? "done" : undefined);
-  const isSummary = level !== STAMPED && isTitle(heading.text) && !(format === "pi-vent" && date?.hasClock);
-  const topic = isSummary || level === STAMPED || !heading.text ? [] : [heading.text];
-  return {
-    line,
-    ...(date && datesOf(date)),
-    text,
-    ...(text !== marked && { markedText: marked }),
-    ...(isSummary && { fields: { summary: heading.text } }),
-    ...severityAndTags(labels.get("severity"), topic),
-    ...(level === STAMPED && { agent: heading.text.split(/ [-–—] /)[0] }),
-    ...(closing && { closing }),
-  };
-}
-
-interface Unmarked {
-  text: string;
-  closing?: Closing;
-}
-
-function withoutMark(text: string): Unmarked {
-  const mark = CLOSED_MARKS.map((pattern) => pattern.exec(text)).find(Boolean);
-  return mark ? { text: text.replace(mark[0], "").trim(), closing: closingOf(mark[1]) } : { text };
-}
-
-/** For a remark such as "RESOLVED 2026-09-12 in review". */
-function closingOf(remark: string | undefined): Closing | undefined {
-  const state = closedState(remark);
-  if (!remark || !state) return undefined;
-  const note = remark.replace(/[*_]+$/, "");
-  return { state, at: timeIn(/\d{4}-\d\d-\d\d.*/.exec(note)?.[0]), note: /\s/.test(note) ? note : undefined };
+  const heading = level !== BULLET && below ? title : "";
+  const text = heading ? below : [title, below].filter(Boolean).join("\n");
+  if (!text) return date ? "a date with no text" : "no text";
+  const isTrigger = format === "pi-vent" && date?.hasClock;
+  const headingIs = level === STAMPED ? "authors" : isTrigger ? "trigger" : undefined;
+  return markdownEntry({ line, date, heading, headingIs, text, isTicked });
 }
 
 /** Leaves out the blank lines and rules that set entries apart. */
@@ -233,12 +172,6 @@ function joinBody(body: string[]): string {
   const last = body.findLastIndex((line) => line.trim() !== "" && !RULE.test(line));
   return body
     .slice(0, last + 1)
-    .map((line) => line.trimEnd())
     .join("\n")
     .trim();
-}
-
-/** The markdown sink writes a single escaped line; longer text is someone else's and stays as it is. */
-function unescaped(text: string): string {
-  return text.includes("\n") ? text : fromMarkdownText(text);
 }

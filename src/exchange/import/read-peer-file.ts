@@ -22,7 +22,7 @@ export async function readPeerFile(path: string): Promise<PeerFile> {
     return readFrogFiles([path], dirname(path));
   }
   // A line that was pasted from a terminal may start with a colour code.
-  const markdown = (): Promise<string[]> => mapYielding(lines, visible);
+  const markdown = (): Promise<string[]> => mapYielding(lines, (line) => visible(line).trimEnd());
   for (const line of lines) {
     const format = eventFormat(line);
     if (format) return readEventLog(lines, format);
