@@ -102,7 +102,7 @@ function partsOf(lines: readonly string[]): Part[] {
   const parts: Part[] = [{ name: "", lines: [] }];
   let isCode = false;
   for (const line of lines) {
-    const name = isCode ? undefined : /^ {0,3}#{2,4}\s+(.*[^\s:])/.exec(line)?.[1];
+    const name = isCode ? undefined : /^ {0,3}#{2,4}\s+(\w.*?):?$/.exec(line)?.[1];
     if (/^\s*(?:```|~~~)/.test(line)) isCode = !isCode;
     else if (name) parts.push({ name, lines: [] });
     else if (isCode || !/^\s*(?:-{3,}|<!--.*-->)\s*$/.test(line)) parts.at(-1)?.lines.push(line);
@@ -117,7 +117,8 @@ function fieldsIn(parts: readonly Part[]): NonNullable<PeerEntry["fields"]> {
     const text = lines.join("\n").trim();
     const field = FIELD_HEADINGS.find(([pattern]) => pattern.test(name))?.[1];
     const into = field ?? "evidence";
-    if (text) fields[into] = [fields[into], !field && name && `${name}:`, text].filter(Boolean).join("\n");
+    const label = field || !name ? "" : `${name}:\n`;
+    if (text) fields[into] = `${fields[into] ? `${fields[into]}\n` : ""}${label}${text}`;
   }
   return fields;
 }

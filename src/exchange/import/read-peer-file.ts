@@ -21,16 +21,14 @@ export async function readPeerFile(path: string): Promise<PeerFile> {
   if (basename(path) === FROG_FILE && lines.find((line) => line.trim())?.trim() === "---") {
     return readFrogFiles([path], dirname(path));
   }
-  // A line that was pasted from a terminal may start with a colour code.
-  const markdown = (): Promise<string[]> => mapYielding(lines, (line) => visible(line).trimEnd());
   for (const line of lines) {
     const format = eventFormat(line);
     if (format) return readEventLog(lines, format);
-    if (isLearningsLine(line)) return readLearnings(await markdown());
-    if (isMarkdownLogLine(line)) return readMarkdownLog(await markdown());
+    if (isLearningsLine(line)) return readLearnings(await asText(lines));
+    if (isMarkdownLogLine(line)) return readMarkdownLog(await asText(lines));
     await yieldIfDue();
   }
-  const undated = isNamedAsLog(lines, basename(path)) ? await readMarkdownLog(await markdown()) : undefined;
+  const undated = isNamedAsLog(lines, basename(path)) ? await readMarkdownLog(await asText(lines)) : undefined;
   if (undated?.entries.length) return undated;
   throw new VentError(
     "usage",
@@ -47,7 +45,7 @@ export function frogFilesIn(folder: string): string[] {
 export async function readFrogFiles(paths: readonly string[], folder: string): Promise<PeerFile> {
   const file: PeerFile = { format: "frog", entries: [], ignored: 0, unreadable: [] };
   for (const path of paths) {
-    const entry = await readFrogEntry(await linesOf(await readText(path)), basename(dirname(path)));
+    const entry = await readFrogEntry(await asText(await linesOf(await readText(path))), basename(dirname(path)));
     if ("reason" in entry) file.unreadable.push({ ...entry, file: relative(folder, path) });
     else file.entries.push(entry);
   }
@@ -78,4 +76,9 @@ async function linesOf(content: string): Promise<string[]> {
     await yieldIfDue();
   }
   return lines;
+}
+
+/** A line that was pasted from a terminal may start with a colour code, which would hide its marker. */
+function asText(lines: readonly string[]): Promise<string[]> {
+  return mapYielding(lines, (line) => visible(line).trimEnd());
 }

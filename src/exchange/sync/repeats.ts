@@ -1,7 +1,7 @@
 // Repeats across machines. A machine matches only its own new vents against what it has received, and sends the joins
 // with them. So each pair is judged once, by whoever syncs second, and the work does not grow with the team.
 import type { Group } from "../../ledger/group.ts";
-import { acceptsJoins, confidentJoin, type Join } from "../../ledger/joins.ts";
+import { confidentJoin, type Join } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { yieldIfDue } from "../../support/event-loop.ts";
 import { isSynced } from "./project-keys.ts";
@@ -21,14 +21,13 @@ export async function joinsWithTeam(ledger: Ledger, project: string, matchedIds:
   for (const vent of unmatched) {
     await yieldIfDue();
     const ours = vent.group as Group;
-    const matches = done.has(ours) ? [] : matcher.match(vent.redactedNote(), ours);
-    const [join, theirs] = [confidentJoin(ours.key, matches, ledger), matches[0]?.group];
-    if (!join || !theirs || !shared.has(theirs) || apart.get(ours.key)?.has(theirs.key)) continue;
+    const [best] = done.has(ours) ? [] : matcher.match(vent.redactedNote(), ours);
+    if (!best || !shared.has(best.group) || apart.get(ours.key)?.has(best.group.key)) continue;
+    const [source, target] = isUndecided(ours) ? [ours, best.group] : [best.group, ours];
+    const join = isUndecided(source) && confidentJoin(source.key, [{ ...best, group: target }], ledger);
+    if (!join) continue;
+    joins.set(source.key, join);
     done.add(ours);
-    if (isUndecided(ours)) joins.set(ours.key, join);
-    else if (isUndecided(theirs) && acceptsJoins(ours)) {
-      joins.set(theirs.key, { ...join, source: theirs.key, target: ours.key });
-    }
   }
   return [...joins.values()];
 }
