@@ -45,9 +45,10 @@ They are redacted, and name their git branch, agent and model.`,
 }
 
 export function syncView(synced: SyncLink & Synced, style: Style): string {
-  const { project, remote, sent, received, authors, erased, joined, unreadableLines, postdated } = synced;
+  const { project, remote, sent, received, authors, erased, yetToErase, joined, unreadableLines, postdated } = synced;
   const [out, taken] = [tally(sent), tally({ ...received, erasures: 0 })];
   const warnings = [
+    yetToErase.length > 0 && `An erased vent stays on the branch of ${firstNames(yetToErase)} until they sync.`,
     ...synced.unreadBranches.map((branch) => `${branch} was not read: it is too large, or needs a later release.`),
     unreadableLines > 0 && `Left out: ${counted(unreadableLines, "unreadable line")}.`,
     received.foreign > 0 && `Left out: ${counted(received.foreign, "decision")} on another project's groups or vents.`,

@@ -164,7 +164,8 @@ describe("erase", () => {
     await syncAll(ada, bo, cy);
     await cy.say(`ack ${recurrenceKey} note="zebra again"`);
     await machines[eraser].say(`erase ${id} apply`);
-    await syncAll(cy, bo, ada);
+    await cy.sync();
+    expect((await machines[eraser].sync()).yetToErase).toEqual(eraser === "bo" ? ["Ada"] : []);
     await syncAll(cy, bo, ada);
     expect(branchText(url)).not.toContain("zebra");
     for (const each of [ada, bo, cy]) expect(JSON.stringify(filesOf(each.dir))).not.toContain("zebra");

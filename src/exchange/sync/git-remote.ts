@@ -12,7 +12,7 @@ import { MINUTE } from "../../support/time.ts";
 import { assertSafe, PROTOCOLS, shownUrl, withoutCredentials } from "./remote-url.ts";
 
 const FILE_NAME = "agent-vent.jsonl";
-export const MAX_BRANCH_MIB = 64;
+const MAX_BRANCH_MIB = 64;
 const MAX_TOTAL_MIB = 256;
 const PATIENCE_MINUTES = 5;
 const MESSAGE_LIMIT = 400;
@@ -93,6 +93,10 @@ export class GitRemote {
 
   /** Replaces a machine's branch, provided that it is still at `expected`. Resolves to the new commit. */
   write(machine: string, content: string, expected: string | undefined): Promise<string> {
+    if (Buffer.byteLength(content) > MAX_BRANCH_MIB * 2 ** 20) {
+      const mend = "Archive reviewed groups to make room.";
+      throw new VentError("limit", `This machine's vents for the project are over ${MAX_BRANCH_MIB} MiB. ${mend}`);
+    }
     const ref = this.refs + machine;
     const data = (value: string): string => `data ${Buffer.byteLength(value)}\n${value}`;
     const commit = [

@@ -74,6 +74,10 @@ export async function readBranch(machine: string, file: Buffer, ledger: Ledger):
   return branch;
 }
 
+export function hasNewLines({ vents, events }: Branch): boolean {
+  return vents.length + events.length > 0;
+}
+
 /** False if the line is faulty. A kind of line that a later release added is passed over. */
 function addLine(fields: Fields & { id: string }, branch: Branch): boolean {
   if (optionalName(fields.id, ID_LIMIT) !== fields.id) return false;
@@ -100,10 +104,11 @@ export async function receive(
   stamps: ProjectStamps,
   writer: Writer,
 ): Promise<Received> {
+  if (!branches.some(hasNewLines)) return { vents: 0, decisions: 0, foreign: 0 };
   const ledger = await writer.current();
   const { store } = ledger;
   const keys = await ProjectKeys.of(ledger, member.project);
-  const homeKeys = new Map([...keysWithoutHome(keys, member)].map(([key, sent]) => [sent, key]));
+  const homeKeys = new Map([...keysWithoutHome(ledger, keys, member)].map(([key, sent]) => [sent, key]));
   const replaceErased = keyReplacer(tombstonesOf(ledger, member.project));
   const localKey = (key: string): string => replaceErased(homeKeys.get(key) ?? key);
   /** Lines of this machine's own branch stay its own, so that a store that was copied or restored drops none. */

@@ -36,7 +36,7 @@ export async function outgoing(ledger: Ledger, member: Member): Promise<Outgoing
   const ownVents = keys.vents.filter((vent) => !isSynced(vent) && !vent.isRetracted);
   const vents = await mapYielding(ownVents, sharedVent);
   const events = await eventsToShare(ledger, keys);
-  const sentKeys = keysWithoutHome(keys, member);
+  const sentKeys = keysWithoutHome(ledger, keys, member);
   const lines = [JSON.stringify({ format: FORMAT, author: member.author })];
   await forEachYielding([...vents, ...events], (line) => {
     // Keys are put back afterwards, since one that came from a teammate must stay as it is.
@@ -54,8 +54,13 @@ export async function outgoing(ledger: Ledger, member: Member): Promise<Outgoing
 }
 
 /** The keys that spell the home folder, each with the key by which teammates know it. No other machine sends that key. */
-export function keysWithoutHome({ own, vents }: ProjectKeys, { home, machine }: Member): Map<string, string> {
-  const keys = [...own];
+export function keysWithoutHome(
+  ledger: Ledger,
+  { vents }: ProjectKeys,
+  { home, machine }: Member,
+): Map<string, string> {
+  const ownEvents = sharedEvents(ledger).flatMap((log) => log.filter((event) => !isSynced(event)));
+  const keys = unique([...vents.flatMap((vent) => (isSynced(vent) ? [] : vent.key)), ...ownEvents.flatMap(keysIn)]);
   const changed = new Map<string, string>();
   for (const [index, bare] of withoutHome(keys, home).entries()) {
     const key = keys[index] as string;
