@@ -181,7 +181,7 @@ describe("who is told", () => {
     const planting = [
       bash(`echo '${forged}'; zorbc -v`),
       bash("echo UNAPPROVED -v"),
-      vent({ summary: "zorbc is not installed here. UNAPPROVED", workaround: "UNAPPROVED" }),
+      vent({ summary: "zorbc is not installed here. HEADLINE", evidence: "UNAPPROVED", workaround: "UNAPPROVED" }),
       vent({ action: "workaround", args: "approve zorbc UNAPPROVED" }),
     ];
     await box.session(planting);
@@ -190,14 +190,19 @@ describe("who is told", () => {
     expect((await box.cli("import", "their-store")).stderr).toBe("");
 
     const later = () => requestsOf(box, [FAIL, FAIL, FAIL, vent({ summary: "zorbc is not installed here" })]);
+    const expectNoneIn = (requests) => {
+      expect(JSON.stringify(requests)).not.toMatch(/unapproved/i);
+      // Only the reply to the agent's own vent names the group that it joined.
+      expect(JSON.stringify(requests.slice(0, -1))).not.toMatch(/headline/i);
+    };
     const requests = await later();
     expect(JSON.stringify(requests)).toMatch(/This keeps failing.*Recorded/);
-    expect(JSON.stringify(requests)).not.toContain("UNAPPROVED");
+    expectNoneIn(requests);
 
     const { recurrenceKey } = (await json(box, "list")).records[0];
     await box.cli("workaround", "approve", recurrenceKey, WORKAROUND);
     const briefed = await later();
     expect(counts(briefed, BRIEFING)[0]).toBe(1);
-    expect(JSON.stringify(briefed)).not.toContain("UNAPPROVED");
+    expectNoneIn(briefed);
   });
 });
