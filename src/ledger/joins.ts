@@ -1,5 +1,5 @@
 // When a match may become a merge without anyone being asked, and what is offered when it may not.
-import { isSure, type Match, OFFER_SCORE } from "../matching/matcher.ts";
+import { isSure, type Match } from "../matching/matcher.ts";
 import { type CurationEvent, newEvent } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
 import type { ReviewState } from "../model/vocabulary.ts";
@@ -99,7 +99,7 @@ export async function place(
   const matcher = await ledger.indexes.matcher(vent.project);
   const matches = matcher.match(vent, own).filter(({ group }) => group.key !== ledger.curation.resolve(key));
   const join = givenKey || isInUse(key, ledger) ? undefined : confidentJoin(key, matches, ledger);
-  const offered = matches.filter(({ group, score }) => score >= OFFER_SCORE && group.key !== join?.target);
+  const offered = matches.filter(({ group }) => group.key !== join?.target);
   const similar = offered.slice(0, MAX_OFFERS).map(offerOf);
   if (join) return { record, join: { ...join, title: (matches[0] as Match<Group>).group.title }, similar };
 

@@ -1,5 +1,5 @@
 // Matching after the fact: over the groups of a whole store, and over the vents that an import brought.
-import { BULK_BUDGET, Matcher } from "../matching/matcher.ts";
+import { BULK_BUDGET, LOWEST_SCORE, Matcher } from "../matching/matcher.ts";
 import { type Merge, type MergeRule, proposeMerges } from "../matching/regroup.ts";
 import type { Note } from "../matching/similarity.ts";
 import { getOrCreate } from "../support/collections.ts";
@@ -113,7 +113,7 @@ async function markedRegressions(ledger: Ledger, groups: readonly Group[], archi
   for (const { vent, group: source, resolvedKey } of ledger.possibleRegressions) {
     const target = ledger.groupOf(resolvedKey) ?? archived.find(({ key }) => key === resolvedKey);
     if (!target || !wanted.has(source)) continue;
-    const matches = (await ledger.indexes.matcher(vent.project)).match(vent.redactedNote(), source);
+    const matches = (await ledger.indexes.matcher(vent.project)).match(vent.redactedNote(), source, LOWEST_SCORE);
     const { score = 0, terms = [] } = matches.find(({ group }) => group === target) ?? {};
     pairs.push({ source, target, score, terms });
   }

@@ -1,7 +1,7 @@
 // What a word can tell about a problem. A store of three vents cannot show which of its words are everyday ones, or
 // which mean the same, so these lists know it beforehand.
-import { memoize } from "../support/memoize.ts";
-import { forEachRun, stem, type Token, tokenize } from "./tokenize.ts";
+import { getOrCreate } from "../support/collections.ts";
+import { forEachRun, RunCache, stem, type Token } from "./tokenize.ts";
 
 /**
  * - `name`: any word that is on no list, so it may name the thing that is broken
@@ -18,13 +18,17 @@ interface Meaning {
   kind: Kind;
 }
 
-/** A token whose offsets are into the whole text. */
-interface TextToken extends Token {
+/** A token with its meaning. Its offsets are into the whole text. */
+export interface Word extends Token, Meaning {
   /** Equal for the parts of one path, flag or dotted name. */
   position: number;
 }
 
-export type Word = TextToken & Meaning;
+interface Lexicon {
+  byTerm: Map<string, Meaning>;
+  /** By the concept of a phrase's first word, then the term of its second. */
+  phrases: Map<string, Map<string, Meaning>>;
+}
 
 const NEGATIONS = "not never cannot t unable";
 
@@ -90,56 +94,48 @@ const INCIDENTAL = anyOf("gi", [
 /** Hiragana mostly spells grammar. */
 const HIRAGANA = /^[ぁ-ゟ]/;
 /** What holds the parts of a path, a flag or a dotted name together. */
-const JOINER = /^[-_./\\:@]*$/;
+const JOINERS = "-_./\\:@";
 
 export const NEGATION = "not";
 
-let listed: Map<string, Meaning> | undefined;
-const tokensOf = memoize(tokenize, 10_000);
+let builtLexicon: Lexicon | undefined;
+const readRuns = new RunCache((tokens) => tokens.map((token) => ({ token, meaning: meaningOf(token) })));
 
-/** The words of a text in NFKC form, each with its meaning. A phrase such as "not found" is one word. */
+/** The words of a text in NFKC form. A phrase such as "not found" is one word. */
 export function readWords(text: string): Word[] {
-  listed ??= listedMeanings();
+  const { phrases } = lexicon();
   const words: Word[] = [];
-  for (const token of withLiterals(text, tokensIn(text))) {
-    const before = words.at(-1);
-    const phrase = before && listed.get(`${before.concept} ${token.term}`);
-    if (phrase) Object.assign(before, phrase, { end: token.end });
-    else {
-      const { term, start, end, isFragment, position } = token;
-      const { concept = term, kind = isFragment && HIRAGANA.test(term) ? "incidental" : "name" } =
-        listed.get(term) ?? {};
-      words.push({ term, start, end, isFragment, position, concept, kind });
+  let position = 0;
+  let lastRunEnd = 0;
+  forEachRun(text, (runStart, runEnd, hash) => {
+    if (runStart > lastRunEnd + 1 || !JOINERS.includes(text.charAt(lastRunEnd))) position = runStart;
+    lastRunEnd = runEnd;
+    for (const { token, meaning } of readRuns.get(text, runStart, runEnd, hash)) {
+      const { term, start, end, isFragment } = token;
+      const { concept, kind } = meaning;
+      const before = words.at(-1);
+      const phrase = before && phrases.get(before.concept)?.get(term);
+      if (phrase) Object.assign(before, phrase, { end: runStart + end });
+      else words.push({ term, start: runStart + start, end: runStart + end, isFragment, position, concept, kind });
     }
-  }
+  });
+  for (const { 0: literal, index } of text.matchAll(LITERAL)) putLiteral(words, literal, index);
   if (/\d/.test(text)) markIncidentals(text, words);
   return words;
 }
 
-function tokensIn(text: string): TextToken[] {
-  const tokens: TextToken[] = [];
-  let position = 0;
-  let lastRunEnd = 0;
-  forEachRun(text, (runStart, runEnd) => {
-    if (!JOINER.test(text.slice(lastRunEnd, runStart))) position = runStart;
-    lastRunEnd = runEnd;
-    for (const { term, start, end, isFragment } of tokensOf(text.slice(runStart, runEnd))) {
-      tokens.push({ term, start: runStart + start, end: runStart + end, isFragment, position });
-    }
-  });
-  return tokens;
+function meaningOf({ term, isFragment }: Token): Meaning {
+  const kind = isFragment && HIRAGANA.test(term) ? "incidental" : "name";
+  return lexicon().byTerm.get(term) ?? { concept: term, kind };
 }
 
-/** Each literal takes the place of the tokens inside it. A flag keeps its case, since `-v` is not `-V`. */
-function withLiterals(text: string, tokens: TextToken[]): TextToken[] {
-  const literals = [...text.matchAll(LITERAL)].map(({ 0: found, index }) => {
-    const term = found.startsWith("-") ? found : found.toLowerCase();
-    return { term, start: index, end: index + found.length, isFragment: undefined, position: index };
-  });
-  if (literals.length === 0) return tokens;
-  const isOutside = ({ start }: TextToken): boolean =>
-    literals.every((each) => start < each.start || start >= each.end);
-  return [...tokens.filter(isOutside), ...literals].sort((a, b) => a.start - b.start);
+/** It takes the place of the words inside it. A flag keeps its case, since `-v` is not `-V`. */
+function putLiteral(words: Word[], literal: string, start: number): void {
+  const term = literal.startsWith("-") ? literal : literal.toLowerCase();
+  const end = start + literal.length;
+  const countBefore = (offset: number): number => words.findLastIndex((word) => word.start < offset) + 1;
+  const word: Word = { term, start, end, isFragment: undefined, position: start, concept: term, kind: "name" };
+  words.splice(countBefore(start), countBefore(end) - countBefore(start), word);
 }
 
 function markIncidentals(text: string, words: Word[]): void {
@@ -148,20 +144,25 @@ function markIncidentals(text: string, words: Word[]): void {
   }
 }
 
-/** By term, or by the two terms of a phrase. */
-function listedMeanings(): Map<string, Meaning> {
-  const meanings = new Map<string, Meaning>();
+function lexicon(): Lexicon {
+  if (builtLexicon) return builtLexicon;
+  const { byTerm, phrases }: Lexicon = { byTerm: new Map(), phrases: new Map() };
   const termsOf = (words: string): string[] => words.split(/\s+/).map(stem);
   const addSynonyms = (line: string, kind: Kind): void => {
-    const terms = line.split(", ").map((phrase) => termsOf(phrase).join(" "));
-    for (const term of terms) meanings.set(term, { concept: terms[0] as string, kind });
+    const synonyms = line.split(", ").map(termsOf) as [string, string?][];
+    const meaning = { concept: synonyms[0]?.[0] as string, kind };
+    for (const [first, second] of synonyms) {
+      if (second === undefined) byTerm.set(first, meaning);
+      else getOrCreate(phrases, first, () => new Map()).set(second, meaning);
+    }
   };
-  for (const term of termsOf(EVERYDAY)) meanings.set(term, { concept: term, kind: "everyday" });
-  for (const term of termsOf(VAGUE)) meanings.set(term, { concept: term, kind: "vague" });
-  for (const term of termsOf(NEGATIONS)) meanings.set(term, { concept: NEGATION, kind: "vague" });
+  for (const term of termsOf(EVERYDAY)) byTerm.set(term, { concept: term, kind: "everyday" });
+  for (const term of termsOf(VAGUE)) byTerm.set(term, { concept: term, kind: "vague" });
+  for (const term of termsOf(NEGATIONS)) byTerm.set(term, { concept: NEGATION, kind: "vague" });
   for (const line of COMPLAINTS) addSynonyms(line, "complaint");
   for (const line of SYNONYMS) addSynonyms(line, "name");
-  return meanings;
+  builtLexicon = { byTerm, phrases };
+  return builtLexicon;
 }
 
 function anyOf(flags: string, patterns: RegExp[]): RegExp {

@@ -14,9 +14,9 @@ import {
 } from "./similarity.ts";
 import { TermIndex } from "./term-index.ts";
 
-/** Weaker matches are mostly chance, and not worth anyone's time unless they asked for them. */
-export const OFFER_SCORE = 0.19;
-const MIN_SCORE = 0.1;
+/** Weaker matches are mostly chance, and not worth anyone's time unless they ask for them. */
+const OFFER_SCORE = 0.19;
+export const LOWEST_SCORE = 0.1;
 const MAX_MATCHES = 4;
 
 /** Evidence is indexed only for a summary shorter than this. More of it costs time and finds little. */
@@ -27,7 +27,7 @@ const DEFAULT_BUDGET = 50_000;
 export const BULK_BUDGET = 800;
 /** An equal signature counts as this many shared words, so that it always reaches the shortlist. */
 const SIGNATURE_WEIGHT = 10;
-const SHORTLIST = { notes: 32, groups: 10, notesPerGroup: 2 };
+const SHORTLIST = { notes: 32, groups: 6, notesPerGroup: 2 };
 /** Besides its nearest notes, a group is judged by this many from across its life, so that joins do not chain. */
 const SAMPLED_NOTES = 3;
 const RUNNERS_UP = 3;
@@ -86,14 +86,15 @@ export class Matcher<N extends Note, G> {
   }
 
   /** Best first. `note` has not been added yet, unless it is in the group `except`. */
-  match(note: Note, except?: G): Match<G>[] {
+  match(note: Note, except?: G, minScore = OFFER_SCORE): Match<G>[] {
     const query = profileOf(note, this.rarity);
     const shortlist = this.shortlist(query, except).sort(byScore);
     const background = backgroundOf(shortlist);
     return shortlist
       .slice(0, MAX_MATCHES)
-      .filter(({ score }) => score >= MIN_SCORE)
+      .filter(({ score }) => score >= minScore)
       .map((shortlisted) => this.judge(query, shortlisted, background))
+      .filter(({ score }) => score >= minScore)
       .sort(byScore);
   }
 

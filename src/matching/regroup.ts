@@ -64,8 +64,7 @@ export async function proposeMerges<G>(
       confident.push(mergeOf(own, join));
       if (hasExceptions(group)) join.group.groups.push(group);
     } else {
-      const worthALook = matches.filter((match) => isSure(match) || match.score >= DOUBTFUL_SCORE);
-      doubts.push(...worthALook.map((match) => ({ source: own, match })));
+      doubts.push(...matches.map((match) => ({ source: own, match })));
     }
     const cluster = join?.group ?? own;
     await forEachYielding(notes, ({ summary, evidence, signatures }) => {
@@ -81,7 +80,7 @@ export async function proposeMerges<G>(
 /** A match is sure only if it is so for most of the notes asked. */
 function matchGroup<N extends Note, C>(matcher: Matcher<N, C>, notes: readonly Note[]): Match<C>[] {
   const asked = sample(notes, NOTES_ASKED);
-  const all = asked.flatMap((note) => matcher.match(note)).sort((a, b) => b.score - a.score);
+  const all = asked.flatMap((note) => matcher.match(note, undefined, DOUBTFUL_SCORE)).sort((a, b) => b.score - a.score);
   return all
     .filter((match) => all.find(({ group }) => group === match.group) === match)
     .map((match) => {

@@ -1,5 +1,4 @@
 // How alike two notes are: the cosine of their weighted words.
-import { memoize } from "../support/memoize.ts";
 import { readWords, type Word } from "./lexicon.ts";
 
 /** What matching needs to know of a vent. */
@@ -47,11 +46,6 @@ const OTHER_SIGNATURE_FACTOR = 0.6;
 const MAX_TERMS_SHOWN = 4;
 /** More than a stored field holds, unless it was written by hand. */
 const MAX_READ = 2000;
-
-const read = memoize((raw): Text => {
-  const text = raw.slice(0, MAX_READ).normalize("NFKC");
-  return { text, words: readWords(text) };
-}, 1000);
 
 export function profileOf(note: Note, rarity: Rarity): Profile {
   const [summary, evidence] = [read(note.summary), read(note.evidence ?? "")];
@@ -105,6 +99,12 @@ export function sharedTerms(query: Profile, other: Profile, rarity: Rarity): str
 
 export function weightOf({ kind, isFragment }: Word): number {
   return isFragment && kind === "name" ? FRAGMENT_WEIGHT : WEIGHTS[kind];
+}
+
+function read(raw: string): Text {
+  const head = raw.slice(0, MAX_READ);
+  const text = /[^ -~]/.test(head) ? head.normalize("NFKC") : head;
+  return { text, words: readWords(text) };
 }
 
 function vectorOf(summary: readonly Word[], evidence: readonly Word[], rarity: Rarity): Vector {

@@ -1,5 +1,5 @@
 import { getOrCreate } from "../support/collections.ts";
-import { forEachRun, tokenize } from "./tokenize.ts";
+import { forEachRun, RunCache } from "./tokenize.ts";
 
 /** A term outside an item's title counts for less than one in it, but two count for more. */
 const BODY_WEIGHT = 0.65;
@@ -12,12 +12,6 @@ const MIN_RARITY = 0.35;
 
 /** The items that hold a term, oldest first. Each entry is twice the item's number, plus one if its title holds it. */
 type Postings = number[];
-
-interface KnownRun {
-  text: string;
-  /** Of each of its terms. */
-  lists: Postings[];
-}
 
 interface Query<T> {
   /** Each term's weight. */
@@ -40,8 +34,7 @@ export class TermIndex<T> {
   private readonly items: T[] = [];
   private readonly lengths: number[] = [];
   private readonly byTerm = new Map<string, Postings>();
-  /** Spares tokenising a word each time that it occurs. */
-  private readonly runsByHash = new Map<number, KnownRun>();
+  private readonly byRun = new RunCache((tokens) => tokens.map(({ term }) => this.postingsOf(term)));
   /** By item, and all zero between queries. It is kept so that a query need not touch every item. */
   private scores = new Float32Array(0);
 
@@ -103,22 +96,12 @@ export class TermIndex<T> {
 
   private addText(text: string, entry: number): void {
     forEachRun(text, (start, end, hash) => {
-      const known = this.runsByHash.get(hash);
-      // Two runs may share a hash.
-      const isKnown = known !== undefined && known.text.length === end - start && text.startsWith(known.text, start);
-      const { lists } = isKnown ? known : this.learn(text.slice(start, end), hash);
+      const lists = this.byRun.get(text, start, end, hash);
       for (let at = 0; at < lists.length; at++) {
         const postings = lists[at] as Postings;
         if (postings.length === 0 || (postings[postings.length - 1] as number) < entry) postings.push(entry);
       }
     });
-  }
-
-  private learn(text: string, hash: number): KnownRun {
-    const run: KnownRun = { text, lists: [] };
-    for (const { term } of tokenize(text)) run.lists.push(this.postingsOf(term));
-    this.runsByHash.set(hash, run);
-    return run;
   }
 
   private postingsOf(term: string): Postings {

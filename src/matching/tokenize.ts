@@ -15,6 +15,7 @@ const IS_ALPHANUMERIC = Uint8Array.from({ length: 0xc0 }, (_, code) =>
   Number(/[a-z\d]/i.test(String.fromCharCode(code))),
 );
 const FNV_PRIME = 0x01000193;
+const MAX_CACHED_RUNS = 50_000;
 const PLAIN_WORD = /^[A-Z]?[a-z\d]+$/;
 const ASCII = /^\w+$/;
 /** `readHTTPHeader` has the parts `read`, `HTTP` and `Header`. `ENOENT` and `URLs` have none. */
@@ -87,6 +88,31 @@ export function forEachRun(text: string, visit: (start: number, end: number, has
       start = at + 1;
       hash = 0;
     }
+  }
+}
+
+/** Remembers what was worked out for each run, so that a word is tokenised once and not each time that it occurs. */
+export class RunCache<T> {
+  private readonly byHash = new Map<number, { run: string; value: T }>();
+  private readonly work: (tokens: Token[]) => T;
+
+  constructor(work: (tokens: Token[]) => T) {
+    this.work = work;
+  }
+
+  get(text: string, start: number, end: number, hash: number): T {
+    const known = this.byHash.get(hash);
+    // Two runs may share a hash.
+    return known?.run.length === end - start && text.startsWith(known.run, start)
+      ? known.value
+      : this.learn(text.slice(start, end), hash);
+  }
+
+  private learn(run: string, hash: number): T {
+    if (this.byHash.size === MAX_CACHED_RUNS) this.byHash.clear();
+    const value = this.work(tokenize(run));
+    this.byHash.set(hash, { run, value });
+    return value;
   }
 }
 

@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { OFFER_SCORE } from "../../src/matching/matcher.ts";
 import { project } from "./project.ts";
 
 const ONE_PROBLEM = [
@@ -139,7 +138,6 @@ describe.each([0, 2, 5])("beside %i other notes", (count) => {
     const { matcher, started } = project([first, ...BYSTANDERS.slice(0, count)]);
     const [match] = matcher.match({ summary });
     expect(match).toMatchObject({ group: started[0], certainty: "possible" });
-    expect(match.score).toBeGreaterThan(OFFER_SCORE);
   });
 
   it.each(DIFFERENT_PROBLEMS)("keeps apart the look-alikes of: %s", (...summaries) => {

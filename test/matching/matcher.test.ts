@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isSure, OFFER_SCORE } from "../../src/matching/matcher.ts";
+import { isSure } from "../../src/matching/matcher.ts";
 import { babble, project } from "./project.ts";
 
 function best(matcher, note, except) {
@@ -41,7 +41,6 @@ describe("a match", () => {
     const group = add({ summary: "Setup broke", evidence: "node-gyp rebuild needs python3 and a C++ toolchain" });
     const note = { summary: "Install fails", evidence: "node-gyp rebuild could not find python3 or a toolchain" };
     expect(best(matcher, note).group).toBe(group);
-    expect(best(matcher, note).score).toBeGreaterThan(OFFER_SCORE);
   });
 
   it("leaves out the excepted group, and notes that have none", () => {

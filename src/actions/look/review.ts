@@ -5,6 +5,7 @@ import { detailOf, type GroupDetail } from "../../ledger/detail.ts";
 import { roundedScore } from "../../ledger/joins.ts";
 import { completeKey, findGroup, findGroupByKeyOrId } from "../../ledger/lookup.ts";
 import { queueOf } from "../../ledger/selection.ts";
+import { LOWEST_SCORE } from "../../matching/matcher.ts";
 import { detailView } from "../../views/detail.ts";
 import { findingView } from "../../views/finding.ts";
 import { queueView } from "../../views/overviews.ts";
@@ -90,7 +91,7 @@ export const reviewSimilar = defineAction({
       const own = findGroup(ledger, recurrenceKey);
       const matcher = await ledger.indexes.matcher(own.earliest.project);
       const similar = matcher
-        .match(own.earliest.redactedNote(), own)
+        .match(own.earliest.redactedNote(), own, LOWEST_SCORE)
         .map(({ group, score }) => ({ ...rankedItem(group, ledger, Date.now()), score: roundedScore(score) }));
       return { recurrenceKey: own.key, similar };
     }),
