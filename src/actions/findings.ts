@@ -115,12 +115,18 @@ export function promoteFinding(
   return db.write(async (ledger, writer) => {
     const { signature, title, rule } = finding;
     const recurrenceKey = finding.recurrenceKey ?? deriveKey("tool_failure", signature);
+    const archived = db.store.archivedIds();
+    // The same logs give the same id on every machine, unless that vent was put away.
+    const idFor = (seed: string): string => {
+      const id = sha256(seed).slice(0, 32);
+      return archived.has(id) || ledger.ventById(id)?.isRetracted ? idFor(id) : id;
+    };
     const vents = finding.projects.map(({ project, root, example, workedNext, ...tally }) => {
       const isRepo = project !== "" && !/^(?:\w:)?[\\/]/.test(project);
       const { repo, project: folder } =
         project === "" ? checkoutOf(cwd) : { repo: isRepo ? project : undefined, project: isRepo ? root : project };
       return ventRecord({
-        id: sha256(`scan\n${signature}\n${repo ?? folder}\n${tally.firstSeen}`).slice(0, 32),
+        id: idFor(`scan\n${signature}\n${repo ?? folder}\n${tally.firstSeen}`),
         createdAt: tally.lastSeen || new Date().toISOString(),
         category: "tool_failure",
         recurrenceKey,
@@ -136,15 +142,13 @@ export function promoteFinding(
         context: { cwd: folder, project: folder, repo, source },
       });
     });
-    const archived = db.store.archivedIds();
     const promotedIn = new Set(
       ledger
         .groupOf(recurrenceKey)
         ?.vents.flatMap((vent) => (isOwnCount(vent) && vent.signatures?.includes(signature) ? vent.project : [])),
     );
     const records = vents.filter(
-      ({ id }, index) =>
-        !ledger.ventById(id) && !archived.has(id) && !promotedIn.has(finding.projects[index]?.project ?? ""),
+      ({ id }, index) => !ledger.ventById(id) && !promotedIn.has(finding.projects[index]?.project ?? ""),
     );
     await writer.append(db.store.logs.vents, records);
     return { recurrenceKey: ledger.curation.resolve(recurrenceKey), records };

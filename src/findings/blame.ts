@@ -5,9 +5,11 @@ import { AGENTS } from "../agents/table.ts";
 import { clean } from "../membrane/text.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { expandHome } from "../support/paths.ts";
+import { commandName, likeliestSteps, parseSteps, type Step } from "./command.ts";
 import { KINDS } from "./kinds.ts";
 import { foldersAbove } from "./places.ts";
 import type { Facts } from "./problem.ts";
+import { isNamedIn } from "./word-changes.ts";
 
 export interface Cause {
   /** Relative to `root`. */
@@ -107,9 +109,12 @@ export class Instructions {
 type Test = (line: InstructionLine) => boolean;
 
 /** The ways in which a line can name the failing thing, the surest first. */
-function mentionTests({ kind, subject, source, detail, quote, change, folder }: Facts): Test[] {
+function mentionTests(facts: Facts): Test[] {
+  const { kind, subject, source, detail, folder } = facts;
   const runs = (...words: string[]): Test => {
-    const pattern = new RegExp(`(?:^|[&|;$>]) *${words.map(escaped).join(String.raw`\s(?:.*\s)?`)}(?![\\w:./-])`);
+    const pattern = new RegExp(
+      `(?:^|[&|;$>]) *(?:[\\w.]+[\\\\/])?${words.map(escaped).join(String.raw`\s(?:.*\s)?`)}(?![\\w:./-])`,
+    );
     return ({ code }) => code.some((text) => pattern.test(text));
   };
   const orders =
@@ -136,8 +141,6 @@ function mentionTests({ kind, subject, source, detail, quote, change, folder }: 
       return [runs(source, subject), orders(source)];
     case "unknown-option":
       return [runs(source, subject)];
-    case "rewritten":
-      return [];
     case "unknown-name":
       return [
         ({ text, code }) =>
@@ -150,17 +153,38 @@ function mentionTests({ kind, subject, source, detail, quote, change, folder }: 
         : [];
     case "blocked":
       return subject.includes(" ") ? [runs(subject)] : [];
-    default: {
-      // A name that a complaint quotes, such as that of a package or a scheme, may come from the instructions.
-      const names = [...(quote ?? "").matchAll(/(?<!\w)['"`]([\w@:./-]{3,})['"`]/g)].map(([, name = ""]) =>
-        runs(source, name),
-      );
-      const replaced = change?.from
-        ? [change.from.startsWith("-") ? runs(source, change.from) : runs(change.from)]
-        : [];
-      return [...names, ...replaced];
-    }
+    case "message":
+    case "own-program":
+      return commandTests(facts);
+    default:
+      return [];
   }
+}
+
+/** A line runs the failing command with a name that the complaint is about, or just as it was before its correction. */
+function commandTests({ source, example, quote = "", change }: Facts): Test[] {
+  const [failed] = likeliestSteps(parseSteps(example?.call ?? ""), source);
+  if (!failed) return [];
+  const runs =
+    (isSame: (step: Step) => boolean): Test =>
+    ({ code }) =>
+      code.some((text) =>
+        parseSteps(text.replace(/^\s*\$ /, "")).some((step) => step.program === failed.program && isSame(step)),
+      );
+  const names = failed.args.filter((word) => word === change?.from || isNamedIn(quote, word));
+  const isCorrected = change !== undefined && change.kind === undefined;
+  return [
+    runs(({ args }) => args.some((word) => names.some((name) => name === word || name.endsWith(`:${word}`)))),
+    ...(isCorrected
+      ? [
+          runs(
+            ({ words }) =>
+              words.every((word, index) => word === failed.words[index]) &&
+              words.length >= commandName(failed).split(" ").length,
+          ),
+        ]
+      : []),
+  ];
 }
 
 /** A bare word counts as a path only in code, or with a slash or an extension. */

@@ -28,6 +28,7 @@ const ENVIRONMENT_FAULT = anyOf([
   /is not recognized as|listen EADDRINUSE|\] Address already in use|No space left on device|heap out of memory/,
   /Cannot connect to the Docker daemon|Executable doesn't exist at|missing go\.sum entry|build constraints exclude all Go files/,
   /externally-managed-environment|linker `\S+` not found|: cannot load such file|Could not find a version that/,
+  /Gem::LoadError|Bundler::\w+|ImproperlyConfigured: |^error: set `[A-Z_]+` to /,
   /compiled against a different Node|find a valid Docker environment|: error (?:NETSDK|NU)\d{4}|^MSBUILD : error/,
 ]);
 
@@ -55,20 +56,20 @@ const ERROR_LINE = anyOf([
   /^(?:│ )?(?:fatal|error|Error|ERROR|FATAL|panic|E)(?:\[\w+\])?: ./,
   /^(?:[\w.]+(?:Error|Exception)|Error)(?: \[\w+\])?: ./,
   /^npm (?:error|ERR!) (?!code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)\w|^\s?ERR_PNPM_\w+\s+\w/,
-  /^(?:Unknown (?:JSON )?field|\*\* \(Mix\))/,
+  /^(?:[\w-]+: error: |\[ERROR\] [\w[]|Unknown (?:JSON )?field|\*\* \(Mix\))/,
   SHELL_LINE,
 ]);
-/** Gradle's cause is the innermost of a list under a heading. */
-const UNDER_HEADING = /^\* What went wrong:\n(?:.+\n(?= *> ))*(?: *> )?(.+)/m;
-const STATED = anyOf([ERROR_LINE, UNDER_HEADING, /^GraphQL: /]);
+/** Gradle and Maven announce their cause. Gradle's is the innermost of a list. */
+const ANNOUNCED = /^\* What went wrong:\n(?:.+\n(?= *> ))*(?: *> )?(.+)|^\[ERROR\] (Failed to execute goal .+)/m;
+const STATED = anyOf([ERROR_LINE, ANNOUNCED, /^GraphQL: /]);
 const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported|already)|^(?:usage:|(?:there is )?no )/im;
 /** What runners and runtimes print around the cause. */
 const SURROUNDING =
-  /^(?:\s+at |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|task failed/;
+  /^(?:\s+at |\s*\+ |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|task failed/;
 /** Words with which a runner says only that the run failed. */
 const VERDICT_WORD =
-  /^(?:build|compil|test|lint|check|task|recipe|exit|stop|occur|during|worker|process|problem|issue|some|were|fatal|finish|total|ran$|with|npm|pnpm|yarn|bun|turbo|ninja|make|cached|time|oops|went|wrong|warn|signal)/;
+  /^(?:build|compil|test|lint|check|task|recipe|exit|stop|occur|during|worker|process|problem|issue|some|were|fatal|finish|total|ran$|with|npm|pnpm|yarn|bun|turbo|ninja|make|cached|time|oops|went|wrong|warn|info|signal)/;
 const SENTENCE = /[a-z] [a-z]+ [a-z]/;
 /** A longer output has more in it than one complaint. */
 const SHORT_OUTPUT_LINES = 5;
@@ -94,7 +95,7 @@ export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine 
   if (trouble !== undefined) return sure(trouble);
 
   const stated =
-    UNDER_HEADING.exec(text)?.[1] ??
+    announcedCause(text) ??
     lineWith(ERROR_LINE, said) ??
     ownLine(said, run) ??
     lines.find((line) => COMPLAINT.test(line));
@@ -113,7 +114,7 @@ export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine 
  */
 export function hiddenCause(run: ShellRun): CauseLine | undefined {
   const { text, steps } = run;
-  const isOwn = (line: string): boolean => /^(?:fatal|GraphQL): /.test(line) && isSpokenBy(line, run);
+  const isOwn = (line: string): boolean => /^(?:fatal|GraphQL|[\w-]+: error): /.test(line) && isSpokenBy(line, run);
   if (steps.some(printsFiles)) return sure(text.split("\n", 1).find(isOwn));
   const fault = lineWith(ENVIRONMENT_FAULT, text);
   // A test may print any of these on purpose, but not its runner's own lines.
@@ -127,8 +128,12 @@ export function hiddenCause(run: ShellRun): CauseLine | undefined {
   const last = steps.at(-1);
   const isWholeComplaint =
     last?.isPiped && /^(?:head|tail|tee)$/.test(last.program) && lines.length <= SHORT_OUTPUT_LINES;
-  const line = certain ?? UNDER_HEADING.exec(text)?.[1] ?? (isWholeComplaint ? ends[0] : undefined);
+  const line = certain ?? announcedCause(text) ?? (isWholeComplaint ? ends[0] : undefined);
   return line === undefined ? undefined : { line, isDoubtful: certain === undefined };
+}
+
+function announcedCause(text: string): string | undefined {
+  return ANNOUNCED.exec(text)?.slice(1).find(Boolean);
 }
 
 function sure(line: string | undefined): CauseLine | undefined {

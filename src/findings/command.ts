@@ -36,26 +36,27 @@ const PATH_FIELDS = ["file_path", "path", "notebook_path", "dir_path", "absolute
 const SUBJECT_FIELDS = [...PATH_FIELDS, "url", "subagent_type", "skill", "pattern", "query"];
 const HERE_DOCUMENT = /<<-?\s*['"]?(\w+)['"]?([^\n]*)\n[\s\S]*?(?:\n\s*\1\b|$)/g;
 const TOKEN =
-  /\d?>&\d|&?\d?>>?\s*[^\s|;&]+|(?<=^|\s)#.*|(?:[^\s|&;()'"\\>]|\\.|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+|&&|\|\||[|;\n&()]/g;
+  /\d?>&\d|&?\d?>>?\s*[^\s|;&]+|(?<=^|\s)#.*|(?:\$\([^()]*\)|[^\s|&;()'"\\>]|\\.|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+|&&|\|\||[|;\n&()]/g;
 const SEPARATOR = /^(?:&&|\|\||[|;\n&()])$/;
 const IGNORED = /^(?:#|\d?>|&>|(?:[{}!]|do|then|else|if|time)$)/;
 /** Variables, and programs that only start another. */
 const LAUNCHER =
-  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|command(?! -)|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m) )*/;
+  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|command(?! -)|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m|python3?(?= manage\.py)|php(?= artisan)) )*/;
 const PREPARATION = /^(?:source|\.|export)$/;
 const SETUP = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
 /** Programs whose first plain argument is data, not a subcommand. */
 const NO_SUBCOMMANDS =
   /^(?:[ef]?grep|rg|ag|cat|ls|find|fd|sed|awk|head|tail|wc|sort|cut|tr|rm|cp|mv|mkdir|touch|chmod|diff|tree|which|jq|curl|wget|node|python[\d.]*|ruby|(?:ba|z)?sh|pytest|p?kill(?:all)?|open|ssh|sqlite3|psql|tar|du|stat|ps|date|ln|[A-Z]\w+-\w+)$/;
 const TWO_SUBCOMMANDS =
-  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|go mod|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
+  /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|go mod|dotnet (?:tool|ef)|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
 /** Openings that only one program's complaints have. */
 const SPEAKERS = {
   git: /^(?:fatal: |remote: | ?! \[|CONFLICT \(|The following paths are ignored)/,
   gh: /^(?:[\w ]+: )?GraphQL: /,
 };
 /** Programs that only look around. */
-const LOOKER = /^(?:ls|cat|head|tail|wc|which|type|command|find|pwd|man|[ef]?grep|rg|git (?:status|log|diff|show))$/;
+const LOOKER =
+  /^(?:ls|cat|head|tail|wc|which|type|command|find|pwd|man|ps|lsof|[ef]?grep|rg|git (?:diff|show)|Get-\w+|.+ (?:ps|ls|list|status|logs?|info))$/;
 
 export function toolName(tool: string): string {
   return tool.toLowerCase().replace(/^multiedit$/, "edit");
@@ -103,7 +104,9 @@ export const parseSteps = memoize((command): readonly Step[] => {
     }
     const launcher = LAUNCHER.exec(`${words.map((word) => word.replace(/\s/g, "_")).join(" ")} `)?.[0] ?? "";
     const [program = "", ...args] = words.slice(launcher.split(" ").length - 1);
+    const substituted = program === "" ? /\$\((.*)\)/s.exec(words.join(" "))?.[1] : undefined;
     if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(args[0] ?? "")) steps.push(...parseSteps(args[1] ?? ""));
+    else if (substituted) steps.push(...parseSteps(substituted));
     else if (program === "cd" && args[0]) folders = [...folders, args[0]];
     else if (PREPARATION.test(program)) preparations = [...preparations, words.join(" ")];
     else if (program && !SETUP.test(program)) {
@@ -133,7 +136,7 @@ export function commandName({ program, args }: Step): string {
 }
 
 export function onlyLooks(step: Step): boolean {
-  return LOOKER.test(commandName(step));
+  return LOOKER.test(commandName(step)) || step.args.some((word) => /^--(?:help|version|list)$/.test(word));
 }
 
 /** The program that wrote a line. By custom it puts its own name before a complaint. */

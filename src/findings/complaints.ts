@@ -4,7 +4,7 @@ import { clip } from "../membrane/text.ts";
 import { unique } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { CauseLine } from "./cause.ts";
-import { commandName, likeliestSteps, type ShellRun, type Step, toolName } from "./command.ts";
+import { baseName, commandName, likeliestSteps, type ShellRun, type Step, toolName } from "./command.ts";
 import { runsCheck } from "./ordinary.ts";
 import { cleanLine } from "./output.ts";
 import type { KindName, Problem } from "./problem.ts";
@@ -20,7 +20,7 @@ const RUNTIME = /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|ruby|php|perl)$/;
 const FRAMEWORK = /^(?:gradlew|mvnw|rails|rake|artisan|manage\.py|bundle)$/;
 /** Words before a complaint that only say that it is one, or whose it is, or where. */
 const LABEL =
-  /^(?:[│*#\s]+|Result |(?:error|fatal|remote): |\[error\] |MSBUILD : |error (?=[A-Z]+\d+:)|ERR_\w+ |npm (?:error|ERR!) |\(Mix\) |E |\w+ ERROR |(?:\w+ )?[^\s:]*[/…][^\s:]*(?::\d+)*: (?=(?:\S+ ){4}))+/i;
+  /^(?:[│*#\s]+|Result |(?:error|fatal|remote): |\[error\] |.*?: error (?=[A-Z]+\d+:)|Failed to execute goal .*?on project \S+ |ERR_\w+ |npm (?:error|ERR!) |\(Mix\) |E |\w+ ERROR |(?:\w+ )?[^\s:]*[/…][^\s:]*(?::\d+)*: (?=(?:\S+ ){4}))+/i;
 const ABSOLUTE_PATH = /(?<=^|[\s'"`‘(=])(?:[A-Z]:)?(?:[/\\][^\s'"`’/\\]+){2,}[/\\]/g;
 
 /** Undefined when there is no step to put the failure down to. */
@@ -32,7 +32,8 @@ export function complaintOfCommand({ line, isDoubtful }: CauseLine, run: ShellRu
     const name = slow ? commandName(slow) : (/\bsleep\b/.exec(command)?.[0] ?? "a command");
     return { kind: "timeout", subject: name, source: name };
   }
-  const suspects = likeliestSteps(steps, line, text.slice(text.indexOf(line) + line.length));
+  const after = text.slice(text.indexOf(line) + line.length);
+  const suspects = likeliestSteps(steps, line, after);
   const [step] = suspects;
   const [, isBackground, exitCode] = /^(?:Command|(Background) command) exited with code (-?\d+)$/.exec(line) ?? [];
   if (exitCode) {
@@ -45,20 +46,30 @@ export function complaintOfCommand({ line, isDoubtful }: CauseLine, run: ShellRu
 
   const subject = messageOfCommand(line, steps);
   const script = step && ownScript(step);
-  const isOneOff = SCRIPT_ERROR.test(subject) && (/ -[ce] |<<|\bjq\b/.test(command) || subject.startsWith("shell: "));
+  const isOneOff =
+    / (?:runner|tinker|eval) /.test(command) ||
+    (SCRIPT_ERROR.test(subject) && (/ -[ce] |<<|\bjq\b/.test(command) || subject.startsWith("shell: ")));
   const kinds: [KindName, unknown][] = [
     ["conflict", CONFLICT.test(subject)],
     ["empty-commit", EMPTY_COMMIT.test(subject)],
     ["script-error", isOneOff],
     ["own-program", script],
-    ["doubtful-message", isDoubtful],
   ];
   const kind = kinds.find(([, applies]) => applies)?.[0] ?? "message";
   const source = script?.replace(`${cwd}/`, "") ?? nameOf(suspects);
   const said = withoutShellName(cleanLine(line.replaceAll(`${cwd}/`, "")));
+  // A colon at the end leads to the rest of the complaint.
+  const rest = line.endsWith(":") ? cleanLine(after.trim().split("\n", 1)[0] ?? "") : "";
   // The one spelling of a file error leaves out what was being done.
   const wording = subject.includes("<path>: ") ? generalise(said) : subject;
-  return { kind, subject, source, detail: shapeOf(wording, source), quote: quoteOf(said, source) };
+  return {
+    kind,
+    subject,
+    source,
+    detail: shapeOf(wording, source),
+    quote: quoteOf(`${said} ${rest}`.trim(), source),
+    isDoubtful,
+  };
 }
 
 export function complaintOfTool(text: string, call: Call): Problem {
@@ -105,7 +116,7 @@ function nameOf(suspects: readonly Step[]): string {
 
 /** How a step names a script or program of the project's own, if it runs one. */
 function ownScript({ words, program, args }: Step): string | undefined {
-  if (FRAMEWORK.test(program) || FRAMEWORK.test(args[0] ?? "")) return undefined;
+  if (FRAMEWORK.test(program)) return undefined;
   const called = words[words.length - args.length - 1] ?? "";
   if (/^\.{0,2}\w*\//.test(called) && !called.startsWith("/") && !/(?:venv|vendor|node_modules)\//.test(called))
     return called;
@@ -134,6 +145,7 @@ function quoteOf(line: string, source: string): string {
 
 function withoutLabels(message: string, source: string): string {
   const program = `${source.split(" ")[0]?.toLowerCase()}: `;
-  const unsigned = message.toLowerCase().startsWith(program) ? message.slice(program.length) : message;
+  const [signature = ""] = /^\S+ /.exec(message) ?? [];
+  const unsigned = baseName(signature).toLowerCase() === program ? message.slice(signature.length) : message;
   return unsigned.replace(LABEL, "") || unsigned;
 }

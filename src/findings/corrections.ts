@@ -4,7 +4,6 @@ import { fieldsOf } from "../model/vent-record.ts";
 import { getOrCreate } from "../support/collections.ts";
 import {
   baseName,
-  commandName,
   commandOf,
   folderOf,
   likeliestSteps,
@@ -16,7 +15,9 @@ import {
   subjectOf,
   toolName,
 } from "./command.ts";
+import type { Diagnosis } from "./diagnose.ts";
 import type { Problem, RetryChange } from "./problem.ts";
+import { isAkin, isRetry, wordChanges } from "./word-changes.ts";
 
 export interface Vote extends RetryChange {
   /** The failed tool itself proposed it, so one session is enough. */
@@ -30,46 +31,53 @@ interface Tally {
 
 /** Getting through by switching a safeguard off is nothing to pass on. */
 const UNSAFE =
-  /(?:^| )(?:sudo|rm|p?kill|chmod|git reset|--no-verify|--no-gpg-sign|--force|--insecure|--admin|--break-system-packages|-[fk])(?:$|[ =])|HUSKY|SKIP/;
-const FORMATS = /\b(?:fix|format|fmt|write|spotlessApply)\b/;
+  /(?:^| )(?:sudo|rm|p?kill|Stop-Process|taskkill|chmod|git reset|--no-verify|--no-gpg-sign|--force|--insecure|--admin|--break-system-packages|-[fk])(?:$|[ =])|HUSKY|SKIP/;
+const FORMATS = /\b(?:fix|format|fmt|write|spotless:?[aA]pply|ktlintFormat)\b/;
 const SUGGESTING = /^.*(?:hint:|tip:|did you mean|\b(?:try|use|run) ['"`-]).*(?:\n\s+\S+$)?/gim;
 const MAX_NEEDLE = 40;
+const MAX_COMPLAINT = 400;
+const COMMAND_FIELDS = ["command", "cmd"];
 
 /** A failed call, against which later calls are held. */
 export class Attempt {
-  /** Bytes that the line of a retry holds, at least one of them. */
+  /** A later call matters only if its line holds one of these. */
   readonly needles: string[];
   private readonly call: Call;
   private readonly problem: Problem;
   private readonly cwd: string;
-  private readonly output: string;
+  private readonly diagnosis: Diagnosis;
   private readonly step: Step | undefined;
   /** Whether the call itself named a missing path, so that a retry names another. */
   private readonly seeksPath: boolean;
 
-  constructor(call: Call, problem: Problem, cwd: string, output: string) {
+  constructor(call: Call, diagnosis: Diagnosis, cwd: string) {
+    const [problem] = diagnosis.problems as [Problem];
     this.call = call;
     this.problem = problem;
     this.cwd = cwd;
-    this.output = output;
+    this.diagnosis = diagnosis;
     [this.step] = likeliestSteps(stepsIn(call), `${problem.source} ${problem.subject}`);
     const { step } = this;
-    const words = step ? [step.program, ...step.args.slice(0, 1)] : [call.tool];
     this.seeksPath = problem.kind === "missing-path" && (!step || subjectOf(call).includes(baseName(problem.subject)));
-    this.needles = (this.seeksPath ? [stemOf(problem.subject)] : words).map((word) => word.slice(0, MAX_NEEDLE));
+    // After a command, any other may be the step that lets it succeed.
+    this.needles = this.seeksPath
+      ? [stemOf(problem.subject).slice(0, MAX_NEEDLE)]
+      : step
+        ? COMMAND_FIELDS
+        : [call.tool];
   }
 
   /** A path that the failed tool offered in place of the missing one. It looked at the disk, so no retry is needed. */
   get offered(): Vote[] {
-    const name = this.problem.kind === "missing-path" && /Did you mean (\S+)\?/.exec(this.output)?.[1];
+    const name = this.problem.kind === "missing-path" && /Did you mean (\S+)\?/.exec(this.diagnosis.text)?.[1];
     return name ? [{ kind: "path", from: "", to: resolvePath(this.problem.subject, "..", name) }] : [];
   }
 
   /**
    * Undefined unless `next` tries the same thing again. Empty if it changes nothing that could be told to others.
-   * `between` is the call that came before it, if there was only one since the failure.
+   * `between` are the calls since the failure.
    */
-  changesIn(next: Call, between?: Call): Vote[] | undefined {
+  changesIn(next: Call, between: readonly Call[]): Vote[] | undefined {
     const changes = this.seeksPath
       ? this.otherPath(next)
       : this.step
@@ -77,7 +85,7 @@ export class Attempt {
         : this.otherName(next);
     const suggested = new Set(
       changes?.length
-        ? this.output
+        ? this.diagnosis.text
             .match(SUGGESTING)
             ?.join(" ")
             .split(/[\s'"`?,]+/)
@@ -93,7 +101,7 @@ export class Attempt {
       .map((change) => (isSuggested(change) ? { ...change, isSuggested: true } : change));
   }
 
-  /** The same name in another folder, or the same stem in the same folder. */
+  /** The same stem in another folder, with another ending, or as a folder. */
   private otherPath(next: Call): Vote[] | undefined {
     const missing = this.problem.subject;
     const folder = folderOf(next, this.cwd);
@@ -104,9 +112,11 @@ export class Attempt {
     );
     const named = pathOf(next);
     if (named && !/^write/i.test(next.tool)) paths.push(resolvePath(folder, named));
-    const isSibling = (path: string): boolean =>
-      resolvePath(path, "..") === resolvePath(missing, "..") && stemOf(path) === stemOf(missing);
-    const to = paths.find((path) => !path.includes("*") && (baseName(path) === baseName(missing) || isSibling(path)));
+    const isSame = (path: string): boolean =>
+      baseName(path) === baseName(missing) ||
+      (stemOf(path) === stemOf(missing) && baseName(path).includes(".")) ||
+      resolvePath(path, "..") === resolvePath(missing, "..", stemOf(missing));
+    const to = paths.find((path) => !path.includes("*") && isSame(path));
     return to === undefined ? undefined : to === missing ? [] : [{ kind: "path", from: "", to }];
   }
 
@@ -117,45 +127,39 @@ export class Attempt {
     return this.problem.kind === "unknown-name" && to !== from && isAkin(from, to) ? [{ from, to }] : [];
   }
 
-  private otherCommand(failed: Step, next: Call, between: Call | undefined): Vote[] | undefined {
+  private otherCommand(failed: Step, next: Call, between: readonly Call[]): Vote[] | undefined {
     const steps = stepsIn(next);
     const retry = steps.find((step) => isRetry(failed, step));
     if (!retry) return undefined;
     const ran = stepsIn(this.call).map(({ words }) => words.join(" "));
-    const isNew = (step: Step): boolean => !step.isPiped && !onlyLooks(step) && !ran.includes(step.words.join(" "));
-    const formatter = [...stepsIn(between), ...steps].find((step) => isNew(step) && FORMATS.test(recipeOf(step)));
-    if (/^(?:unformatted|lint-rule|commit-hook)$/.test(this.problem.kind))
-      return formatter ? [runFirst(recipeOf(formatter))] : [];
-
-    const words = this.otherWords(failed, retry);
+    const newSteps = [...between.flatMap(stepsIn), ...steps.slice(0, steps.indexOf(retry) + 1)].filter(
+      (step) =>
+        !step.isPiped &&
+        !onlyLooks(step) &&
+        !ran.includes(step.words.join(" ")) &&
+        !step.words.some((word) => /\s/.test(word)),
+    );
+    if (/^(?:unformatted|lint-rule|commit-hook)$/.test(this.problem.kind)) {
+      return newSteps
+        .map(withoutFiles)
+        .filter((command) => FORMATS.test(command))
+        .map(runFirst);
+    }
+    const { text, line } = this.diagnosis;
+    const words = wordChanges(failed, retry, this.problem, text.slice(text.indexOf(line)).slice(0, MAX_COMPLAINT));
     if (words.length > 0 || failed.args.join() !== retry.args.join()) return words;
+
     // The step itself is unchanged, so what mended it lies around it.
     const [before, after] = [
       resolvePath(folderOf(this.call, this.cwd), ...failed.folders),
       resolvePath(folderOf(next, this.cwd), ...retry.folders),
     ];
-    const earlier = [...stepsIn(between), ...steps.slice(0, steps.indexOf(retry))].findLast(isNew);
     return [
       ...(before === after ? [] : [{ kind: "folder", from: "", to: after } as const]),
       ...retry.preparations.filter((each) => !failed.preparations.includes(each)).map(runFirst),
-      ...(earlier ? [runFirst(recipeOf(earlier, this.problem.subject))] : []),
+      ...newSteps.map(({ words }) => runFirst(words.join(" "))),
       ...argumentChanges(this.call, next),
     ];
-  }
-
-  private otherWords(failed: Step, retry: Step): Vote[] {
-    const { kind, subject, detail } = this.problem;
-    const changes = [...launchChange(failed, retry), ...flagChanges(failed, retry)];
-    const refused = kind === "rewritten" ? detail : subject;
-    if (kind === "unknown-option" || kind === "rewritten")
-      return changes.filter(({ from }) => from === refused || from === failed.program);
-    const renamed = retry.args[failed.args.indexOf(subject)];
-    const isRenamed = renamed && !retry.words.includes(subject) && isAkin(subject, renamed);
-    return isRenamed
-      ? [{ from: subject, to: renamed }]
-      : kind.startsWith("missing-") || kind === "unknown-command"
-        ? changes.filter(({ from, to }) => !`${from}${to}`.startsWith("-"))
-        : changes;
   }
 }
 
@@ -176,23 +180,17 @@ export function agreedChange(votes: readonly { session: unknown; vote: Vote }[])
   return best && { kind: best.vote.kind, from: best.vote.from, to: best.vote.to };
 }
 
-function stepsIn(call: Call | undefined): readonly Step[] {
-  return parseSteps((call && commandOf(call)) ?? "");
+function stepsIn(call: Call): readonly Step[] {
+  return parseSteps(commandOf(call) ?? "");
 }
 
 function runFirst(to: string): Vote {
   return { kind: "first", from: "", to };
 }
 
-/** A step without the files and names that it was given this once, other than `subject`. */
-function recipeOf(step: Step, subject?: string): string {
-  const { words, args } = step;
-  const launch = words.slice(0, words.length - args.length).filter((word) => !word.includes("="));
-  const subcommands = commandName(step).split(" ").slice(1);
-  const kept = args.filter(
-    (word) => subcommands.includes(word) || word === subject || /^--?[a-z][\w-]*$|^up$/.test(word),
-  );
-  return [...launch, ...kept.filter((word) => !/^-[mC]$/.test(word))].join(" ");
+/** A formatter is given other files each time. */
+function withoutFiles({ words, args }: Step): string {
+  return words.filter((word) => !args.includes(word) || !/[./]/.test(word)).join(" ");
 }
 
 /** Switches and choices that the tool was given anew, such as leave to run outside a sandbox. */
@@ -200,65 +198,6 @@ function argumentChanges(failed: Call, next: Call): Vote[] {
   return Object.entries(fieldsOf(next.input))
     .filter(([name, value]) => fieldsOf(failed.input)[name] !== value && /^(?:true|[a-z]+_[a-z_]+)$/.test(`${value}`))
     .map(([name, value]) => ({ kind: "argument", from: "", to: `${name}: ${JSON.stringify(value)}` }));
-}
-
-function isRetry(failed: Step, next: Step): boolean {
-  const shared = failed.words.filter((word) => next.words.includes(word)).length;
-  if (failed.program === next.program) {
-    const [before, after] = [commandName(failed), commandName(next)];
-    return (
-      !next.args.includes("--help") && (before === after || isAkin(before.replace(/.* /, ""), after.replace(/.* /, "")))
-    );
-  }
-  // `pnpm test`, then `npm test`.
-  const keepsArguments = failed.args.length > 0 && shared * 2 >= Math.max(failed.words.length, next.words.length - 1);
-  return keepsArguments && !onlyLooks(next);
-}
-
-/** What stands before the first argument: `pnpm` to `npm`, `pytest` to `uv run pytest`, or a wrapper left out. */
-function launchChange(failed: Step, retry: Step): Vote[] {
-  const [first] = failed.args;
-  const launch = ({ words, args, program }: Step): string => {
-    const end = program === failed.program || first === undefined ? words.length - args.length : words.indexOf(first);
-    return end < 0
-      ? "?"
-      : words
-          .slice(0, end)
-          .filter((word) => !word.includes("="))
-          .join(" ");
-  };
-  const [from, to] = [launch(failed), launch(retry)];
-  if (from === to || to === "?") return [];
-  // `python -m pytest` to `python3 -m pytest` changes one word, and `timeout 9 make` to `make` drops one.
-  const [launcher = "", ...rest] = from.split(" ");
-  if (rest.length > 0 && to.replace(/^\S+ /, "") === rest.join(" "))
-    return [{ from: launcher, to: to.replace(/ .*/, "") }];
-  return [launcher === "timeout" && from.endsWith(` ${to}`) ? { from: launcher, to: "" } : { from, to }];
-}
-
-/** Options and variables that were added, dropped, or put in another's place. */
-function flagChanges(failed: Step, retry: Step): Vote[] {
-  const isFlag = (word: string): boolean => /^(?:--?[a-zA-Z]|[A-Z_]+=)/.test(word);
-  const isNew = (word = ""): boolean => !isFlag(word) && !failed.words.includes(word) && /^[\w,.-]+$/.test(word);
-  const dropped = failed.words.filter((word) => isFlag(word) && !retry.words.includes(word));
-  const added = retry.words.flatMap((word, index) => {
-    if (!isFlag(word) || failed.words.includes(word)) return [];
-    // `-tags x` and `-tags=x` are one change.
-    const [value, next] = retry.words.slice(index + 1);
-    return word.length > 2 && !word.includes("=") && isNew(value) && !isNew(next) ? `${word}=${value}` : word;
-  });
-  const [from] = dropped;
-  if (from && dropped.length === 1 && added.length === 1) return [{ from, to: added[0] as string }];
-  const keepsRest = failed.words.every((word) => isFlag(word) || retry.words.includes(word));
-  return [
-    ...added.map((to) => ({ from: "", to })),
-    ...(keepsRest && added.length === 0 ? dropped.map((each) => ({ from: each, to: "" })) : []),
-  ];
-}
-
-function isAkin(one: string, other: string): boolean {
-  const squashed = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
-  return squashed(one).includes(squashed(other)) || squashed(other).includes(squashed(one));
 }
 
 function stemOf(path: string): string {

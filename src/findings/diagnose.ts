@@ -39,7 +39,7 @@ const MAX_LINE = 800;
 const MAX_LINES_READ = 12;
 const OWN_TOOL = /agent[_-]vent$/;
 const GIT_HOOK = /husky|lefthook|pre-(?:commit|push)|commit-msg|commitlint|lint-staged|^- hook id:/m;
-const HOOK_FAILURE = /^error: |^husky - |hook (?:error|declined|failed|exited)|^- hook id:/m;
+const HOOK_FAILURE = /^husky - |hook (?:error|declined|failed|exited)|^- hook id:/m;
 /** Trouble that never comes with a clean exit code, and so is not among the words that every output is searched for. */
 const FLAGGED_TROUBLE = /not match|ambiguous|parameter|not a \w+ command|separator|redirection|\.ps1 cannot/;
 
@@ -141,7 +141,7 @@ function inReport({ steps, text }: ShellRun, hook?: Problem, fault?: string): Fo
   const problems = hook ? [{ ...hook, detail: hookComplaint(text, lint) }, ...lint] : lint;
   if (problems.length === 0) return undefined;
   const naming = lint[0] && text.split("\n").find((line) => line.includes(lint[0]?.subject ?? ""));
-  return { problems, line: fault ?? naming ?? lineWith(HOOK_FAILURE, text) ?? "" };
+  return { problems, line: fault ?? naming ?? lineWith(HOOK_FAILURE, text) ?? lineWith(/^error: /m, text) ?? "" };
 }
 
 /** A commit or push that failed with a hook's name, or with a report that no step of its own asked for. */
@@ -158,7 +158,7 @@ function hookComplaint(text: string, lint: readonly Problem[]): string | undefin
   if (/commit-msg|commitlint/.test(text)) return "the commit message";
   if (lint.length > 0) return lint.every(({ kind }) => kind === "unformatted") ? "formatting" : "lint errors";
   if (/error TS\d/.test(text)) return "type errors";
-  if (isTestReport(text)) return "failing tests";
+  if (isTestReport(text) && /test|spec|example|\(fail\)/i.test(text)) return "failing tests";
   const check = /Failed\n- hook id: (\S+)/.exec(text)?.[1];
   return check && `its \`${check}\` check`;
 }
@@ -169,9 +169,16 @@ function fromCause(cause: CauseLine | undefined, run: ShellRun): Found {
   return problem && { problems: [problem], line: cause.line };
 }
 
-function redacted({ kind, subject, source, detail, quote }: Problem): Problem {
+function redacted({ kind, subject, source, detail, quote, isDoubtful }: Problem): Problem {
   const short = (text: string | undefined): string | undefined => text && clip(cleanLine(text), MAX_DETAIL);
-  return { kind, subject: cleanLine(subject), source: cleanLine(source), detail: short(detail), quote: short(quote) };
+  return {
+    kind,
+    subject: cleanLine(subject),
+    source: cleanLine(source),
+    detail: short(detail),
+    quote: short(quote),
+    isDoubtful: isDoubtful || undefined,
+  };
 }
 
 function firstLine(text: string): string {

@@ -188,14 +188,15 @@ function factsOf({ kind, hits }: Gathered): Facts {
   const sources = problems.map(({ source }) => source);
   const [commonest = ""] = byFrequency(sources);
   // One complaint from several subcommands is the program's.
-  const source = (problems[0]?.quote && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) || commonest;
+  const source = (kind === "message" && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) || commonest;
   const details = problems.map(({ detail }) => detail);
+  const detail = needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE);
   const quotes = problems.map(({ quote }) => quote);
   const folders = unique(hits.map(({ failure }) => failure.folder));
   const votes = hits.flatMap((hit) =>
     (hit.failure.logged.followed?.votes ?? [])
       .flatMap((vote) => placed(vote, hit))
-      .filter((vote) => isMendedBy?.(vote) ?? true)
+      .filter((vote) => isMendedBy?.(vote, detail) ?? true)
       .map((vote) => ({ session: hit.failure.session, vote })),
   );
   return {
@@ -203,8 +204,9 @@ function factsOf({ kind, hits }: Gathered): Facts {
     subject: (problems.at(-1) as Problem).subject,
     subjects: byFrequency(problems.map(({ subject }) => subject)),
     quotes: byFrequency(quotes),
+    example: exampleOf(hits),
     source,
-    detail: needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE),
+    detail,
     quote: typical(quotes, QUOTED_SHARE),
     change: agreedChange(votes),
     folder: folders.length === 1 && isInside(folders[0] as string) ? folders[0] : undefined,
@@ -224,7 +226,9 @@ function placed(vote: Vote, { problem, failure }: Hit): Vote[] {
   if (vote.kind === "folder") return to === "." || isInside(to) ? [{ ...vote, to }] : [];
   if (vote.kind !== "path") return [vote];
   if (problem.kind !== "missing-path") return [];
-  const below = failure.problems[0]?.subject.slice(problem.subject.length) ?? "";
+  // A file in another folder may have another ending too, as under `java` and `kotlin`.
+  const ending = /\.\w+$/.exec(to)?.[0] ?? "$&";
+  const below = failure.problems[0]?.subject.slice(problem.subject.length).replace(/\.\w+$/, ending) ?? "";
   const isSound =
     to.endsWith(below) && to.length > below.length && baseName(to) !== "" && existsIn(failure.place, to) !== false;
   return isSound ? [{ ...vote, from: problem.subject, to: to.slice(0, to.length - below.length) }] : [];

@@ -41,10 +41,11 @@ export interface Gathering {
 const SLIP_SUBJECTS = 5;
 const SCRATCH_PATH = /^(?:\/private)?\/(?:tmp|var\/folders)\/|\$|\/Temp\//;
 
-/** `tracked` are the signatures that groups hold. Each of those is a finding, however rare. */
+/** `tracked` are the signatures that groups hold. Each of those is a finding, however rare. `isFixable` says whether a cause or correction is known. */
 export async function gather(
   failures: readonly Failure[],
   tracked: { has(signature: string): boolean },
+  isFixable: (gathered: Gathered) => boolean,
 ): Promise<Gathering> {
   const hits = await withMissingFolders(failures);
   const bySignature = new Map<string, Gathered>();
@@ -62,7 +63,8 @@ export async function gather(
   await forEachYielding([...bySignature.values()], (gathered) => {
     const { family, slip } = KINDS[gathered.kind];
     const stands =
-      !gathered.isFamily && (tracked.has(gathered.signature) || standsAlone(gathered, totals.get(gathered.kind) ?? 0));
+      !gathered.isFamily &&
+      (tracked.has(gathered.signature) || standsAlone(gathered, totals.get(gathered.kind) ?? 0, isFixable));
     if (stands) findings.push(gathered);
     else
       for (const hit of gathered.hits) {
@@ -73,6 +75,7 @@ export async function gather(
   await forEachYielding([...families.values()], (family) => {
     const [{ problem }] = family.hits.sort((a, b) => a.failure.logged.at - b.failure.logged.at) as [Hit];
     const own = bySignature.get(signatureOf(problem));
+    if (sessionCount(family.hits) < 2 && family.hits.every((hit) => hit.problem.isDoubtful)) return;
     const isOneSubject = own?.hits.length === family.hits.length && !tracked.has(family.signature);
     findings.push(isOneSubject && own ? own : family);
   });
@@ -109,7 +112,8 @@ export function sessionCount(hits: readonly Hit[]): number {
   return new Set(hits.map(({ failure }) => failure.session)).size;
 }
 
-function standsAlone({ kind, hits }: Gathered, hitsOfKind: number): boolean {
+function standsAlone(gathered: Gathered, hitsOfKind: number, isFixable: (gathered: Gathered) => boolean): boolean {
+  const { kind, hits } = gathered;
   const { sessions = 1, isPath, needsMajority } = KINDS[kind];
   if (needsMajority && hits.length * 2 < hitsOfKind) return false;
   if (!isPath) return sessionCount(hits) >= sessions;
@@ -119,7 +123,9 @@ function standsAlone({ kind, hits }: Gathered, hitsOfKind: number): boolean {
   const byProject = new Map<string, Hit[]>();
   for (const hit of hits)
     getOrCreate(byProject, isInside(subject) ? hit.failure.place.project : "", () => []).push(hit);
-  return [...byProject.values()].some((each) => sessionCount(each) >= sessions);
+  const most = Math.max(...[...byProject.values()].map(sessionCount));
+  // Two sessions may well guess the same name.
+  return most > sessions || (most === sessions && (kind !== "missing-path" || isFixable(gathered)));
 }
 
 /** Every hit, with the missing files and empty searches under one missing folder made hits on that folder. */

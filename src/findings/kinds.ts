@@ -33,7 +33,7 @@ export interface Kind extends KindWording {
   /** Its retries teach nothing, so a scan does not look for them. */
   skipsRetries?: boolean;
   /** Whether a retry's change can be what mended it. Unless given, any can. */
-  isMendedBy?(change: RetryChange): boolean;
+  isMendedBy?(change: RetryChange, detail: string | undefined): boolean;
   /** The correction that comes with the kind itself. */
   correction?(facts: Facts): string | undefined;
 }
@@ -46,6 +46,8 @@ const LIMIT = /\b(?:can ?not be|can not|must(?! be logged)|may not|not allowed|n
 const inFolder = ({ folder }: Facts): string => (folder ? ` in ${folder}/` : "");
 const scriptWord = ({ source }: Facts): string =>
   source === "make" ? "make target" : /^(?:npm|pnpm|yarn|bun|composer)\b/.test(source) ? "script" : "task";
+const otherSubcommand = (facts: Facts): string =>
+  facts.change?.from === facts.subject ? ` Run \`${facts.source} ${facts.change.to}\` instead.` : advice(facts);
 const withDetail = (text: string, detail: string | undefined): string => (detail ? `${text}: ${detail}` : text);
 /** A rule that states the failure, and then the correction if there is one. */
 const stating = (fact: (facts: Facts) => string) => (facts: Facts) => `${fact(facts)}.${advice(facts)}`;
@@ -140,18 +142,15 @@ export const KINDS: Record<KindName, Kind> = {
   "missing-script": {
     signature: ({ subject }) => `Missing script: "${subject}"`,
     title: (facts) => `\`${facts.source} ${facts.subject}\`: no such ${scriptWord(facts)}${inFolder(facts)}`,
-    rule(facts) {
-      const { subject, source, change } = facts;
-      const mend = change?.from === subject ? ` Run \`${source} ${change.to}\` instead.` : advice(facts);
-      return `There is no \`${subject}\` ${scriptWord(facts)}${inFolder(facts)}.${mend}`;
-    },
+    rule: (facts) =>
+      `There is no \`${facts.subject}\` ${scriptWord(facts)}${inFolder(facts)}.${otherSubcommand(facts)}`,
   },
   "unknown-command": {
     signature: ({ subject, source }) => `\`${source} ${subject}\`: no such subcommand`,
     rule: (facts) => {
       const { subject, source, change } = facts;
       const isUnwrapped = change?.from === source && change.to === "";
-      const mend = isUnwrapped ? ` Run \`${subject}\` directly, without \`${source}\`.` : advice(facts);
+      const mend = isUnwrapped ? ` Run \`${subject}\` directly, without \`${source}\`.` : otherSubcommand(facts);
       return `\`${source}\` has no \`${subject}\` subcommand.${mend}`;
     },
   },
@@ -240,7 +239,7 @@ export const KINDS: Record<KindName, Kind> = {
     isOrdinary: true,
     sessions: 2,
     weight: 0.5,
-    isMendedBy: ({ kind }) => kind === "first",
+    isMendedBy: ({ kind }, detail = "") => kind === "first" && /format|lint/.test(detail),
     signature: ({ subject }) => `\`${subject}\` is refused by a git hook`,
     title: ({ subject, detail }) =>
       `A git hook keeps refusing \`${subject}\`${detail ? `, mostly over ${detail}` : ""}`,
@@ -255,9 +254,9 @@ export const KINDS: Record<KindName, Kind> = {
     sessions: 3,
     weight: 0.5,
     signature: ({ subject }) => `\`${subject}\`: lint rule fails`,
-    title: ({ subject, detail }) => withDetail(`The lint rule \`${subject}\` keeps failing`, detail),
-    rule: ({ subject, detail }) =>
-      `Write code that passes the lint rule \`${subject}\`${detail ? ` (“${detail}”)` : ""}.`,
+    title: ({ subject, quote, detail }) => withDetail(`The lint rule \`${subject}\` keeps failing`, quote ?? detail),
+    rule: ({ subject, quote, detail }) =>
+      `Write code that passes the lint rule \`${subject}\`${detail ? ` (“${quote ?? detail}”)` : ""}.`,
   },
   unformatted: {
     isOrdinary: true,
@@ -288,15 +287,6 @@ export const KINDS: Record<KindName, Kind> = {
   },
   /** Any other complaint. */
   message: { ...complaint, signature: ({ subject }) => subject, family: complaint, needsDetail: true, sessions: 3 },
-  /** It may tell of a mistake in the code, but then it would not come back in the same words. */
-  "doubtful-message": {
-    ...complaint,
-    signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` says: ${detail}`,
-    needsDetail: true,
-    isOrdinary: true,
-    sessions: 2,
-    weight: 0.7,
-  },
   /** The project's own code failing is the work itself, until it fails alike in several sessions. */
   "own-program": {
     ...complaint,

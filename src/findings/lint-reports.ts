@@ -47,11 +47,14 @@ export function lintProblems(report: string, source: string): Problem[] {
   const form = patterns.find((pattern) => report.search(pattern) >= 0);
   for (const { groups = {} } of form ? report.matchAll(form) : []) {
     const { rule = "", message } = groups;
-    if (messages.size < MAX_RULES && !messages.has(rule)) messages.set(rule, message && gist(message));
+    if (messages.size < MAX_RULES && !messages.has(rule))
+      messages.set(rule, message?.replace(/(?<=\w \w+): .*|[.\s]+$/, ""));
   }
   const formatters = Object.keys(FORMATTERS).filter((name) => FORMATTERS[name]?.test(report));
   return [
-    ...[...messages].map(([subject, detail]): Problem => ({ kind: "lint-rule", subject, source, detail })),
+    ...[...messages].map(
+      ([subject, quote]): Problem => ({ kind: "lint-rule", subject, source, quote, detail: quote && gist(quote) }),
+    ),
     ...formatters.map((subject): Problem => ({ kind: "unformatted", subject, source })),
   ];
 }
@@ -59,8 +62,6 @@ export function lintProblems(report: string, source: string): Problem[] {
 /** A message without the names of the code at fault, so that equal complaints compare equal. */
 function gist(message: string): string {
   return message
-    .replace(/(?<=\w \w+): .*/, "")
     .replace(/(?<!\w)(['"`])(?!if\b|any\b).*?\1|(?<!^)\b[a-z]+[A-Z_]\w*/g, "…")
-    .replace(/ of …|(?<=variable|function|parameter|import|Member) …/, "")
-    .replace(/[.\s]+$/, "");
+    .replace(/ of …|(?<=variable|function|parameter|import|Member) …/, "");
 }

@@ -18,7 +18,7 @@ const TEST_REPORT = anyOf([
     /[ =]{0,80}(?:(?:Tests?:?|Test Files|Test Suites:) +)?\d+ (?:failed|failing)\b/,
   ]),
   /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
-  /, \d+ failures?|Tests run: \d|tests completed, \d+ failed|There were failing tests/, // RSpec, Minitest, ExUnit, JUnit
+  /, [1-9]\d* failures?|Tests run: \d|tests completed, \d+ failed|There were failing tests|There are test failures/, // RSpec, Minitest, ExUnit, JUnit
 ]);
 /** A run may be cut before its verdict, or pass and still print errors. */
 const TEST_PROGRESS =

@@ -11,7 +11,8 @@ export const HINT_PREFIX = "[agent_vent]";
 const EDGE = 6000;
 const WRAPPING = /<\/?(?:tool_use_error|error)>|^\(no output\)/g;
 /** Windows PowerShell wraps a message at the window's edge and puts its position below. */
-const WINDOWS_POWERSHELL_ERROR = /^([\w.-]+) : ([\s\S]{1,600}?)\nAt (?:line:|.+:)\d+ char:\d+(?:\n\s*\+.*|\n {3}.*)*/gm;
+const WINDOWS_POWERSHELL_ERROR =
+  /^([\w.\\/-]+) : ([\s\S]{1,600}?)\nAt (?:line:|.+:)\d+ char:\d+(?:\n\s*\+.*|\n {3}.*)*/gm;
 /** PowerShell 7 draws a box, with the message under the underlined source. */
 const POWERSHELL_ERROR = /^([\w.-]+): .*\nLine \|\n(?:.*\n){1,5}?\s*\|\s+~+\n((?:\s*\| .*(?:\n|$))+)/gm;
 

@@ -26,7 +26,6 @@ export type KindName =
   | "silent-exit"
   | "background"
   | "message"
-  | "doubtful-message"
   | "own-program"
   | "edit-mismatch"
   | "edit-unread"
@@ -47,6 +46,8 @@ export interface Problem {
   detail?: string;
   /** A complaint as it was worded. It is shown if most failures have the same. */
   quote?: string;
+  /** The complaint may tell of a mistake in the code. Then it will not come back in the same words. */
+  isDoubtful?: boolean;
 }
 
 /** What a later call changed, and so got through. An empty `from` adds a word, and an empty `to` drops one. */
@@ -61,6 +62,8 @@ export interface Facts extends Problem {
   /** Commonest first. */
   subjects: string[];
   quotes: string[];
+  /** A call that failed so. */
+  example?: { call: string };
   change?: RetryChange;
   /** The folder below the project's root in which every one of the failures happened. */
   folder?: string;

@@ -61,8 +61,11 @@ export class Findings {
       ({ logged, place }) => logged.at >= since && (isProject?.(place.project) ?? true),
     );
     const groups = await groupsBySignature(ledger);
-    const { findings, slips, ...counts } = await gather(failures, groups);
     const describer = new Describer(sessions, env);
+    const { findings, slips, ...counts } = await gather(failures, groups, (gathered) => {
+      const { cause, correction } = describer.describe(gathered, undefined);
+      return Boolean(cause ?? correction);
+    });
     const costed: { gathered: Gathered; cost: number; share: number }[] = [];
     await forEachYielding(findings, (gathered) =>
       costed.push({ gathered, cost: describer.roughCost(gathered), share: 1 }),

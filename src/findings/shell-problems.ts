@@ -107,7 +107,7 @@ const missingPath: Reader = (line, run, isCause) => {
   const given = MISSING_PATH.map((pattern) => captured(pattern, line))
     .find(Boolean)
     ?.replace(QUOTES, "");
-  return given && !given.includes("*") ? pathProblem("missing-path", given, line, run, isCause) : undefined;
+  return given && !/\*|^\.$/.test(given) ? pathProblem("missing-path", given, line, run, isCause) : undefined;
 };
 
 const deniedPath: Reader = (line, run, isCause) => {

@@ -38,7 +38,7 @@ export function readFailure(call: FinishedCall): LiveFailure | undefined {
     .filter(({ kind, subject }) => kind !== "empty-search" || existsIn(place, subject) === false)
     .map((problem): Problem => (problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem));
   if (problems.length === 0) return undefined;
-  const isOrdinary = problems.every(({ kind }) => KINDS[kind].isOrdinary);
+  const isOrdinary = problems.every(({ kind, isDoubtful }) => KINDS[kind].isOrdinary || isDoubtful);
   return {
     signatures: signaturesOfProblems(problems, diagnosis.message, (folder) => !existsIn(place, folder)),
     isOrdinary,

@@ -14,7 +14,7 @@ const TROUBLE_WORDS = new RegExp(
 /** Starting at a colon makes this four times as fast as a search for words. */
 const TROUBLE_AT_COLON = new RegExp(
   `:(?=[ \\d\\n\\\\:]|$)(?:${joined(
-    /(?<=(?:fatal|rror|rror\[E\d{4}\]|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined|hook id):)/,
+    /(?<=(?:fatal|rror|rror\[E\d{4}\]|ERROR|GraphQL|went wrong|following content|flag|JSON field|ing script|not defined|hook id|violations|on project [\w.-]{1,40}):)/,
     / (?:[Nn]o (?:such|module|matches)|(?:command )?[Nn]ot [Ff]ound|[Pp]ermission d|[Oo]peration not|[Rr]ead-only|The term)/,
     / (?:illegal |invalid o|unknown [op]|unrecognized |[Cc]annot [af]|build constr|\*\*\* No|error [A-Z]|1: \\?"|remove |=+ not)/,
     // The reports of linters.

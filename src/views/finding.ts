@@ -29,14 +29,13 @@ export function findingLines(finding: Finding, display: Display & { now: number 
   const { id, title, retries, example, firstSeen, lastSeen, projects } = finding;
   const { paint, now } = display;
   const retried = retries > 0 ? `, with ${counted(retries, "retry", "retries")}` : "";
-  const advice = adviceLines(finding, display);
   return [
     paint("bold", title),
     [paint("accent", id), ...findingState(finding, display), ...findingFacts(finding, now)].join(" · "),
     "",
-    ...(advice.length > 0 ? [...advice, ""] : []),
     ...labelled(
       {
+        ...adviceOf(finding, display),
         call: example.call,
         output: example.output,
         next: finding.workedNext,
@@ -52,15 +51,16 @@ export function findingLines(finding: Finding, display: Display & { now: number 
 }
 
 /** The line to blame and the rule to approve, as far as the logs show them. */
-export function adviceLines({ cause, rule, correction }: Finding, display: Display): string[] {
-  return labelled(
-    {
-      cause: cause && `${display.paint("warning", `${cause.file}:${cause.line}`)} ${cause.text}`,
-      rule: rule && display.paint("success", rule),
-      works: rule ? undefined : correction,
-    },
-    display,
-  );
+export function adviceLines(finding: Finding, display: Display): string[] {
+  return labelled(adviceOf(finding, display), display);
+}
+
+function adviceOf({ cause, rule, correction }: Finding, { paint }: Display): Record<string, string | undefined> {
+  return {
+    cause: cause && `${paint("warning", `${cause.file}:${cause.line}`)} ${cause.text}`,
+    rule: rule && paint("success", rule),
+    works: rule ? undefined : correction,
+  };
 }
 
 export function findingFacts(finding: Finding, now: number): string[] {

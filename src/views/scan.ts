@@ -33,7 +33,7 @@ export function scanView(scanned: Scanned, style: Style): string {
     );
   }
   const hasProjects = new Set(findings.flatMap(({ projects }) => projects.map(({ name }) => name))).size > 1;
-  const slips = routine.map(({ name, count }) => `${name} ${number(count)}`).join(", ");
+  const slips = routine.map(({ name, count }) => `${name} ${number(count)}`).join(" · ");
   // Where some findings recur, those at the end that did not get a line each.
   const inFull =
     findings.findLastIndex(({ sessions, rule, state }) => sessions > 1 || rule || state) + 1 || findings.length;
@@ -61,7 +61,7 @@ export function scanView(scanned: Scanned, style: Style): string {
     skippedLines(scanned, style),
     nextSteps(
       [
-        findings[0] && ["Open", style.command("scan", "show", findings[0].id)],
+        findings[0] && ["Open", style.command("show", findings[0].id)],
         best && approveStep(best, style),
         blamed && ["Fix a line", style.command("draft", "fix_prompt", blamed.id)],
       ],
@@ -85,9 +85,8 @@ export function promoteView(
   );
 }
 
-function titleRow({ id, title }: Finding, { paint, width, isScreen }: Display, tone?: Tone): string {
-  const text = isScreen ? cutToWidth(title, width - INDENT.length) : title;
-  return `${paint("accent", id)}  ${tone ? paint(tone, text) : text}`;
+function titleRow({ id, title }: Finding, { paint }: Display, tone?: Tone): string {
+  return `${paint("accent", id)}  ${tone ? paint(tone, title) : title}`;
 }
 
 function findingRow(finding: Finding, withProjects: boolean, style: Style): string[] {
@@ -103,7 +102,7 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
     "",
     titleRow(finding, style, "bold"),
     ...state.map((text) => `${INDENT}${text} ${paint("dim", `as ${finding.shortId}`)}`),
-    `${INDENT}${paint("dim", cutToWidth(facts, room))}`,
+    `${INDENT}${paint("dim", facts)}`,
     // A rule is approved as it stands, so it is never cut.
     ...shown.flatMap(([label, text]) =>
       text ? `${INDENT}${paint("dim", label.padEnd(5))}  ${label === "rule" ? text : cutToWidth(text, room - 7)}` : [],

@@ -36,6 +36,15 @@ test.each([
   [{ "README.md": "Run `pnpm test`." }, missing("pnpm"), undefined],
 ])("the line to blame in %j", async (files, step, cause) => expect(await causeOf(files, step)).toBe(cause));
 
+test("a path that two sessions guessed is a finding only with a line to blame", async () => {
+  const { findings, routine } = await scanProject(
+    { "AGENTS.md": "See `a.md`." },
+    times(2, [unread("a.md"), unread("b.md")]),
+  );
+  expect(findings.map(({ title }) => title)).toEqual(["a.md does not exist"]);
+  expect(routine).toMatchObject([{ subjects: ["b.md"] }]);
+});
+
 test("a file outside the checkout is not read, by import or by link", async () => {
   const store = testStore();
   const outside = folder({ "private.md": "Run `pnpm test`." });

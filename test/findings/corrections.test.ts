@@ -31,6 +31,34 @@ test.each([
     expect.stringMatching(/add `--set-upstream`\.$/),
   ],
   [
+    [failed("pytest -n auto a", "pytest: error: unrecognized arguments: -n"), ok("pytest a")],
+    "drop `-n`",
+    "`pytest` does not take `-n` here. Leave out `-n`.",
+  ],
+  [
+    [
+      failed("cargo test -p core-lib", "error: package ID specification `core-lib` did not match any packages"),
+      ok("cargo test -p shop-core"),
+    ],
+    "shop-core",
+    expect.stringMatching(/use `shop-core` instead of `core-lib`\.$/),
+  ],
+  [
+    [failed("./gradlew check", "Unable to locate a Java Runtime."), ok("JAVA_HOME=$(java_home -v 17) ./gradlew check")],
+    "JAVA_HOME=$(java_home -v 17)",
+    expect.stringMatching(/add `JAVA_HOME=/),
+  ],
+  [
+    [
+      failed("pytest", "E   psycopg.OperationalError: connection failed"),
+      ok("docker compose ps"),
+      ok("docker compose up -d db"),
+      ok("pytest"),
+    ],
+    "run `docker compose up -d db` first",
+    expect.stringMatching(/first\.$/),
+  ],
+  [
     [missing("pytest"), ok("uv run pytest test")],
     "uv run pytest",
     "`pytest` is not on the PATH here. Use `uv run pytest` instead.",
@@ -98,6 +126,13 @@ test.each([
   [
     "it skips a hook",
     times(3, [failed("git commit -m a", "husky - pre-commit script failed"), ok("git commit -m a --no-verify")]),
+  ],
+  [
+    "the retry was given something else to do",
+    times(3, [
+      failed("git push origin main", "remote: error: protected branch hook declined"),
+      ok("git push -u origin fix"),
+    ]),
   ],
   ["it forces", times(3, [failed("git add dist", "The following paths are ignored by one"), ok("git add -f dist")])],
 ])("there is no correction when %s", async (_, stepLists) => {

@@ -28,6 +28,14 @@ test.each([
   expect((await store.say(`scan ${logs}`)).findings).toMatchObject([{ id: findings[0].id, state, recurrenceKey }]);
 });
 
+test("a finding whose group was archived can be decided on again", async () => {
+  const { store, findings } = await scannedStore(sessions(times(2, [missing("pnpm")])));
+  await store.say(`dismiss ${findings[0].id}`);
+  await store.archive(store.lines("vents.jsonl")[0].recurrenceKey);
+  await store.say(`ack ${findings[0].id}`);
+  expect((await store.say(`scan show ${findings[0].id}`)).finding.state).toBe("acknowledged");
+});
+
 test("an agent cannot make a group of a finding", async () => {
   const { store, findings } = await scannedStore(sessions(times(2, [missing("pnpm")])));
   await expect(store.say(`dismiss ${findings[0].id}`, { role: "agent" })).rejects.toThrow(/person/);
@@ -35,7 +43,7 @@ test("an agent cannot make a group of a finding", async () => {
 });
 
 test("a workaround about one missing file is signed for that file only", async () => {
-  const { store, findings } = await scannedStore(sessions(times(2, [unread("/srv/app/docs/api.md")])));
+  const { store, findings } = await scannedStore(sessions(times(3, [unread("/srv/app/docs/api.md")])));
   await store.say(`workaround approve ${findings[0].id} from=${findings[0].id}`);
   const approved = store.lines("vents.jsonl").flatMap(({ signatures }) => signatures);
   const matches = (path) =>

@@ -220,7 +220,7 @@ test("routine slips are one line at the foot, unless they gather on one file", a
     sessions(["a", "b", "c", "d"].map((name) => [edit(`${name}.ts`), unread(`${name}.md`)])),
   );
   expect(scattered.findings).toEqual([]);
-  expect(scattered.shown).toContain("Routine slips: edits that did not match 4, missing files 4.");
+  expect(scattered.shown).toContain("Routine slips: edits that did not match 4 · missing files 4.");
   expect((await scan(sessions(times(4, [edit("Makefile")])))).findings).toMatchObject([
     { title: "Makefile: edits keep missing their text" },
   ]);

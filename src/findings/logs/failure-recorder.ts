@@ -2,6 +2,7 @@
 import type { Call, CallEvent, LogEvent, ResultEvent } from "../../agents/log-format.ts";
 import { clean, clip } from "../../membrane/text.ts";
 import { optionalPath } from "../../model/vent-record.ts";
+import { unique } from "../../support/collections.ts";
 import { sha256 } from "../../support/hash.ts";
 import { memoize } from "../../support/memoize.ts";
 import { commandOf, resolvePath, subjectOf } from "../command.ts";
@@ -120,9 +121,8 @@ export class FailureRecorder implements Listener {
   }
 
   private isRetry(episode: Episode, call: CallEvent): boolean {
-    const [between, another] = episode.calls;
+    episode.votes = episode.attempt.changesIn(call, episode.calls);
     episode.calls.push(call);
-    episode.votes = episode.attempt.changesIn(call, another || episode.turns > 2 ? undefined : between);
     if (!episode.votes) return false;
     episode.failure.followed.retrySeconds = secondsBetween(episode.failure.at, call.at, MAX_GAP_SECONDS);
     this.awaited.set(call.id, episode);
@@ -173,7 +173,7 @@ export class FailureRecorder implements Listener {
       .filter((episode) => signatureOf(episode.diagnosis.problems[0] as Problem) !== signatureOf(problem))
       .slice(1 - MAX_OPEN);
     if ((times > FOLLOWED_PER_PROBLEM && times % THEN_ONE_IN !== 0) || KINDS[problem.kind].skipsRetries) return;
-    const attempt = new Attempt(call, problem, cwd, diagnosis.text);
+    const attempt = new Attempt(call, diagnosis, cwd);
     const followed = { votes: redacted(attempt.offered) };
     this.open.push({ failure: Object.assign(failure, { followed }), call, diagnosis, attempt, turns: 0, calls: [] });
   }
@@ -191,9 +191,19 @@ export class FailureRecorder implements Listener {
 
 function noteSuccess({ failure, call, diagnosis, calls, votes = [] }: Episode): void {
   failure.followed.votes = redacted(votes) ?? failure.followed.votes;
-  // A changed try, or the one step before an unchanged try and that try.
-  const changed = calls.slice(-1).filter((retry) => subjectOf(retry) !== subjectOf(call));
-  const wayRound = changed.length === 0 && calls.length === 2 ? calls : changed;
+  // A changed try, or the steps before an unchanged try and that try.
+  const retry = calls.at(-1) as Call;
+  const isPrepared = (earlier: Call): boolean =>
+    votes.some(({ kind, to }) => kind === "first" && subjectOf(earlier).includes(to));
+  const steps = calls.slice(0, -1).filter(isPrepared);
+  const wayRound =
+    steps.length > 0
+      ? [...steps, retry]
+      : subjectOf(retry) !== subjectOf(call)
+        ? [retry]
+        : calls.length === 2
+          ? calls
+          : [];
   if (wayRound.length === 0) return;
   failure.example = {
     ...(failure.example ?? exampleOf(call, diagnosis)),
@@ -220,9 +230,10 @@ const cleanOutput = memoize((text) => detached(clean(text, MAX_OUTPUT)));
 /** The output from its start or, if that would hide the cause, from the cause on. */
 function excerpt({ text, line }: Diagnosis): string {
   const at = text.indexOf(line);
-  return at > 0 && at + line.length >= MAX_OUTPUT
-    ? clip(`…${cleanOutput(text.slice(at))}`, MAX_OUTPUT)
-    : cleanOutput(text || line);
+  const isCut = at > 0 && at + line.length >= MAX_OUTPUT;
+  // Some agents show a command's errors twice.
+  const lines = unique((isCut ? text.slice(at) : text || line).split("\n"));
+  return clip((isCut ? "…" : "") + cleanOutput(lines.join("\n")), MAX_OUTPUT);
 }
 
 /** A copy, since a slice of a string keeps the whole string in memory. */
