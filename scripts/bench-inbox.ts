@@ -58,9 +58,11 @@ async function watchInbox(): Promise<{ firstRows: number; keys: number[] }> {
     const open = `new-window '${process.execPath}' '${CLI}' inbox '${logs}'`;
     const firstRows = await answerTo(open, () => /1 of \d+ open/.test(header));
     const keys: number[] = [];
-    // Space selects a row and moves down. After k, it takes the selection back.
-    for (let isSelected = true; header.includes("Scanning"); isSelected = !isSelected) {
-      keys.push(await answerTo("send-keys Space", () => header.includes("selected") === isSelected));
+    // Space changes how many rows are selected, which no progress does. It also moves down, and k goes back.
+    const selected = (): string | undefined => /(\d+) selected/.exec(header)?.[1];
+    while (header.includes("Scanning")) {
+      const before = selected();
+      keys.push(await answerTo("send-keys Space", () => selected() !== before));
       send("send-keys k");
       await sleep(PAUSE_BETWEEN_KEYS_MS);
     }
