@@ -1,12 +1,11 @@
-// How sync and import grow with a team and a log. See docs/sync.md and docs/migrating.md.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+// What a first and a later sync take in a large team. See docs/sync.md.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { record } from "../src/actions/record/record.ts";
 import { GitRemote } from "../src/exchange/sync/git-remote.ts";
 import { outgoing } from "../src/exchange/sync/outgoing.ts";
 import { readSyncSettings, type SyncRemote } from "../src/store/sync-settings.ts";
-import { DAY, isoTime } from "../src/support/time.ts";
 import { Corpus } from "./bench/corpus.ts";
 import { timed } from "./bench/interfaces.ts";
 import { median } from "./support/median.ts";
@@ -16,21 +15,17 @@ import { CLI, mustRun } from "./support/run.ts";
 const MACHINES = 100;
 const VENTS_EACH = 1000;
 const NEW_VENTS = 10;
-const LOG_SIZES = [2000, 20_000] as const;
 const ROUNDS = 3;
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "vent-bench-")));
 const cwd = join(home, "shop");
 const env = { PATH: process.env.PATH, HOME: home };
 const corpus = new Corpus(1);
-const storeOf = (name: string | number): string => join(home, `store-${name}`);
+const storeOf = (index: number): string => join(home, `store-${index}`);
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
 /** Runs the CLI in a new process, and resolves to the milliseconds that it took and to its result. */
-function cli(
-  storeDir: string,
-  ...words: string[]
-): Promise<[number, { imported: number; received: { vents: number } }]> {
+function cli(storeDir: string, ...words: string[]): Promise<[number, { received: { vents: number } }]> {
   const options = { cwd, env: { ...env, PI_AGENT_VENT_DIR: storeDir } };
   return timed(async () => JSON.parse(await mustRun(process.execPath, [CLI, ...words, "--json"], options)));
 }
@@ -80,31 +75,9 @@ async function benchSync(): Promise<void> {
   }
 }
 
-async function benchImport(): Promise<void> {
-  const times = LOG_SIZES.map((): number[] => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, size] of LOG_SIZES.entries()) {
-      const lines = Array.from({ length: size }, (_, at) => {
-        const ts = isoTime(Date.now() - (1 - at / size) * 180 * DAY);
-        const text = `${corpus.sentence()}. ${corpus.sentence()}.`;
-        const cut = JSON.stringify({ kind: "cut", id: `pc_${at}`, ts, text });
-        return at % 5 === 0 ? `${cut}\n${JSON.stringify({ kind: "resolve", id: `pc_${at}`, ts })}` : cut;
-      });
-      writeFileSync(join(cwd, ".papercuts.jsonl"), lines.join("\n"));
-      const [ms, { imported }] = await cli(storeOf(`${size}-${round}`), "import", ".");
-      if (imported !== size) throw new Error(`An import brought ${imported} vents, not ${size}.`);
-      times[index]?.push(ms);
-    }
-  }
-  const [small, large] = times.map(median) as [number, number];
-  const ratio = (large / small).toFixed(1);
-  console.log(`Import of ${LOG_SIZES.join(" and ")} entries: ${seconds(small)} and ${seconds(large)}, ${ratio} times`);
-}
-
 mkdirSync(cwd);
 try {
-  if (process.argv[2] !== "sync") await benchImport();
-  if (process.argv[2] !== "import") await benchSync();
+  await benchSync();
 } finally {
   rmSync(home, { recursive: true, force: true });
 }

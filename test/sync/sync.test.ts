@@ -30,7 +30,7 @@ test("vents and decisions reach teammates with their author, and repeats become 
   expect(await ada.sync()).toMatchObject({ sent: { vents: 1 }, received: { vents: 0 } });
   expect(await bo.sync()).toMatchObject({ sent: { vents: 1 }, received: { vents: 1 }, authors: ["Ada"], joined: 1 });
   await cy.sync();
-  expect(await cy.group(recurrenceKey)).toMatchObject({ count: 2, people: 2, projects: ["shop"] });
+  expect(await cy.group(recurrenceKey)).toMatchObject({ count: 2, people: 2, sessions: 2, projects: ["shop"] });
 
   await cy.say(`resolve ${recurrenceKey} note="Added to the image"`);
   await cy.sync();

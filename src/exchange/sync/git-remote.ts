@@ -123,7 +123,7 @@ export class GitRemote {
   private inRepository<T>(work: (git: Git) => Promise<T>): Promise<T> {
     return withScratchFolder(this.caller.storeDir, async (folder) => {
       const git: Git = (args, input) => this.run(folder, args, input);
-      await git(["init", "--quiet", "--bare", "--template="]);
+      await git(["init", "--quiet", "--bare", "--template=", "--object-format=sha1"]);
       return work(git);
     });
   }

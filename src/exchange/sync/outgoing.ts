@@ -6,9 +6,11 @@ import type { Vent } from "../../ledger/vent.ts";
 import { withoutHome } from "../../membrane/home.ts";
 import { readEvent } from "../../model/events.ts";
 import { type VentRecord, ventRecord } from "../../model/vent-record.ts";
+import { SOURCES } from "../../model/vocabulary.ts";
 import { unique } from "../../support/collections.ts";
 import { forEachYielding, mapYielding } from "../../support/event-loop.ts";
 import { sha256 } from "../../support/hash.ts";
+import { localDay } from "../../support/time.ts";
 import { keysIn, withKeys } from "../import/line-keys.ts";
 import { tombstonesOf } from "./erasures.ts";
 import { isSynced, ProjectKeys, type SharedEvent, sharedEvents } from "./project-keys.ts";
@@ -34,7 +36,7 @@ export interface Outgoing {
 export async function outgoing(ledger: Ledger, member: Member): Promise<Outgoing> {
   const keys = await ProjectKeys.of(ledger, member.project);
   const ownVents = keys.vents.filter((vent) => !isSynced(vent) && !vent.isRetracted);
-  const vents = await mapYielding(ownVents, sharedVent);
+  const vents = await mapYielding(ownVents, (vent) => sharedVent(vent, member.machine));
   const events = await eventsToShare(ledger, keys);
   const sentKeys = keysWithoutHome(ledger, keys, member);
   const lines = [JSON.stringify({ format: FORMAT, author: member.author })];
@@ -71,10 +73,13 @@ export function keysWithoutHome(
 }
 
 /** As amended. Of where it happened, only the branch is told. */
-function sharedVent(vent: Vent): Partial<VentRecord> & { id: string } {
+function sharedVent(vent: Vent, machine: string): Partial<VentRecord> & { id: string } {
   const { schemaVersion, context, privacy, ...record } = ventRecord({ ...vent.fields, recurrenceKey: vent.key });
   const { source, branch, agent, model } = context;
-  const session = vent.session && sha256(vent.session).slice(0, 16);
+  // Two people's vents of one day are two sessions, even if neither names one.
+  const session = sha256(
+    vent.session ?? (source === SOURCES.import ? record.id : `${machine} ${localDay(vent.time)}`),
+  ).slice(0, 16);
   return {
     ...(record.sightings ? withoutLogText(record) : record),
     context: { source, session, branch, agent, model },
