@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { backlogs, outboxFaults } from "../../src/exchange/channels/backlog.ts";
 import { configIdOf } from "../../src/exchange/channels/config.ts";
-import { backlogs, outboxFaults, runSender, sendAll, startSender } from "../../src/exchange/channels/sender.ts";
+import { runSender, sendAll, startSender } from "../../src/exchange/channels/sender.ts";
 import { Outbox } from "../../src/store/outbox.ts";
 import { DAY, HOUR } from "../../src/support/time.ts";
 import { deliveryWarnings } from "../../src/views/channels.ts";
