@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isSure } from "../../src/matching/matcher.ts";
+import { isSure, LOWEST_SCORE } from "../../src/matching/matcher.ts";
 import { babble, project } from "./project.ts";
 
 function best(matcher, note, except) {
@@ -29,11 +29,11 @@ describe("a match", () => {
     expect(matcher.match({ summary: "Uploading a release fails with an expired certificate" })).toEqual([]);
   });
 
-  it("offers, without joining, a note that shares only its topic", () => {
+  it("finds a note that shares only its topic when asked for weak matches, and not otherwise", () => {
     const { matcher, started } = project(["Docker daemon is not running"]);
-    expect(matcher.match({ summary: "Docker build is slow" })).toMatchObject([
-      { group: started[0], certainty: "possible" },
-    ]);
+    const note = { summary: "Docker build is slow" };
+    expect(matcher.match(note)).toEqual([]);
+    expect(matcher.match(note, undefined, LOWEST_SCORE)).toMatchObject([{ group: started[0], certainty: "possible" }]);
   });
 
   it("draws on the evidence when the summary says little", () => {
