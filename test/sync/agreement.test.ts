@@ -58,17 +58,20 @@ test.each([...onDisk, ["git daemon", 0, overGitDaemon]])(
     const machines = Object.values(byName);
     /** The evidence of each vent that should be everywhere, and of each that should be nowhere. */
     const [kept, erased] = [new Map(), []];
+    const recorded = [];
     let kills = 0;
 
     for (let step = 0; step < STEPS; step++) {
       const here = pick(machines);
       const groups = await here.groups();
       const [group, other] = [pick(groups), pick(groups)];
-      const id = pick(group?.ids ?? []);
+      // In the order of recording, since ids are random.
+      const id = pick(recorded.filter((each) => group?.ids.includes(each)));
       const record = async () => {
         const evidence = `mark${step}x`;
         const { id } = await here.record(`${pick(SUMMARIES)} evidence=${evidence} severity=${pick(["low", "high"])}`);
         kept.set(id, evidence);
+        recorded.push(id);
       };
       const anyTime = [
         ...Array(4).fill(record),
@@ -84,7 +87,11 @@ test.each([...onDisk, ["git daemon", 0, overGitDaemon]])(
         () => here.say(`title ${group.key} Title ${step}`),
         () => here.say(`curate merge ${group.key} ${other.key}`),
         () => here.say(`curate rename ${group.key} bug:name-${step}`),
-        () => here.say(`amend ${id} severity=critical`),
+        () => here.say(`curate remove ${pick(here.lines()).recurrenceKey}`),
+        () =>
+          here.say(
+            `amend ${id} ${pick(["severity=critical", `key=${other.key}`, `summary="${pick(SUMMARIES)} now"`])}`,
+          ),
         () => here.say(`retract ${id}`).then(() => kept.delete(id)),
         async () => {
           await here.say(`erase ${id} apply`);
@@ -94,7 +101,7 @@ test.each([...onDisk, ["git daemon", 0, overGitDaemon]])(
       ];
       await pick(group ? [...anyTime, ...onGroups] : anyTime)().catch((error) => {
         // Such as an undo with nothing to take back.
-        if (!(error instanceof VentError && ["refused", "usage"].includes(error.code))) throw error;
+        if (!(error instanceof VentError && ["refused", "usage", "not_found"].includes(error.code))) throw error;
       });
     }
     await syncAll(...machines);

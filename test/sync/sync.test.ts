@@ -114,6 +114,7 @@ describe("what stays on the machine", () => {
     await ada.say("curate rename bug:vault bug:bankword-vault");
     await ada.say("curate merge bug:proxy bug:bankword-vault");
     await ada.say("ack bug:bankword-vault bug:lint note=bankword");
+    await ada.say("workaround approve bug:lint Lint bankword alone");
     await ada.say("title bug:lint Slow in bankword");
     await ada.say("workaround approve bug:bankword Rebuild bankword scope=all");
     expect((await ada.sync()).sent).toMatchObject({ vents: 2, decisions: 1 });
@@ -170,6 +171,46 @@ describe("erase", () => {
     expect(branchText(url)).not.toContain("zebra");
     for (const each of [ada, bo, cy]) expect(JSON.stringify(filesOf(each.dir))).not.toContain("zebra");
   });
+});
+
+test("machines agree when one erases a vent while another records the same problem", async () => {
+  const { ada, bo, cy } = await team();
+  const { id, recurrenceKey } = await ada.record(PNPM[0]);
+  await ada.say(`ack ${recurrenceKey}`);
+  await syncAll(ada, bo);
+  await ada.say(`erase ${id} apply`);
+  const kept = await bo.record(PNPM[0]);
+  await syncAll(ada, bo, cy);
+  const groups = await ada.groups();
+  expect(groups).toMatchObject([{ state: "new", ids: [kept.id] }]);
+  expect([await bo.groups(), await cy.groups()]).toEqual([groups, groups]);
+});
+
+test("a decision overrules the one that its author saw, although that machine's clock is ahead", async () => {
+  const { ada, bo, cy } = await team();
+  const { recurrenceKey } = await ada.record(PNPM[0]);
+  const [event] = (await ada.say(`dismiss ${recurrenceKey}`)).reviewEvents;
+  ada.write("review-events.jsonl", [{ ...event, createdAt: new Date(Date.now() + 3_600_000).toISOString() }]);
+  await syncAll(ada, bo);
+  await bo.say(`ack ${recurrenceKey}`);
+  await syncAll(bo, ada, cy);
+  for (const each of [ada, bo, cy]) expect(await each.groups()).toMatchObject([{ state: "acknowledged" }]);
+});
+
+test("teammates who import the same log, or a VENT.md of each other's vents, have each vent once", async () => {
+  const { ada, bo, cy } = await team();
+  ada.write("config.toml", '[[sinks]]\nname = "log"\ntype = "markdown"\n');
+  await ada.record("The proxy drops large uploads");
+  await bo.say(`import ${join(ada.cwd, "VENT.md")} project=.`);
+  for (const each of [ada, bo]) await each.say(`import ${fixture("imports/resolved-markdown")} project=.`);
+  await syncAll(ada, bo, cy);
+  for (const each of [ada, bo, cy]) {
+    expect((await each.groups()).map(({ state, ids }) => `${ids.length} ${state}`)).toEqual([
+      "1 new",
+      "1 resolved",
+      "1 resolved",
+    ]);
+  }
 });
 
 describe("a sync that fails", () => {

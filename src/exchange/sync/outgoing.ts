@@ -95,15 +95,15 @@ function withoutLogText<T extends Partial<VentRecord>>(record: T): T {
 async function eventsToShare(ledger: Ledger, keys: ProjectKeys): Promise<SharedEvent[]> {
   const erased = ledger.store.erasedIds();
   const approvals = new Set<SharedEvent>(activeApprovals(ledger.store.logs.reviewEvents.contents.entries));
-  const isCurrent = (event: SharedEvent): boolean => {
-    if (event.eventType === "workaround_approval") return approvals.has(event);
+  const isToShare = (event: SharedEvent): boolean => {
+    if (event.eventType === "workaround_approval") return approvals.has(event) && keys.isOnlyAbout(event);
     if (event.eventType === "group_title") return keys.isOnlyAbout(event);
     if (event.eventType !== "vent_amendment" || event.action === "retract") return true;
     return !ledger.ventById(event.ventId)?.isRetracted;
   };
   const shared: SharedEvent[] = [];
   await forEachYielding(sharedEvents(ledger).flatMap(numbered), ({ event, order }) => {
-    if (isSynced(event) || erased.has(event.id) || !keys.isAbout(event) || !isCurrent(event)) return;
+    if (isSynced(event) || erased.has(event.id) || !keys.isAbout(event) || !isToShare(event)) return;
     const remarks = keys.isOnlyAbout(event) ? {} : { note: undefined, ref: undefined };
     const local = { projects: undefined, scope: undefined, signatures: undefined, privacy: undefined };
     const context = { source: event.context.source };
