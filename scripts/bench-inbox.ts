@@ -13,6 +13,8 @@ import { median } from "./support/median.ts";
 import { CLI, mustRun } from "./support/run.ts";
 
 const PAUSE_BETWEEN_KEYS_MS = 25;
+/** These show what the terminal and the machine add, with no scan at work. */
+const KEYS_AFTER = 50;
 
 const { values: options } = parseArgs({
   options: {
@@ -36,7 +38,7 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Runs the inbox under tmux in control mode, which passes on all that the program writes as it is written. */
-async function watchInbox(): Promise<{ firstRows: number; keys: number[] }> {
+async function watchInbox(): Promise<{ firstRows: number; during: number[]; after: number[] }> {
   const env = freshEnv();
   const server = ["-u", "-S", join(env.HOME as string, "tmux"), "-f", "/dev/null"];
   const tmux = spawn("tmux", [...server, "-C", "new-session", "cat"], { env, stdio: ["pipe", "pipe", "inherit"] });
@@ -57,16 +59,20 @@ async function watchInbox(): Promise<{ firstRows: number; keys: number[] }> {
     await once(screen, "drawn");
     const open = `new-window '${process.execPath}' '${CLI}' inbox '${logs}'`;
     const firstRows = await answerTo(open, () => /1 of \d+ open/.test(header));
-    const keys: number[] = [];
     // Space changes how many rows are selected, which no progress does. It also moves down, and k goes back.
     const selected = (): string | undefined => /(\d+) selected/.exec(header)?.[1];
-    while (header.includes("Scanning")) {
-      const before = selected();
-      keys.push(await answerTo("send-keys Space", () => selected() !== before));
-      send("send-keys k");
-      await sleep(PAUSE_BETWEEN_KEYS_MS);
-    }
-    return { firstRows, keys };
+    const pressWhile = async (goesOn: (count: number) => boolean): Promise<number[]> => {
+      const times: number[] = [];
+      while (goesOn(times.length)) {
+        const before = selected();
+        times.push(await answerTo("send-keys Space", () => selected() !== before));
+        send("send-keys k");
+        await sleep(PAUSE_BETWEEN_KEYS_MS);
+      }
+      return times;
+    };
+    const during = await pressWhile(() => header.includes("Scanning"));
+    return { firstRows, during, after: await pressWhile((count) => count < KEYS_AFTER) };
   } finally {
     send("kill-server");
     await once(tmux, "close");
@@ -82,13 +88,13 @@ try {
     opens.push(await watchInbox());
   }
   const [scan, firstRows] = [median(scans), median(opens.map((each) => each.firstRows))];
-  const keys = opens.flatMap((each) => each.keys).sort((a, b) => a - b);
-  const ms = (share: number): string => `${keys[Math.floor((keys.length - 1) * share)]?.toFixed(1)} ms`;
   console.log(`first scan  ${scan.toFixed(0)} ms`);
-  console.log(`first rows  ${firstRows.toFixed(0)} ms, ${(firstRows / scan).toFixed(3)} of a first scan (goal: 0.1)`);
-  console.log(
-    `${keys.length} keys meanwhile: median ${ms(0.5)}, 95% ${ms(0.95)}, 99% ${ms(0.99)}, worst ${ms(1)} (goal: 16)`,
-  );
+  console.log(`first rows  ${firstRows.toFixed(0)} ms, ${(firstRows / scan).toFixed(3)} of a first scan`);
+  for (const when of ["during", "after"] as const) {
+    const keys = opens.flatMap((each) => each[when]).sort((a, b) => a - b);
+    const ms = (share: number): string => `${keys[Math.floor((keys.length - 1) * share)]?.toFixed(1)} ms`;
+    console.log(`${keys.length} keys ${when} the scan: median ${ms(0.5)}, 95% ${ms(0.95)}, worst ${ms(1)}`);
+  }
 } finally {
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });
 }
