@@ -115,6 +115,12 @@ test("an export that lists only groups gives one vent for each, with its counts"
   expect(await facts(ours)).toEqual(await facts(theirs));
 });
 
+test("an export that was cut short is refused as such", async () => {
+  const store = originalStore();
+  put(store, "export.json", (await store.say("export json")).document.slice(0, -100));
+  await expect(store.say("import export.json")).rejects.toThrow("cut short");
+});
+
 test("what was erased comes back neither from its log nor from a copy of the store", async () => {
   const [store, copy] = [testStore(), testStore()];
   put(store, "PAPERCUTS.md", "- [x] 2026-09-10 Deploy fails with the zebra passphrase");

@@ -3,11 +3,16 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import { titleFrom } from "../../ledger/titles.ts";
 import { readEvent } from "../../model/events.ts";
 import { type Fields, fieldsOf, type StoredVent, type VentRecord, ventRecord } from "../../model/vent-record.ts";
+import { CLASSIFICATION } from "../../model/vocabulary.ts";
+import { VentError } from "../../support/errors.ts";
 import { mapYielding } from "../../support/event-loop.ts";
 import { sha256 } from "../../support/hash.ts";
 import { expandHome } from "../../support/paths.ts";
 import type { StoreLines } from "./from-store.ts";
 import type { ProjectFinder } from "./project-finder.ts";
+
+/** An export says what it is within this many characters. */
+const HEAD_LENGTH = 200;
 
 /** Undefined if the text is no export. */
 export async function readExport(
@@ -44,7 +49,8 @@ function parsed(text: string): Fields {
   try {
     return fieldsOf(JSON.parse(text));
   } catch {
-    return {};
+    if (!text.slice(0, HEAD_LENGTH).includes(`"classification": "${CLASSIFICATION}"`)) return {};
+    throw new VentError("usage", "The file is an export, but is cut short or no longer valid JSON. Export it again.");
   }
 }
 

@@ -38,8 +38,8 @@ export class ProjectFinder {
   }
 
   /** The one project of that name which is known here, or else a project that is only a name. */
-  named(name: string): ProjectStamps {
-    return getOrCreate(this.byName, name, () => {
+  named(written: string): ProjectStamps {
+    return getOrCreate(this.byName, written.normalize("NFC"), (name) => {
       const [project = name, another] = this.calledBy(name);
       return { project: another ? name : project };
     });
