@@ -136,7 +136,7 @@ function mentionTests(facts: Facts): Test[] {
     case "missing-script":
       return [(line) => dirname(line.file) === (folder ?? dirname(line.file)) && runs(program, subject)(line)];
     case "missing-module":
-      return [runs(program, "-m", subject), ...(subject === source ? [runs(subject)] : [])];
+      return [runs(program, "-m", subject)];
     case "unknown-command":
       return [runs(source, subject), orders(source)];
     case "unknown-option":

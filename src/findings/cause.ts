@@ -2,7 +2,7 @@
 import type { Output } from "../agents/log-format.ts";
 import { distinctiveWords, wordsOf } from "../model/signatures.ts";
 import { type ShellRun, speakerOf } from "./command.ts";
-import { isQuestion, isTestReport, printsFiles, runsCheck } from "./ordinary.ts";
+import { isProbe, isQuestion, isTestReport, printsFiles, runsCheck, runsTests } from "./ordinary.ts";
 import { anyOf, lineWith, startingLine } from "./output.ts";
 
 export interface CauseLine {
@@ -28,6 +28,7 @@ const ENVIRONMENT_FAULT = anyOf([
   /is not recognized as|listen EADDRINUSE|\] Address already in use|No space left on device|heap out of memory/,
   /Cannot connect to the Docker daemon|Executable doesn't exist at|missing go\.sum entry|build constraints exclude all Go files/,
   /externally-managed-environment|linker `\S+` not found|: cannot load such file|Could not find a version that/,
+  /Error: (?:Module not installed|Backend initialization required|Inconsistent dependency lock)/,
   /Gem::LoadError|Bundler::\w+|ImproperlyConfigured: |^error: set `[A-Z_]+` to /,
   /compiled against a different Node|find a valid Docker environment|: error (?:NETSDK|NU)\d{4}|^MSBUILD : error/,
 ]);
@@ -56,7 +57,7 @@ const ERROR_LINE = anyOf([
   /^(?:│ )?(?:fatal|error|Error|ERROR|FATAL|panic|E)(?:\[\w+\])?: ./,
   /^(?:[\w.]+(?:Error|Exception)|Error)(?: \[\w+\])?: ./,
   /^npm (?:error|ERR!) (?!code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)\w|^\s?ERR_PNPM_\w+\s+\w/,
-  /^(?:[\w-]+: error: |\[ERROR\] [\w[]|Unknown (?:JSON )?field|\*\* \(Mix\))/,
+  /^(?:[\w<>:-]+: error: |\[ERROR\] [\w[]|Unknown (?:JSON )?field|\*\* \(Mix\))/,
   SHELL_LINE,
 ]);
 /** Gradle and Maven announce their cause. Gradle's is the innermost of a list. */
@@ -66,13 +67,14 @@ const COMPLAINT =
   /\b(?:error|fail(?:ed|ure)|cannot|can't|could ?n[o']t|unable|invalid|not found|denied|refus|missing|must|unknown|(?:is|does|did) ?n[o']t|required|unsupported|already)|^(?:usage:|(?:there is )?no )/im;
 /** What runners and runtimes print around the cause. */
 const SURROUNDING =
-  /^(?:\s+at |\s*\+ |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|task failed/;
+  /^(?:\s+at |\s*\+ |Node\.js v|make\S* \*\*\* \[|npm (?:error|ERR!) (?:code|errno|syscall|path|A complete|Lifecycle|command|workspace|location)|hint:|(?:\[\S+\] )?[$>] |\W*$)|ELIFECYCLE|RUN_FIRST_FAIL|task failed|: Failed$/;
 /** Words with which a runner says only that the run failed. */
 const VERDICT_WORD =
   /^(?:build|compil|test|lint|check|task|recipe|exit|stop|occur|during|worker|process|problem|issue|some|were|fatal|finish|total|ran$|with|npm|pnpm|yarn|bun|turbo|ninja|make|cached|time|oops|went|wrong|warn|info|signal)/;
 const SENTENCE = /[a-z] [a-z]+ [a-z]/;
 /** A longer output has more in it than one complaint. */
 const SHORT_OUTPUT_LINES = 5;
+const MAX_PIPED_LINES = 15;
 
 export function environmentFaultIn({ text, exitCode }: Output): string | undefined {
   return exitCode === TIMEOUT_CODE ? "Command timed out" : lineWith(ENVIRONMENT_FAULT, text);
@@ -105,7 +107,7 @@ export function causeOf(run: ShellRun, exitCode: number | undefined): CauseLine 
   if (exitCode === undefined && !isCheck) return sure(first);
   if (steps.length === 1 && lines.length <= SHORT_OUTPUT_LINES && SENTENCE.test(first ?? ""))
     return { line: first ?? "", isDoubtful: true };
-  return isCheck ? undefined : silentExit(command, exitCode);
+  return undefined;
 }
 
 /**
@@ -116,20 +118,37 @@ export function hiddenCause(run: ShellRun): CauseLine | undefined {
   const { text, steps } = run;
   const isOwn = (line: string): boolean => /^(?:fatal|GraphQL|[\w-]+: error): /.test(line) && isSpokenBy(line, run);
   if (steps.some(printsFiles)) return sure(text.split("\n", 1).find(isOwn));
+  if (steps.some(isProbe)) return undefined;
   const fault = lineWith(ENVIRONMENT_FAULT, text);
   // A test may print any of these on purpose, but not its runner's own lines.
-  if (isTestReport(text)) return fault && /^(?:E {3}|package |go: |No test)/.test(fault) ? sure(fault) : undefined;
+  if (isTestReport(text))
+    return fault && /^(?:E {3}|package |go: |No test|Gem::|Bundler::)/.test(fault) ? sure(fault) : undefined;
   if (fault !== undefined) return sure(fault);
 
-  if (!STATED.test(text)) return undefined;
-  const lines = tellingLines(run);
+  const isWhole = isWholeOutput(run);
+  if (!isWhole && !STATED.test(text)) return undefined;
+  // A quiet test run shows no report, only what its tests logged. Its runner's complaints start in lower case.
+  const isTested = steps.some(runsTests);
+  const lines = tellingLines(run).filter((line) => !isTested || /^(?:[a-z]+[: ]|\s?ERR_|Error: [A-Z])/.test(line));
   const ends = [lines[0] ?? "", lines.at(-1) ?? ""].filter((line) => ERROR_LINE.test(line));
   const certain = lines.find(isOwn) ?? ends.find((line) => TROUBLE.test(line));
-  const last = steps.at(-1);
-  const isWholeComplaint =
-    last?.isPiped && /^(?:head|tail|tee)$/.test(last.program) && lines.length <= SHORT_OUTPUT_LINES;
-  const line = certain ?? announcedCause(text) ?? (isWholeComplaint ? ends[0] : undefined);
-  return line === undefined ? undefined : { line, isDoubtful: certain === undefined };
+  if (certain !== undefined) return sure(certain);
+  const complaints = isWhole
+    ? lines.filter((line, index) => ERROR_LINE.test(line) || (index === 0 && COMPLAINT.test(line)))
+    : [];
+  const line =
+    announcedCause(text) ??
+    (complaints.length > 0 ? (lineWith(TROUBLE, lines.join("\n")) ?? complaints[0]) : undefined);
+  return line === undefined ? undefined : { line, isDoubtful: true };
+}
+
+/** Whether `head` or `tail` hid a short output's exit code and none of its lines. Then it reads as a failure's would. */
+function isWholeOutput({ steps, text }: ShellRun): boolean {
+  const filters = steps.filter(({ isPiped }) => isPiped);
+  const limits = filters.map(({ program, args }) =>
+    /^(?:head|tail)$/.test(program) ? Number(/\d+/.exec(args.join())?.[0] ?? 10) : 0,
+  );
+  return filters.length > 0 && text.split("\n").length < Math.min(MAX_PIPED_LINES, ...limits);
 }
 
 function announcedCause(text: string): string | undefined {

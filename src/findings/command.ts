@@ -40,8 +40,16 @@ const TOKEN =
 const SEPARATOR = /^(?:&&|\|\||[|;\n&()])$/;
 const IGNORED = /^(?:#|\d?>|&>|(?:[{}!]|do|then|else|if|time)$)/;
 /** Variables, and programs that only start another. */
-const LAUNCHER =
-  /^(?:\w+=\S* |(?:sudo|env|exec|nohup|command(?! -)|npx(?: -y| --yes)?|bunx|uvx|xargs(?: -\S+)*|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm) exec|(?:\S*\/)?python3? -m|python3?(?= manage\.py)|php(?= artisan)) )*/;
+const LAUNCHERS = [
+  /sudo|env|exec|nohup|command(?! -)|xargs(?: -\S+)*|timeout \S+/,
+  /npx(?: -y| --yes)?|bunx|uvx|fvm|xcrun|(?:\S*\/)?python3? -m|python3?(?= manage\.py)|php(?= artisan)/,
+  /(?:uv|poetry|pipenv|pdm|hatch|pixi|conda) run(?: (?:-n|--with|--extra|--group) \S+| --\S+)*/,
+  /(?:bundle|mise|rbenv|asdf|pnpm(?: (?:--filter|-F|-C|--dir) \S+)?) exec(?: --)?/,
+  /docker(?:[ -]compose)? exec(?: -[euw] \S+| -\S+)* [^\s-]\S*/,
+];
+const LAUNCHER = new RegExp(`^(?:(?:${LAUNCHERS.map(({ source }) => source).join("|")}) (?=\\S)|\\w+=\\S* )*`);
+/** Options that stand before a subcommand and take a value. */
+const LEADING_OPTION = /^(?:-[CFRcn]|--(?:filter|prefix|cwd|dir|context|namespace|profile|repo))$/;
 const PREPARATION = /^(?:source|\.|export)$/;
 const SETUP = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
 /** Programs whose first plain argument is data, not a subcommand. */
@@ -129,7 +137,9 @@ export const parseSteps = memoize((command): readonly Step[] => {
 /** A step as people name it: `gh pr diff`, `npm run lint`, `cat`. */
 export function commandName({ program, args }: Step): string {
   if (NO_SUBCOMMANDS.test(program)) return program;
-  const words = args[0] === "-C" ? args.slice(2) : args;
+  let words = args;
+  while (/^-.+=|^--no-pager$/.test(words[0] ?? "") || LEADING_OPTION.test(words[0] ?? ""))
+    words = words.slice(LEADING_OPTION.test(words[0] ?? "") ? 2 : 1);
   const depth = TWO_SUBCOMMANDS.test(`${program} ${words[0]}`) ? 2 : 1;
   const end = words.findIndex((word) => !/^[a-z][\w:-]{0,30}$/.test(word));
   return [program, ...words.slice(0, Math.min(depth, end < 0 ? depth : end))].join(" ");

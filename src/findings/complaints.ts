@@ -20,7 +20,7 @@ const RUNTIME = /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|ruby|php|perl)$/;
 const FRAMEWORK = /^(?:gradlew|mvnw|rails|rake|artisan|manage\.py|bundle)$/;
 /** Words before a complaint that only say that it is one, or whose it is, or where. */
 const LABEL =
-  /^(?:[│*#\s]+|Result |(?:error|fatal|remote): |\[error\] |.*?: error (?=[A-Z]+\d+:)|Failed to execute goal .*?on project \S+ |ERR_\w+ |npm (?:error|ERR!) |\(Mix\) |E |\w+ ERROR |(?:\w+ )?[^\s:]*[/…][^\s:]*(?::\d+)*: (?=(?:\S+ ){4}))+/i;
+  /^(?:[│*#\s]+|Result |(?:error|fatal|remote): |\[error\] |.*?: error (?=[A-Z]+\d+:)|Failed to execute goal .*?on project \S+ |ERR_\w+ |npm (?:error|ERR!) |\(Mix\) |E |(?!an )\w+ ERROR |(?:\w+ )?[^\s:]*[/…][^\s:]*(?::\d+)*: (?=(?:\S+ ){4}))+/i;
 const ABSOLUTE_PATH = /(?<=^|[\s'"`‘(=])(?:[A-Z]:)?(?:[/\\][^\s'"`’/\\]+){2,}[/\\]/g;
 
 /** Undefined when there is no step to put the failure down to. */
@@ -133,7 +133,7 @@ function shapeOf(message: string, source: string): string {
     /(?<!\w)['"`‘][^'"`’]+['"`’](?!\w)|<(?:path|text|id|n|time)>|(?<=\w \w+: )[\w.@-]+$/g,
     "…",
   );
-  return withoutLabels(blanked, source);
+  return withoutLabels(blanked.replace(/…+/g, "…"), source);
 }
 
 /** The complaint's first sentence as it was written, with long paths cut to their last name. */

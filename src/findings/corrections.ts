@@ -22,6 +22,8 @@ import { isAkin, isRetry, wordChanges } from "./word-changes.ts";
 export interface Vote extends RetryChange {
   /** The failed tool itself proposed it, so one session is enough. */
   isSuggested?: boolean;
+  /** It leaves out a value or a file, and counts only if sessions do not agree on those. */
+  isLoose?: boolean;
 }
 
 interface Tally {
@@ -31,12 +33,12 @@ interface Tally {
 
 /** Getting through by switching a safeguard off is nothing to pass on. */
 const UNSAFE =
-  /(?:^| )(?:sudo|rm|p?kill|Stop-Process|taskkill|chmod|git reset|--no-verify|--no-gpg-sign|--force|--insecure|--admin|--break-system-packages|-[fk])(?:$|[ =])|HUSKY|SKIP/;
+  /(?:^| )(?:sudo|rm|p?kill|Stop-Process|taskkill|chmod|git reset|-[fk])(?:$| )|-(?:no-verify|no-gpg|force|insecure|admin|break-system|skip|ignore|unsafe|danger|lock=false|auto-approve)|HUSKY|SKIP/;
 const FORMATS = /\b(?:fix|format|fmt|write|spotless:?[aA]pply|ktlintFormat)\b/;
 const SUGGESTING = /^.*(?:hint:|tip:|did you mean|\b(?:try|use|run) ['"`-]).*(?:\n\s+\S+$)?/gim;
 const MAX_NEEDLE = 40;
 const MAX_COMPLAINT = 400;
-const COMMAND_FIELDS = ["command", "cmd"];
+const COMMAND_OR_EDIT = ["command", "cmd", 'dit"', "apply_patch"];
 
 /** A failed call, against which later calls are held. */
 export class Attempt {
@@ -46,6 +48,8 @@ export class Attempt {
   private readonly problem: Problem;
   private readonly cwd: string;
   private readonly diagnosis: Diagnosis;
+  /** The words of any advice that came with the failure. */
+  private readonly suggested: ReadonlySet<string>;
   private readonly step: Step | undefined;
   /** Whether the call itself named a missing path, so that a retry names another. */
   private readonly seeksPath: boolean;
@@ -56,14 +60,20 @@ export class Attempt {
     this.problem = problem;
     this.cwd = cwd;
     this.diagnosis = diagnosis;
+    this.suggested = new Set(
+      diagnosis.text
+        .match(SUGGESTING)
+        ?.join(" ")
+        .split(/[\s'"`?,]+/),
+    );
     [this.step] = likeliestSteps(stepsIn(call), `${problem.source} ${problem.subject}`);
     const { step } = this;
     this.seeksPath = problem.kind === "missing-path" && (!step || subjectOf(call).includes(baseName(problem.subject)));
-    // After a command, any other may be the step that lets it succeed.
+    // After a command, any other command or an edit may be what lets it succeed.
     this.needles = this.seeksPath
       ? [stemOf(problem.subject).slice(0, MAX_NEEDLE)]
       : step
-        ? COMMAND_FIELDS
+        ? COMMAND_OR_EDIT
         : [call.tool];
   }
 
@@ -83,19 +93,11 @@ export class Attempt {
       : this.step
         ? this.otherCommand(this.step, next, between)
         : this.otherName(next);
-    const suggested = new Set(
-      changes?.length
-        ? this.diagnosis.text
-            .match(SUGGESTING)
-            ?.join(" ")
-            .split(/[\s'"`?,]+/)
-        : [],
-    );
     const isSuggested = ({ to }: Vote): boolean =>
       to !== "" &&
       baseName(to)
         .split(" ")
-        .every((word) => suggested.has(word));
+        .every((word) => this.suggested.has(word));
     return changes
       ?.filter(({ to }) => !UNSAFE.test(to))
       .map((change) => (isSuggested(change) ? { ...change, isSuggested: true } : change));
@@ -129,7 +131,8 @@ export class Attempt {
 
   private otherCommand(failed: Step, next: Call, between: readonly Call[]): Vote[] | undefined {
     const steps = stepsIn(next);
-    const retry = steps.find((step) => isRetry(failed, step));
+    const isMisnamed = this.problem.kind === "missing-script" || this.problem.kind === "unknown-command";
+    const retry = steps.find((step) => isRetry(failed, step, isMisnamed ? this.suggested : new Set()));
     if (!retry) return undefined;
     const ran = stepsIn(this.call).map(({ words }) => words.join(" "));
     const newSteps = [...between.flatMap(stepsIn), ...steps.slice(0, steps.indexOf(retry) + 1)].filter(
@@ -147,7 +150,8 @@ export class Attempt {
     }
     const { text, line } = this.diagnosis;
     const words = wordChanges(failed, retry, this.problem, text.slice(text.indexOf(line)).slice(0, MAX_COMPLAINT));
-    if (words.length > 0 || failed.args.join() !== retry.args.join()) return words;
+    if (words.length > 0 || failed.args.join() !== retry.args.join())
+      return words.flatMap((vote) => withLoose(vote, vote.to.replace(/^(--[\w-]+=).+/, "$1…")));
 
     // The step itself is unchanged, so what mended it lies around it.
     const [before, after] = [
@@ -157,7 +161,7 @@ export class Attempt {
     return [
       ...(before === after ? [] : [{ kind: "folder", from: "", to: after } as const]),
       ...retry.preparations.filter((each) => !failed.preparations.includes(each)).map(runFirst),
-      ...newSteps.map(({ words }) => runFirst(words.join(" "))),
+      ...newSteps.flatMap((step) => withLoose(runFirst(step.words.join(" ")), withoutFiles(step))),
       ...argumentChanges(this.call, next),
     ];
   }
@@ -176,7 +180,7 @@ export function agreedChange(votes: readonly { session: unknown; vote: Vote }[])
   const support = ({ vote, sessions }: Tally): number => sessions.size + (vote.isSuggested ? 1.1 : 0);
   const [best] = [...tallies.values()]
     .filter((tally) => support(tally) >= Math.max(2, voters / 2))
-    .sort((a, b) => support(b) - support(a));
+    .sort((a, b) => Number(Boolean(a.vote.isLoose)) - Number(Boolean(b.vote.isLoose)) || support(b) - support(a));
   return best && { kind: best.vote.kind, from: best.vote.from, to: best.vote.to };
 }
 
@@ -184,11 +188,14 @@ function stepsIn(call: Call): readonly Step[] {
   return parseSteps(commandOf(call) ?? "");
 }
 
+function withLoose(vote: Vote, to: string): Vote[] {
+  return to === vote.to ? [vote] : [vote, { ...vote, to, isLoose: true }];
+}
+
 function runFirst(to: string): Vote {
   return { kind: "first", from: "", to };
 }
 
-/** A formatter is given other files each time. */
 function withoutFiles({ words, args }: Step): string {
   return words.filter((word) => !args.includes(word) || !/[./]/.test(word)).join(" ");
 }

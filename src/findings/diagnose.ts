@@ -160,7 +160,9 @@ function hookComplaint(text: string, lint: readonly Problem[]): string | undefin
   if (/error TS\d/.test(text)) return "type errors";
   if (isTestReport(text) && /test|spec|example|\(fail\)/i.test(text)) return "failing tests";
   const check = /Failed\n- hook id: (\S+)/.exec(text)?.[1];
-  return check && `its \`${check}\` check`;
+  return (
+    check && (text.includes("files were modified by") ? `files that \`${check}\` rewrites` : `its \`${check}\` check`)
+  );
 }
 
 function fromCause(cause: CauseLine | undefined, run: ShellRun): Found {

@@ -16,7 +16,7 @@ import type { Session } from "./history.ts";
 import { KINDS, type KindWording } from "./kinds.ts";
 import type { Example } from "./logs/failure-recorder.ts";
 import { existsIn, isInside, relativeToRoot } from "./places.ts";
-import { advice, type Facts, type KindName, type Problem, remedy } from "./problem.ts";
+import { advice, type Facts, type KindName, remedy } from "./problem.ts";
 
 interface Tally {
   count: number;
@@ -73,7 +73,7 @@ const CHANCE_MISSES = 2;
 const RECURRENCE_WEIGHTS = [0, 0.15, 0.6];
 /** A finding with a correction or a line to blame can be fixed today. */
 const FIXABLE_WEIGHT = 1.5;
-/** One with not even a rule still has to be looked into. */
+/** One with not even a rule still has to be looked into, and twice over if its failures are only alike. */
 const UNEXPLAINED_WEIGHT = 0.7;
 const MENDED_WEIGHT = 0.1;
 
@@ -132,7 +132,13 @@ export class Describer {
     const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(facts)}`);
     const tally = tallyOf(hits);
     const { sinceFirst, sinceLast } = this.sessionsAround(hits);
-    const weight = isMended ? MENDED_WEIGHT : cause || correction ? FIXABLE_WEIGHT : rule ? 1 : UNEXPLAINED_WEIGHT;
+    const weight = isMended
+      ? MENDED_WEIGHT
+      : cause || correction
+        ? FIXABLE_WEIGHT
+        : rule
+          ? 1
+          : UNEXPLAINED_WEIGHT ** (gathered.isFamily && !facts.quote ? 2 : 1);
     return withoutUndefined({
       id: findingId(signature),
       signature,
@@ -185,10 +191,13 @@ function wordingOf({ kind, isFamily }: Gathered): KindWording {
 function factsOf({ kind, hits }: Gathered): Facts {
   const problems = hits.map(({ problem }) => problem);
   const { needsDetail, isMendedBy } = KINDS[kind];
+  const subjects = byFrequency(problems.map(({ subject }) => subject));
   const sources = problems.map(({ source }) => source);
   const [commonest = ""] = byFrequency(sources);
   // One complaint from several subcommands is the program's.
-  const source = (kind === "message" && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) || commonest;
+  const source =
+    ((kind === "message" || kind === "denied-path") && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) ||
+    commonest;
   const details = problems.map(({ detail }) => detail);
   const detail = needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE);
   const quotes = problems.map(({ quote }) => quote);
@@ -201,8 +210,8 @@ function factsOf({ kind, hits }: Gathered): Facts {
   );
   return {
     kind,
-    subject: (problems.at(-1) as Problem).subject,
-    subjects: byFrequency(problems.map(({ subject }) => subject)),
+    subject: subjects[0] ?? "",
+    subjects,
     quotes: byFrequency(quotes),
     example: exampleOf(hits),
     source,

@@ -1,5 +1,5 @@
 // Sorts failures into findings, routine slips and noise.
-import { getOrCreate } from "../support/collections.ts";
+import { countOf, getOrCreate } from "../support/collections.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import type { Failure } from "./history.ts";
 import { KINDS } from "./kinds.ts";
@@ -80,15 +80,16 @@ export async function gather(
     findings.push(isOneSubject && own ? own : family);
   });
 
+  const friction = findings.filter((gathered) => tracked.has(gathered.signature) || !isMistakeInCode(gathered));
   const counted = new Set(
-    [...findings.map((each) => each.hits), ...slips.values()].flatMap((each) => each.map(({ failure }) => failure)),
+    [...friction.map((each) => each.hits), ...slips.values()].flatMap((each) => each.map(({ failure }) => failure)),
   );
   // A search that finds nothing in a folder that exists did not fail.
   const failureCount = failures.filter(
     (failure) => failure.problems[0]?.kind !== "empty-search" || counted.has(failure),
   ).length;
   return {
-    findings,
+    findings: friction,
     slips: [...slips]
       .map(([name, each]) => ({
         name,
@@ -116,6 +117,7 @@ function standsAlone(gathered: Gathered, hitsOfKind: number, isFixable: (gathere
   const { kind, hits } = gathered;
   const { sessions = 1, isPath, needsMajority } = KINDS[kind];
   if (needsMajority && hits.length * 2 < hitsOfKind) return false;
+  if (kind === "rejected" && !hits.some(({ problem }) => problem.detail)) return false;
   if (!isPath) return sessionCount(hits) >= sessions;
   const { subject } = (hits[0] as Hit).problem;
   if (subject === "." || (kind !== "denied-path" && SCRATCH_PATH.test(subject))) return false;
@@ -124,8 +126,19 @@ function standsAlone(gathered: Gathered, hitsOfKind: number, isFixable: (gathere
   for (const hit of hits)
     getOrCreate(byProject, isInside(subject) ? hit.failure.place.project : "", () => []).push(hit);
   const most = Math.max(...[...byProject.values()].map(sessionCount));
-  // Two sessions may well guess the same name.
-  return most > sessions || (most === sessions && (kind !== "missing-path" || isFixable(gathered)));
+  // Two sessions may well guess the same name, and `ls` may only be asking.
+  const isGuess =
+    kind === "missing-path" && (most === sessions || hits.every(({ problem }) => problem.source === "ls"));
+  return most >= sessions && (!isGuess || isFixable(gathered));
+}
+
+/** A complaint that went away whenever a file was edited was about that file. */
+function isMistakeInCode({ kind, hits }: Gathered): boolean {
+  if (kind !== "message" && kind !== "own-program") return false;
+  const retried = hits.flatMap(({ failure: { logged } }) =>
+    logged.followed?.retrySeconds === undefined ? [] : logged.followed,
+  );
+  return 2 * countOf(retried, ({ isMendedByEdit }) => isMendedByEdit === true) > retried.length;
 }
 
 /** Every hit, with the missing files and empty searches under one missing folder made hits on that folder. */

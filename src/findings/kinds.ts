@@ -132,7 +132,7 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, detail }) => `${detail} '${subject}'`,
     title: ({ subject, source }) => `\`${source}\` cannot find the module \`${subject}\``,
     rule: stating(({ subject, source }) => `Plain \`${source}\` cannot load \`${subject}\` here`),
-    sessions: 2,
+    sessions: NEVER,
     family: {
       signature: ({ source }) => `\`${source}\` cannot find modules`,
       title: ({ source, subjects }) => `\`${source}\` cannot find the modules ${listed(subjects)}`,
@@ -245,7 +245,7 @@ export const KINDS: Record<KindName, Kind> = {
       `A git hook keeps refusing \`${subject}\`${detail ? `, mostly over ${detail}` : ""}`,
     rule: (facts) =>
       facts.detail &&
-      `A git hook refuses \`${facts.subject}\` over ${facts.detail}.${advice(facts) || " Check that first."}`,
+      `A git hook refuses \`${facts.subject}\` over ${facts.detail}.${advice(facts) || (facts.detail.endsWith("rewrites") ? " Add them again and repeat it." : " Check that first.")}`,
   },
   "lint-rule": {
     isOrdinary: true,

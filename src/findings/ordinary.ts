@@ -22,7 +22,7 @@ const TEST_REPORT = anyOf([
 ]);
 /** A run may be cut before its verdict, or pass and still print errors. */
 const TEST_PROGRESS =
-  /^(?:=== RUN|\(pass\) | *\d+ pass(?:ed|ing)?\b|bun test v|running \d+ tests?| RUN +v\d|=+ test session)/m;
+  /^(?:=== RUN|\(pass\) | *\d+ pass(?:ed|ing)?\b|bun test v|running \d+ tests?| RUN +v\d|=+ test session|test result: | *Test(?:s:?| Files) +\d|\s*Executed \d+ tests|.*\b[1-9]\d* (?:examples|runs|tests), )/m;
 const COMPILER_OR_LINT_REPORT = anyOf([
   startingLine([
     /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
@@ -32,17 +32,18 @@ const COMPILER_OR_LINT_REPORT = anyOf([
   ]),
   /error (?:TS|CS)\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
   /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
-  /undefined reference to|import cycle not allowed| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
+  /undefined reference to|chart\(s\) linted|template: \S+:\d+:\d+|│ +on \S+\.tf line \d|import cycle not allowed| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
 ]);
 
 const CHECKER =
   /^(?:pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|bats|tsc|tsgo|vue-tsc|mypy|pyright|ruff|flake8|pylint|black|isort|eslint|biome|oxlint|prettier|stylelint|rubocop|phpstan|shellcheck|golangci-lint|gofmt|rustc|javac|gcc|g\+\+|clang|swiftlint|pre-commit)$/;
 const TASK_RUNNER =
-  /^(?:npm|pnpm|yarn|bun|deno|node|make|just|mise|task|turbo|nx|go|cargo|mvnw?|gradlew?|dotnet|mix|rake|rails|swift|zig|flutter|dart|composer|sbt|bazel|playwright|xcodebuild|cmake)$/;
-const CHECK_TASK = /^(?:--)?(?:test|lint|check|typecheck|type-check|build|compile|vet|clippy|fmt|format|verify)s?\b/;
+  /^(?:npm|pnpm|yarn|bun|deno|node|make|just|mise|task|turbo|nx|go|cargo|mvnw?|gradlew?|dotnet|mix|rake|rails|swift|zig|flutter|dart|composer|sbt|bazel|playwright|xcodebuild|cmake|helm|terraform|tofu)$/;
+const CHECK_TASK =
+  /^(?:--)?(?:test|lint|check|typecheck|type-check|build|compile|vet|clippy|fmt|format|verify|validate)s?\b/;
 /** Programs whose exit code 1 is an answer: no match, a difference, not there, not green yet. */
 const QUESTION =
-  /^(?:[ef]?grep|rg|ag|ack|ps|pgrep|pkill|lsof|diff|cmp|test|\[\[?|which|type|command|git (?:grep|diff|check-ignore)|gh pr checks|gh run watch|npm (?:outdated|ls))(?: |$)/;
+  /^(?:[ef]?grep|rg|ag|ack|ps|pgrep|pkill|lsof|diff|cmp|test|\[\[?|which|where|Get-Command|type|command|git (?:grep|diff|check-ignore)|gh pr checks|gh run watch|npm (?:outdated|ls))(?: |$)/;
 
 const SEARCH = /^(?:[ef]?grep|rg|ag|ack)$/;
 const PRINTER =
@@ -67,7 +68,14 @@ export function isCheckReport(text: string): boolean {
 }
 
 export function runsCheck({ program, args }: Step): boolean {
-  return CHECKER.test(program) || (TASK_RUNNER.test(program) && args.some((word) => CHECK_TASK.test(word)));
+  return (
+    CHECKER.test(program) ||
+    (TASK_RUNNER.test(program) && args.some((word) => CHECK_TASK.test(word) || CHECKER.test(word)))
+  );
+}
+
+export function runsTests(step: Step): boolean {
+  return runsCheck(step) && step.words.some((word) => /test|spec|jest|unit|verify/i.test(word));
 }
 
 export function runsOnlyTests(step: Step): boolean {
@@ -76,6 +84,11 @@ export function runsOnlyTests(step: Step): boolean {
 
 export function isQuestion({ program, args }: Step): boolean {
   return QUESTION.test([program, ...args].join(" "));
+}
+
+/** Whether a step only asks if something is installed. */
+export function isProbe({ args, hasFallback }: Step): boolean {
+  return args.join() === "--version" || (hasFallback && /^-[ce]$/.test(args[0] ?? ""));
 }
 
 export function isSearch({ program }: Step): boolean {

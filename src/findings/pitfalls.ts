@@ -75,6 +75,20 @@ export const PITFALLS: Record<string, Pitfall> = {
     correction: "use forward slashes",
     shows: (line, command) => /\b[A-Za-z]:\w.*(?:No such file|not found)/.test(line) && /\s[A-Za-z]:\\/.test(command),
   },
+  "Git Bash /F": {
+    title: "Git Bash turns a `/F` option into a path",
+    rule: "The shell is Git Bash. Double the slash of a Windows option, as in `taskkill //F`.",
+    correction: "double the slash",
+    shows: (line, command) => /Invalid argument\/option - '[A-Z]:\//.test(line) && /\s\/[A-Za-z]+\b/.test(command),
+  },
+  "cmdlets in bash": {
+    title: "PowerShell's commands are run in bash",
+    rule: "The shell is bash, not PowerShell. Use Unix commands, not cmdlets such as `Get-ChildItem`.",
+    shows(line, command) {
+      const name = /^([A-Z][a-z]+-[A-Z]\w+): command not found$/.exec(line)?.[1];
+      return name !== undefined && command.includes(name);
+    },
+  },
   "cd /d": {
     title: "`cd /d` is run in bash",
     rule: "The shell is bash, not cmd.exe. Write `cd` without `/d`.",

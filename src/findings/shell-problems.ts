@@ -1,7 +1,7 @@
 // What went wrong in a shell command. Each reader takes one line of output, and names a problem only if the line
 // can be tied to the command. That is what tells an error hidden by a pipe from error words in a printed file.
 import { baseName, commandName, likeliestSteps, resolvePath, type ShellRun, type Step, speakerOf } from "./command.ts";
-import { isSearch, runsCheck } from "./ordinary.ts";
+import { isProbe, isSearch, runsCheck } from "./ordinary.ts";
 import { PITFALLS, unmatchedGlob } from "./pitfalls.ts";
 import type { Problem } from "./problem.ts";
 import { withoutShellName } from "./spellings.ts";
@@ -34,12 +34,14 @@ const DENIED = /(Permission denied(?! \((?!os)| while)|Operation not permitted|R
 const PATH_IN_MESSAGE = /['"‘`]([^'"’`]*\/[^'"’`]*)['"’`]|(?<=^|\s)([\w.~-]*\/[^\s:]+)/;
 const HTTP_STATUS = /^(?:gh|glab|curl|wget): .*?(?:HTTP |error: |ERROR )([45]\d\d)\b/;
 
-const missingCommand: Reader = (line, { steps }, isCause) => {
-  const subject = captured(MISSING_COMMAND, line)?.replace(/^Python$/, "python");
+const missingCommand: Reader = (line, { steps, command }, isCause) => {
+  const named = captured(MISSING_COMMAND, line);
+  // Windows says the same of `python` and `python3`.
+  const subject = named === "Python" ? (/\bpython3?\b/.exec(command)?.[0] ?? "python") : named;
   if (!subject || /[/\\]/.test(subject)) return undefined;
   const step =
     steps.find(({ words }) => words.indexOf(subject) === 0) ?? steps.find(({ program }) => program === subject);
-  return step || isCause ? { kind: "missing-command", subject, source: subject } : undefined;
+  return (step && !isProbe(step)) || isCause ? { kind: "missing-command", subject, source: subject } : undefined;
 };
 
 const pitfall: Reader = (line, { steps, command, text }) => {
@@ -63,7 +65,7 @@ const missingModule: Reader = (line, { steps }, isCause) => {
   const step = steps.find(({ program }) => program === subject);
   if (!subject || !(isCause || (step && line.endsWith(subject)))) return undefined;
   const runtime = steps.find(({ program }) => /^(?:python|pytest|node|bun|tsx)/.test(program)) ?? steps[0];
-  const source = baseName((step ?? runtime)?.words.find((word) => !word.includes("=")) ?? "");
+  const source = launchOf(step ?? runtime);
   return { kind: "missing-module", subject, source, detail: python ?? `${node} module` };
 };
 
@@ -173,6 +175,16 @@ function pathProblem(
   if (!step || (step.hasFallback && !isCause)) return undefined;
   const moved = step.args[0] === "-C" ? step.args.slice(1, 2) : [];
   return { kind, subject: resolvePath(cwd, ...step.folders, ...moved, given), source: commandName(step) };
+}
+
+/** The words up to a step's program, as in `uv run pytest`. Of `python3 -m pytest` it is the interpreter. */
+function launchOf(step: Step | undefined): string {
+  const words = step?.words.slice(0, step.words.length - step.args.length) ?? [];
+  return words
+    .filter((word) => !word.includes("="))
+    .map(baseName)
+    .join(" ")
+    .replace(/ (?:-m|manage\.py)\b.*/, "");
 }
 
 /** The name of a step as it stands before one of its arguments. */

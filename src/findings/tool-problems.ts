@@ -49,7 +49,7 @@ const REFUSALS: [RegExp, string][] = [
   [/^Permission to \w+ .* (?:has been|was) (?:auto-)?denied|denied by your permission settings/s, "a permission rule"],
   [/requested permissions to|^This (?:Bash )?command .*requires? approval/, "a permission prompt that nobody answered"],
 ];
-const OBJECTION = /\b(?:no|not|never|don['’]?t|dont|stop|instead|always|use|should(?:n['’]t)?)\b/i;
+const OBJECTION = /\b(?:no|not|never|don['’]?t|dont|stop|instead|always|use|shouldn['’]t)\b/i;
 const SHORT_REMARK = 60;
 const REJECTED =
   /^(?:The user doesn't want to proceed|Permission for this tool use was denied|(?:exec command )?rejected by user)/;
@@ -79,9 +79,11 @@ export function refusalIn(text: string, call: Call): Problem | undefined {
     const reason = match.slice(1).find(Boolean);
     if (reason?.startsWith("sleep ")) return { kind: "blocked", subject: "sleep", source };
     const step = stepFor(reason);
-    const file = baseName(pathOf(call) ?? "");
-    const target = file.startsWith(".") ? `${call.tool} ${file}` : call.tool;
-    const subject = step ? commandName(step) : commandOf(call)?.split(" ")[0] || target;
+    // Reading is denied for the sake of the file, and that is nearly always a hidden one.
+    const paths = step ? (onlyLooks(step) ? step.args : []) : [pathOf(call) ?? ""];
+    const file = paths.map(baseName).find((name) => /^\.\w/.test(name));
+    const name = step ? commandName(step) : commandOf(call)?.split(" ")[0] || call.tool;
+    const subject = file ? `${name} ${file}` : name;
     return { kind: "blocked", subject, source, detail: reason?.replace(/\.$/, "") };
   }
   return undefined;

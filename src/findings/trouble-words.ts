@@ -8,6 +8,7 @@ const TROUBLE_WORDS = new RegExp(
     /ot found|ot recognized|o such |No (?:module|rule|files f|test)|no matches f|issing script|annot (?:find|connect|load)/,
     /(?:llegal|nvalid|nknown|nrecognized|nexpected) (?:option|flag|argument|switch|(?:sub)?command|predicate|primary)/,
     /ERR_PNPM|HTTP [45]|ion denied|not permitted|only file sy|timed out|exceeded the timeout|the background/,
+    /[Ee]rror (?:[a-z]+ing|in|when) |is not running|nable to |ss is denied|has expired|onnection refused|SQLSTATE/,
     /already in use|No space left|not installed|overwrit\w+ \S+\?|ould (?:be )?reformat|style issues|script failed/,
   ),
 );

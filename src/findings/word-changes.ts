@@ -2,14 +2,19 @@
 import { commandName, onlyLooks, type Step } from "./command.ts";
 import type { Problem, RetryChange } from "./problem.ts";
 
-export function isRetry(failed: Step, next: Step): boolean {
+/** `suggested` are names that the failed tool offered for its subcommand. */
+export function isRetry(failed: Step, next: Step, suggested: ReadonlySet<string>): boolean {
   if (failed.program === next.program) {
     const [before = "", after = ""] = [failed, next].map((step) => commandName(step).replace(/.* /, ""));
-    return isAkin(before, after) && onlyLooks(failed) === onlyLooks(next);
+    return (
+      (isAkin(before, after) || suggested.has(after)) &&
+      onlyLooks(failed) === onlyLooks(next) &&
+      failed.args.includes("--help") === next.args.includes("--help")
+    );
   }
   // `pnpm test`, then `npm test`.
   const shared = failed.words.filter((word) => next.words.includes(word)).length;
-  const keepsArguments = failed.args.length > 0 && shared * 2 >= Math.max(failed.words.length, next.words.length - 1);
+  const keepsArguments = failed.args.length > 0 && shared * 2 >= Math.max(failed.words.length, next.args.length);
   return keepsArguments && !onlyLooks(next);
 }
 
@@ -21,11 +26,11 @@ export function wordChanges(failed: Step, retry: Step, problem: Problem, complai
   if (kind === "unknown-option" || kind === "rewritten") {
     const refused = kind === "rewritten" ? detail : subject;
     if (retry.args.some((word) => word.split("=")[0] === refused)) return launch;
-    return [flags.find(({ from }) => from.split("=")[0] === refused) ?? { from: refused, to: "" }];
+    return [{ from: refused, to: flags.find(({ from }) => from.split("=")[0] === refused)?.to ?? "" }];
   }
   const [dropped, added] = [onlyIn(failed, retry), onlyIn(retry, failed)];
   const [from = "", to = ""] = [dropped.find((word) => isNamedIn(complaint, word)), added[0]];
-  if (from && added.length === 1 && (from !== subject || isAkin(from, to))) return [{ from, to }];
+  if (from && added.length === 1) return [{ from, to }];
   if (/^missing-|^unknown-command$/.test(kind)) return [...launch, ...flags.filter(({ to }) => /^\w+=/.test(to))];
   // A step that is given something else to work on says nothing of its options.
   if (dropped.length > 0) return launch;
@@ -72,6 +77,11 @@ function launchChange(failed: Step, retry: Step): RetryChange[] {
   if (from === undefined || to === undefined || from === to) return [];
   // `python -m pytest` to `python3 -m pytest` changes one word, and `timeout 9 make` to `make` drops one.
   const [, launcher = "", rest] = /^(\S+)( .+)$/.exec(from) ?? [];
+  const [before, after] = [from.split(" "), to.split(" ")];
+  const changed = before.flatMap((word, index) =>
+    word === after[index] ? [] : { from: word, to: after[index] ?? "" },
+  );
+  if (before.length === after.length && changed.length === 1) return changed;
   if (rest && to.endsWith(rest)) return [{ from: launcher, to: to.slice(0, -rest.length) }];
   return [launcher === "timeout" && from.endsWith(` ${to}`) ? { from: launcher, to: "" } : { from, to }];
 }

@@ -134,6 +134,10 @@ test.each([
       ok("git push -u origin fix"),
     ]),
   ],
+  [
+    "the retry only asked for help",
+    times(3, [failed("plat status --env a", "No such option: --env"), ok("plat status --help")]),
+  ],
   ["it forces", times(3, [failed("git add dist", "The following paths are ignored by one"), ok("git add -f dist")])],
 ])("there is no correction when %s", async (_, stepLists) => {
   const finding = await first(stepLists);

@@ -19,6 +19,15 @@ test("a build's complaint in words that we do not know is left out until it come
   expect(await scan(sessions([step("width"), step("height")]))).toMatchObject({ findings: [], noise: 2 });
 });
 
+test("a complaint that an edit put right was a mistake in the code", async () => {
+  const failed = { command: "render site", output: "Error: the layout has no title", exit: 1 };
+  const edit = { tool: "Edit", input: { file_path: "layout.html" }, output: "Done" };
+  expect(await scan(sessions(times(3, [failed, edit, { command: "render site" }])))).toMatchObject({
+    findings: [],
+    noise: 3,
+  });
+});
+
 test("complaints that differ in a name make one finding", async () => {
   const step = (name) => [
     { command: `sqlite3 a.db 'select ${name}'`, output: `Error: no such column: ${name}`, exit: 1 },

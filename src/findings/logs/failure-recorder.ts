@@ -33,7 +33,7 @@ export interface LoggedFailure {
   cwd?: string;
   seconds?: number;
   /** Of a problem that a log has many times, only a sample is followed. */
-  followed?: { retrySeconds?: number; votes?: Vote[] };
+  followed?: { retrySeconds?: number; votes?: Vote[]; isMendedByEdit?: boolean };
   example?: Example;
 }
 
@@ -58,6 +58,7 @@ const MAX_OPEN = 8;
 /** A longer gap between two lines is a person who stepped away. */
 const MAX_GAP_SECONDS = 120;
 const MAX_CALL_SECONDS = 600;
+const EDIT_TOOL = /edit$|^apply_patch$/i;
 const KEY_LENGTH = 12;
 const MAX_CALL = 200;
 const MAX_OUTPUT = 300;
@@ -193,6 +194,7 @@ function noteSuccess({ failure, call, diagnosis, calls, votes = [] }: Episode): 
   failure.followed.votes = redacted(votes) ?? failure.followed.votes;
   // A changed try, or the steps before an unchanged try and that try.
   const retry = calls.at(-1) as Call;
+  if (votes.length === 0 && calls.some(({ tool }) => EDIT_TOOL.test(tool))) failure.followed.isMendedByEdit = true;
   const isPrepared = (earlier: Call): boolean =>
     votes.some(({ kind, to }) => kind === "first" && subjectOf(earlier).includes(to));
   const steps = calls.slice(0, -1).filter(isPrepared);
