@@ -119,7 +119,7 @@ export function readWords(text: string): Word[] {
       else words.push({ term, start: runStart + start, end: runStart + end, isFragment, position, concept, kind });
     }
   });
-  for (const { 0: literal, index } of text.matchAll(LITERAL)) putLiteral(words, literal, index);
+  for (let found = LITERAL.exec(text); found; found = LITERAL.exec(text)) putLiteral(words, found[0], found.index);
   if (/\d/.test(text)) markIncidentals(text, words);
   return words;
 }
@@ -139,8 +139,9 @@ function putLiteral(words: Word[], literal: string, start: number): void {
 }
 
 function markIncidentals(text: string, words: Word[]): void {
-  for (const { 0: found, index } of text.matchAll(INCIDENTAL)) {
-    for (const word of words) if (word.start >= index && word.start < index + found.length) word.kind = "incidental";
+  for (let found = INCIDENTAL.exec(text); found; found = INCIDENTAL.exec(text)) {
+    for (const word of words)
+      if (word.start >= found.index && word.start < INCIDENTAL.lastIndex) word.kind = "incidental";
   }
 }
 
