@@ -96,7 +96,7 @@ export async function place(
   const key = record.recurrenceKey;
   const vent = new AmendedVent(record, ledger.vents.length);
   const own = ledger.groupOf(key);
-  const matcher = await ledger.indexes.matcher(vent.project);
+  const matcher = await ledger.indexes.matcher(vent.project, vent);
   const matches = matcher.match(vent, own).filter(({ group }) => group.key !== ledger.curation.resolve(key));
   const join = givenKey || isInUse(key, ledger) ? undefined : confidentJoin(key, matches, ledger);
   const offered = matches.filter(({ group }) => group.key !== join?.target);
@@ -106,6 +106,12 @@ export async function place(
   const fix = offered.find(({ group }) => group.state === "resolved")?.group.review;
   const mayRegress = !own && fix && covers(fix, vent.project);
   return { record: mayRegress ? { ...record, resemblesFix: fix.id } : record, similar };
+}
+
+/** Does the slow part of `place` beforehand. */
+export function prepareToPlace(record: VentRecord, ledger: Ledger): Promise<unknown> {
+  const vent = new AmendedVent(record, ledger.vents.length);
+  return ledger.indexes.matcher(vent.project, vent);
 }
 
 function offerOf({ group, score }: Match<Group>): Offer {

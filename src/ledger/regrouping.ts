@@ -65,7 +65,11 @@ export async function joinsOnArrival(ledger: Ledger, ids: ReadonlySet<string>): 
   const archived = (await ledger.archivedFixes()).flatMap(({ vents }) => vents);
   for (const vent of [...archived, ...ledger.vents]) {
     if (!vent.group) continue;
-    const matcher = getOrCreate(matchers, vent.project, () => new Matcher({ groupOf, notesOf }, BULK_BUDGET));
+    const matcher = getOrCreate(
+      matchers,
+      vent.project,
+      () => new Matcher({ groupOf, notesOf }, { budget: BULK_BUDGET }),
+    );
     const opensGroup = ids.has(vent.fields.id) && vent.group.firstPosition === vent.position;
     const matches = opensGroup && !hasDecisions(ledger, vent.key) ? matcher.match(vent) : [];
     const join = confidentJoin(vent.key, matches, ledger);

@@ -1,6 +1,6 @@
 // Finds the groups of one project that are about the same problem as a note: an index gives a shortlist, each group on
 // it is scored, and the join rule says how sure each match is.
-import { getOrCreate, sample } from "../support/collections.ts";
+import { getOrCreate, sample, unique } from "../support/collections.ts";
 import { type Certainty, certaintyOf } from "./join-rule.ts";
 import {
   type Note,
@@ -8,6 +8,7 @@ import {
   profileOf,
   type Rarity,
   REPEAT_SCORE,
+  rarityFor,
   sharedTerms,
   similarity,
   wordsOf,
@@ -15,15 +16,15 @@ import {
 import { TermIndex } from "./term-index.ts";
 
 /** Weaker matches are mostly chance, and not worth anyone's time unless they ask for them. */
-const OFFER_SCORE = 0.19;
+const OFFER_SCORE = 0.18;
 export const LOWEST_SCORE = 0.1;
 const MAX_MATCHES = 4;
 
 /** Evidence is indexed only for a summary shorter than this. More of it costs time and finds little. */
 const SHORT_SUMMARY = 40;
 const INDEXED_EVIDENCE = 200;
-/** How many postings a match reads. A replay of many notes reads few, so that its time grows no faster than they do. */
 const DEFAULT_BUDGET = 50_000;
+/** A replay of many notes reads few postings for each, so that its time grows no faster than they do. */
 export const BULK_BUDGET = 800;
 /** An equal signature counts as this many shared words, so that it always reaches the shortlist. */
 const SIGNATURE_WEIGHT = 10;
@@ -67,14 +68,27 @@ interface Shortlisted<G> {
   age: number;
 }
 
+interface MatcherOptions {
+  /** How many postings a match reads. */
+  budget?: number;
+  /** The one note that will be matched. A matcher for it alone is quick to build. */
+  onlyNote?: Note | undefined;
+}
+
+/** The note to match, and how rare its words are in the project. */
+interface Sought extends Profile {
+  rarity: Rarity;
+}
+
 export class Matcher<N extends Note, G> {
-  private readonly index = new TermIndex<N>();
-  private readonly rarity: Rarity = (term) => this.index.rarity(term);
+  private readonly index: TermIndex<N>;
   private readonly groups: Groups<N, G>;
   private readonly budget: number;
 
   /** `groups` is asked at each match, since merges move notes. */
-  constructor(groups: Groups<N, G>, budget = DEFAULT_BUDGET) {
+  constructor(groups: Groups<N, G>, { budget = DEFAULT_BUDGET, onlyNote }: MatcherOptions = {}) {
+    const words = onlyNote && wordsOf(profileOf(onlyNote));
+    this.index = new TermIndex(words && unique(words.flatMap(({ term, concept }) => [term, concept])));
     this.groups = groups;
     this.budget = budget;
   }
@@ -87,7 +101,8 @@ export class Matcher<N extends Note, G> {
 
   /** Best first. `note` has not been added yet, unless it is in the group `except`. */
   match(note: Note, except?: G, minScore = OFFER_SCORE): Match<G>[] {
-    const query = profileOf(note, this.rarity);
+    const profile = profileOf(note);
+    const query = { ...profile, rarity: rarityFor(profile, (concept) => this.index.rarity(concept)) };
     const shortlist = this.shortlist(query, except).sort(byScore);
     const background = backgroundOf(shortlist);
     return shortlist
@@ -98,7 +113,7 @@ export class Matcher<N extends Note, G> {
       .sort(byScore);
   }
 
-  private shortlist(query: Profile, except: G | undefined): Shortlisted<G>[] {
+  private shortlist(query: Sought, except: G | undefined): Shortlisted<G>[] {
     const terms = new Map(wordsOf(query).map(({ term, concept }) => [term, Math.sqrt(query.mass.get(concept) ?? 0)]));
     for (const signature of query.note.signatures ?? []) terms.set(signature, SIGNATURE_WEIGHT);
     const accept = (note: N): boolean => {
@@ -112,30 +127,30 @@ export class Matcher<N extends Note, G> {
       const shortlisted = getOrCreate(found, group, () => ({ group, compared: [], score: 0, age }));
       shortlisted.age = Math.min(shortlisted.age, age);
       if (shortlisted.compared.length === SHORTLIST.notesPerGroup) continue;
-      const compared = this.compare(query, item);
+      const compared = compare(query, item);
       shortlisted.compared.push(compared);
       shortlisted.score = Math.max(shortlisted.score, compared.score);
     }
     return [...found.values()];
   }
 
-  private judge(query: Profile, { group, compared, age }: Shortlisted<G>, background: number): Match<G> {
+  private judge(query: Sought, { group, compared, age }: Shortlisted<G>, background: number): Match<G> {
     const isNew = (note: N): boolean => compared.every(({ profile }) => profile.note !== note);
     const others = sample(this.groups.notesOf(group), SAMPLED_NOTES).filter(isNew);
-    const all = [...compared, ...others.map((note) => this.compare(query, note))].sort(byScore);
+    const all = [...compared, ...others.map((note) => compare(query, note))].sort(byScore);
     const [best, ...rest] = all as [Compared, ...Compared[]];
     const mean = all.reduce((sum, { score }) => sum + score, 0) / all.length;
     // A repeat of one note belongs with it, however varied the rest of its group is.
     const score = best.score >= REPEAT_SCORE ? best.score : (best.score + mean) / 2;
     const notes = [best.profile, ...rest.map(({ profile }) => profile)] as const;
     const certainty = certaintyOf(query, { score, notes, age }, background);
-    return { group, score, certainty, terms: sharedTerms(query, best.profile, this.rarity) };
+    return { group, score, certainty, terms: sharedTerms(query, best.profile, query.rarity) };
   }
+}
 
-  private compare(query: Profile, note: N): Compared {
-    const profile = profileOf(note, this.rarity);
-    return { profile, score: similarity(query, profile, this.rarity) };
-  }
+function compare(query: Sought, note: Note): Compared {
+  const profile = profileOf(note);
+  return { profile, score: similarity(query, profile, query.rarity) };
 }
 
 /** The mean score of the groups after the best. No fixed threshold carries from one project to another, but this does. */

@@ -52,7 +52,7 @@ export async function proposeMerges<G>(
       groupOf: (note) => note.cluster,
       notesOf: (cluster) => cluster.notes,
     },
-    BULK_BUDGET,
+    { budget: BULK_BUDGET },
   );
   const confident: Merge<G>[] = [];
   const doubts: Doubt<G>[] = [];

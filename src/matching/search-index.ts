@@ -3,12 +3,21 @@ import { forEachRun, type Token, tokenize } from "./tokenize.ts";
 
 /** Ranked full-text search over stemmed words, in any script. */
 export class SearchIndex<T> extends TermIndex<T> {
+  /** With `onlyQuery`, it is quick to build and answers no other. */
+  constructor(onlyQuery?: string) {
+    super(onlyQuery === undefined ? undefined : termsOf(onlyQuery));
+  }
+
   /** Items with any word of the query, best first; of equals, the newer. */
   search(query: string, limit: number, accept?: (item: T) => boolean): IndexHit<T>[] {
-    const tokens: Token[] = [];
-    forEachRun(query, (start, end) => tokens.push(...withoutHalves(tokenize(query.slice(start, end)))));
-    return this.find({ terms: new Map(tokens.map(({ term }) => [term, 1])), limit, accept });
+    return this.find({ terms: new Map(termsOf(query).map((term) => [term, 1])), limit, accept });
   }
+}
+
+function termsOf(query: string): string[] {
+  const tokens: Token[] = [];
+  forEachRun(query, (start, end) => tokens.push(...withoutHalves(tokenize(query.slice(start, end)))));
+  return tokens.map(({ term }) => term);
 }
 
 /** An ideograph that is half of a pair would find every other word that is written with it. */

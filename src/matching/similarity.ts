@@ -9,11 +9,8 @@ export interface Note {
   readonly signatures?: readonly string[] | undefined;
 }
 
-interface Vector {
-  /** Squared weights by concept, before rarity. */
-  readonly mass: ReadonlyMap<string, number>;
-  readonly norm: number;
-}
+/** Squared weights by concept, before rarity. */
+type Vector = ReadonlyMap<string, number>;
 
 interface Text {
   /** Normalised. The words' offsets point into it. */
@@ -22,14 +19,16 @@ interface Text {
 }
 
 /** A note, read and weighed. */
-export interface Profile extends Vector {
+export interface Profile {
   readonly note: Note;
   readonly summary: Text;
   readonly evidence: Text;
+  readonly mass: Vector;
 }
 
-export type Rarity = (term: string) => number;
+export type Rarity = (concept: string) => number;
 
+const EVEN: Rarity = () => 1;
 /** From this score on, two summaries are the same but for a word or two. */
 export const REPEAT_SCORE = 0.8;
 const WEIGHTS: Record<Word["kind"], number> = { name: 1, complaint: 1, everyday: 0.5, vague: 0.5, incidental: 0.25 };
@@ -47,10 +46,16 @@ const MAX_TERMS_SHOWN = 4;
 /** More than a stored field holds, unless it was written by hand. */
 const MAX_READ = 2000;
 
-export function profileOf(note: Note, rarity: Rarity): Profile {
+export function profileOf(note: Note): Profile {
   const [summary, evidence] = [read(note.summary), read(note.evidence ?? "")];
-  const { mass, norm } = vectorOf(summary.words, evidence.words, rarity);
-  return { note, summary, evidence, mass, norm };
+  return { note, summary, evidence, mass: vectorOf(summary.words, evidence.words) };
+}
+
+/** Rarity for comparing notes with `query`. Words that it lacks get the mean of its own, so no others are looked up. */
+export function rarityFor({ mass }: Profile, lookUp: Rarity): Rarity {
+  const known = new Map([...mass.keys()].map((concept) => [concept, lookUp(concept)]));
+  const mean = squaredLength(mass, (concept) => known.get(concept) as number) / squaredLength(mass, EVEN) || 1;
+  return (concept) => known.get(concept) ?? mean;
 }
 
 /** From 0 to 1. */
@@ -63,11 +68,10 @@ export function similarity(a: Profile, b: Profile, rarity: Rarity): number {
 
 /** A repeated summary scores high whatever its evidence, and however common its words have become. */
 function wordSimilarity(a: Profile, b: Profile, rarity: Rarity): number {
-  const whole = cosine(a, b, rarity);
+  const whole = cosine(a.mass, b.mass, rarity);
   const { words } = b.summary;
   if (words.filter(({ concept }) => a.mass.has(concept)).length * 2 <= words.length) return whole;
-  const even: Rarity = () => 1;
-  const summaries = cosine(vectorOf(a.summary.words, [], even), vectorOf(words, [], even), even);
+  const summaries = cosine(vectorOf(a.summary.words), vectorOf(words), EVEN);
   return summaries >= REPEAT_SCORE ? Math.max(whole, summaries) : whole;
 }
 
@@ -107,32 +111,37 @@ function read(raw: string): Text {
   return { text, words: readWords(text) };
 }
 
-function vectorOf(summary: readonly Word[], evidence: readonly Word[], rarity: Rarity): Vector {
+function vectorOf(summary: readonly Word[], evidence: readonly Word[] = []): Vector {
   const mass = new Map<string, number>();
   const add = (words: readonly Word[], share: number): void => {
     for (const word of words) mass.set(word.concept, (mass.get(word.concept) ?? 0) + weightOf(word) ** 2 * share);
   };
   add(summary, 1);
   add(evidence, EVIDENCE_WEIGHT ** 2 * Math.min(1, FULL_EVIDENCE_WORDS / evidence.length));
+  return mass;
+}
+
+function squaredLength(vector: Vector, rarity: Rarity): number {
   let total = 0;
-  mass.forEach((value, concept) => {
-    total += value * rarity(concept);
+  vector.forEach((mass, concept) => {
+    total += mass * rarity(concept);
   });
-  return { mass, norm: Math.sqrt(total) };
+  return total;
 }
 
 function cosine(a: Vector, b: Vector, rarity: Rarity): number {
   let sum = 0;
   let strongest = 0;
-  b.mass.forEach((value, concept) => {
-    const other = a.mass.get(concept);
+  b.forEach((value, concept) => {
+    const other = a.get(concept);
     if (other === undefined) return;
     const product = Math.sqrt(value * other) * rarity(concept);
     sum += product;
     strongest = Math.max(strongest, product);
   });
   const discount = strongest * LONE_WORD_DISCOUNT;
-  return sum === 0 ? 0 : Math.min(1, (sum - discount) / (a.norm * b.norm - discount));
+  const lengths = Math.sqrt(squaredLength(a, rarity) * squaredLength(b, rarity));
+  return sum === 0 ? 0 : Math.min(1, (sum - discount) / (lengths - discount));
 }
 
 /** Undefined unless both have signatures. */

@@ -1,5 +1,5 @@
 import { getOrCreate } from "../support/collections.ts";
-import { forEachRun, RunCache } from "./tokenize.ts";
+import { forEachRun, RunCache, runsThatMayGive } from "./tokenize.ts";
 
 /** A term outside an item's title counts for less than one in it, but two count for more. */
 const BODY_WEIGHT = 0.65;
@@ -37,6 +37,12 @@ export class TermIndex<T> {
   private readonly byRun = new RunCache((tokens) => tokens.map(({ term }) => this.postingsOf(term)));
   /** By item, and all zero between queries. It is kept so that a query need not touch every item. */
   private scores = new Float32Array(0);
+  private readonly wantedRuns: RegExp | undefined;
+
+  /** An index that will be asked only about `onlyTerms` skips all other words, and is built several times as fast. */
+  constructor(onlyTerms?: readonly string[]) {
+    this.wantedRuns = onlyTerms && runsThatMayGive(onlyTerms);
+  }
 
   /** `exactTerms` are indexed as they are, and weigh as the title's do. */
   add(item: T, title: string, body = "", exactTerms?: readonly string[]): void {
@@ -94,7 +100,9 @@ export class TermIndex<T> {
     return found;
   }
 
-  private addText(text: string, entry: number): void {
+  private addText(whole: string, entry: number): void {
+    const text = this.wantedRuns ? whole.match(this.wantedRuns)?.join(" ") : whole;
+    if (!text) return;
     forEachRun(text, (start, end, hash) => {
       const lists = this.byRun.get(text, start, end, hash);
       for (let at = 0; at < lists.length; at++) {

@@ -134,6 +134,17 @@ export function tokenize(run: string): Token[] {
   });
 }
 
+/** Matches every run that could give one of these terms, and few others. */
+export function runsThatMayGive(terms: readonly string[]): RegExp {
+  const irregular = [...IRREGULAR].flatMap(([form, word]) => (terms.includes(stem(word)) ? form : []));
+  // Of a stem, only a last "e", "i" or "l" may be missing from its word: "timing", "flaky", "possibility".
+  const starts = terms.filter((term) => ASCII.test(term)).map((term) => term.replace(/(?<=..)[eil]$/, ""));
+  const beyondAscii = String.raw`\xc0-\u1fff\u2c00-\uffff`;
+  const inRun = `[a-z0-9${beyondAscii}]`;
+  const clues = [...starts, ...irregular, `[${beyondAscii}]`].join("|");
+  return new RegExp(`(?<!${inRun})${inRun}*?(?:${clues})${inRun}*`, "gi");
+}
+
 /** The term of a lower-case word. */
 export function stem(word: string): string {
   if (word.length > MAX_STEMMED_LENGTH || /\d/.test(word)) return word;

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isSure, LOWEST_SCORE } from "../../src/matching/matcher.ts";
+import { readProjects } from "../../scripts/eval/dataset.ts";
+import { isSure, LOWEST_SCORE, Matcher } from "../../src/matching/matcher.ts";
+import { fixture } from "../support/temp.ts";
 import { babble, project } from "./project.ts";
 
 function best(matcher, note, except) {
@@ -145,4 +147,20 @@ it("gives sound answers for any text, whatever was asked before", () => {
     expect(scores).toEqual(scores.filter((score) => score > 0 && score <= 1).sort((a, b) => b - a));
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+it("gives the same answer from an index of one note's words as from a whole one", () => {
+  const odd = ["It hung, then broke", "flaky timing possibilities", "readHTTPHeader: café 超时", "g++ -V 1.2 is gone"];
+  const notes = [...readProjects(fixture("labelled-notes.jsonl")).flat(), ...odd.map((summary) => ({ summary }))];
+  const groups = { groupOf: (note) => note, notesOf: (note) => [note] };
+  const filled = (options) => {
+    const matcher = new Matcher(groups, options);
+    for (const note of notes) matcher.add(note);
+    return matcher;
+  };
+  const whole = filled();
+  const reworded = ["hangs and breaks", "flakiness timed possible", "cafe http header"].map((summary) => ({ summary }));
+  for (const note of [...notes, ...reworded]) {
+    expect(filled({ onlyNote: note }).match(note, undefined, 0)).toEqual(whole.match(note, undefined, 0));
+  }
 });

@@ -2,11 +2,18 @@ import { expect, it } from "vitest";
 import { SearchIndex } from "../../src/matching/search-index.ts";
 import { babble } from "./project.ts";
 
-/** Items are places in `rows`, and each row is an item's texts. */
+/** Items are places in `rows`, and each row is an item's texts. An index for one query must agree with a whole one. */
 function searcher(rows) {
-  const index = new SearchIndex();
-  for (const [at, texts] of rows.entries()) index.add(at, ...[texts].flat());
-  return (query, limit = 10, accept = undefined) => index.search(query, limit, accept).map(({ item }) => item);
+  const filled = (index) => {
+    for (const [at, texts] of rows.entries()) index.add(at, ...[texts].flat());
+    return index;
+  };
+  const whole = filled(new SearchIndex());
+  return (query, limit = 10, accept = undefined) => {
+    const hits = whole.search(query, limit, accept);
+    expect(filled(new SearchIndex(query)).search(query, limit, accept)).toEqual(hits);
+    return hits.map(({ item }) => item);
+  };
 }
 
 it.each([

@@ -89,9 +89,10 @@ export const reviewSimilar = defineAction({
   run: ({ recurrenceKey }, { db }) =>
     db.read(async (ledger) => {
       const own = findGroup(ledger, recurrenceKey);
-      const matcher = await ledger.indexes.matcher(own.earliest.project);
+      const note = own.earliest.redactedNote();
+      const matcher = await ledger.indexes.matcher(own.earliest.project, note);
       const similar = matcher
-        .match(own.earliest.redactedNote(), own, LOWEST_SCORE)
+        .match(note, own, LOWEST_SCORE)
         .map(({ group, score }) => ({ ...rankedItem(group, ledger, Date.now()), score: roundedScore(score) }));
       return { recurrenceKey: own.key, similar };
     }),

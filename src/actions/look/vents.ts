@@ -42,7 +42,7 @@ export const search = defineAction({
       const query = clean(typed, QUERY_LIMIT);
       const wanted = (vent: Vent): boolean => filter.passes(vent) && hasState(vent.group as Group, reviewState);
       const isFiltered = !filter.isEmpty || reviewState !== "all";
-      const hits = (await ledger.indexes.searchIndex()).search(query, limit, isFiltered ? wanted : undefined);
+      const hits = (await ledger.indexes.searchIndex(query)).search(query, limit, isFiltered ? wanted : undefined);
       const named = ventsOfGroupsNamed(query, ledger, wanted).map((item) => ({ item, score: hits[0]?.score ?? 1 }));
       const others = hits.filter(({ item }) => !named.some((each) => each.item === item));
       const results = [...named, ...others].slice(0, limit).map(({ item, score }) => {

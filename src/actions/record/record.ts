@@ -8,7 +8,7 @@ import { usageError } from "../../grammar/validate.ts";
 import type { GroupStatus } from "../../ledger/describe.ts";
 import { summarise } from "../../ledger/describe.ts";
 import { isClosed } from "../../ledger/flags.ts";
-import { joinEvent, type Placement, place } from "../../ledger/joins.ts";
+import { joinEvent, type Placement, place, prepareToPlace } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { keyForSummary } from "../../ledger/lookup.ts";
 import { covers, projectName, projectOfStamps } from "../../ledger/projects.ts";
@@ -61,7 +61,7 @@ export const record = defineAction({
         const recurrenceGroup = groupStatus(record, joined ?? ledger, role);
         return { record, recurrenceGroup, similar, joined: joined && join && describeJoin(join, record, role) };
       },
-      (ledger) => ledger.indexes.matcher(project),
+      (ledger) => prepareToPlace(vent.record, ledger),
     );
     const outgoing = {
       message: messageOf(stored.record),
