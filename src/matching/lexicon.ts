@@ -1,7 +1,8 @@
 // What a word can tell about a problem. A store of three vents cannot show which of its words are everyday ones, or
 // which mean the same, so these lists know it beforehand.
 import { getOrCreate } from "../support/collections.ts";
-import { forEachRun, RunCache, stem, type Token } from "./tokenize.ts";
+import { memoize } from "../support/memoize.ts";
+import { RUN, stem, type Token, tokenize } from "./tokenize.ts";
 
 /**
  * - `name`: any word that is on no list, so it may name the thing that is broken
@@ -99,7 +100,7 @@ const JOINERS = "-_./\\:@";
 export const NEGATION = "not";
 
 let builtLexicon: Lexicon | undefined;
-const readRuns = new RunCache((tokens) => tokens.map((token) => ({ token, meaning: meaningOf(token) })));
+const readRun = memoize((run) => tokenize(run).map((token) => ({ token, meaning: meaningOf(token) })), 10_000);
 
 /** The words of a text in NFKC form. A phrase such as "not found" is one word. */
 export function readWords(text: string): Word[] {
@@ -107,10 +108,11 @@ export function readWords(text: string): Word[] {
   const words: Word[] = [];
   let position = 0;
   let lastRunEnd = 0;
-  forEachRun(text, (runStart, runEnd, hash) => {
+  for (const run of text.match(RUN) ?? []) {
+    const runStart = text.indexOf(run, lastRunEnd);
     if (runStart > lastRunEnd + 1 || !JOINERS.includes(text.charAt(lastRunEnd))) position = runStart;
-    lastRunEnd = runEnd;
-    for (const { token, meaning } of readRuns.get(text, runStart, runEnd, hash)) {
+    lastRunEnd = runStart + run.length;
+    for (const { token, meaning } of readRun(run)) {
       const { term, start, end, isFragment } = token;
       const { concept, kind } = meaning;
       const before = words.at(-1);
@@ -118,7 +120,7 @@ export function readWords(text: string): Word[] {
       if (phrase) Object.assign(before, phrase, { end: runStart + end });
       else words.push({ term, start: runStart + start, end: runStart + end, isFragment, position, concept, kind });
     }
-  });
+  }
   for (let found = LITERAL.exec(text); found; found = LITERAL.exec(text)) putLiteral(words, found[0], found.index);
   if (/\d/.test(text)) markIncidentals(text, words);
   return words;

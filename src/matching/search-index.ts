@@ -1,5 +1,5 @@
 import { type IndexHit, TermIndex } from "./term-index.ts";
-import { forEachRun, type Token, tokenize } from "./tokenize.ts";
+import { RUN, type Token, tokenize } from "./tokenize.ts";
 
 /** Ranked full-text search over stemmed words, in any script. */
 export class SearchIndex<T> extends TermIndex<T> {
@@ -15,9 +15,7 @@ export class SearchIndex<T> extends TermIndex<T> {
 }
 
 function termsOf(query: string): string[] {
-  const tokens: Token[] = [];
-  forEachRun(query, (start, end) => tokens.push(...withoutHalves(tokenize(query.slice(start, end)))));
-  return tokens.map(({ term }) => term);
+  return (query.match(RUN) ?? []).flatMap((run) => withoutHalves(tokenize(run)).map(({ term }) => term));
 }
 
 /** An ideograph that is half of a pair would find every other word that is written with it. */

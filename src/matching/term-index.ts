@@ -1,5 +1,5 @@
 import { getOrCreate } from "../support/collections.ts";
-import { forEachRun, RunCache, runsThatMayGive } from "./tokenize.ts";
+import { RUN, runsThatMayGive, tokenize } from "./tokenize.ts";
 
 /** A term outside an item's title counts for less than one in it, but two count for more. */
 const BODY_WEIGHT = 0.65;
@@ -34,14 +34,15 @@ export class TermIndex<T> {
   private readonly items: T[] = [];
   private readonly lengths: number[] = [];
   private readonly byTerm = new Map<string, Postings>();
-  private readonly byRun = new RunCache((tokens) => tokens.map(({ term }) => this.postingsOf(term)));
+  /** Spares tokenising a word each time that it occurs. */
+  private readonly byRun = new Map<string, Postings[]>();
   /** By item, and all zero between queries. It is kept so that a query need not touch every item. */
   private scores = new Float32Array(0);
-  private readonly wantedRuns: RegExp | undefined;
+  private readonly wantedRuns: RegExp;
 
   /** An index that will be asked only about `onlyTerms` skips all other words, and is built several times as fast. */
   constructor(onlyTerms?: readonly string[]) {
-    this.wantedRuns = onlyTerms && runsThatMayGive(onlyTerms);
+    this.wantedRuns = onlyTerms ? runsThatMayGive(onlyTerms) : RUN;
   }
 
   /** `exactTerms` are indexed as they are, and weigh as the title's do. */
@@ -100,16 +101,22 @@ export class TermIndex<T> {
     return found;
   }
 
-  private addText(whole: string, entry: number): void {
-    const text = this.wantedRuns ? whole.match(this.wantedRuns)?.join(" ") : whole;
-    if (!text) return;
-    forEachRun(text, (start, end, hash) => {
-      const lists = this.byRun.get(text, start, end, hash);
-      for (let at = 0; at < lists.length; at++) {
-        const postings = lists[at] as Postings;
+  /** Every word of a store may pass through here, and counted loops are the fastest before they are compiled. */
+  private addText(text: string, entry: number): void {
+    const runs = text.match(this.wantedRuns) ?? [];
+    for (let at = 0; at < runs.length; at++) {
+      const lists = this.byRun.get(runs[at] as string) ?? this.learn(runs[at] as string);
+      for (let each = 0; each < lists.length; each++) {
+        const postings = lists[each] as Postings;
         if (postings.length === 0 || (postings[postings.length - 1] as number) < entry) postings.push(entry);
       }
-    });
+    }
+  }
+
+  private learn(run: string): Postings[] {
+    const lists = tokenize(run).map(({ term }) => this.postingsOf(term));
+    this.byRun.set(run, lists);
+    return lists;
   }
 
   private postingsOf(term: string): Postings {

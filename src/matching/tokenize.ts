@@ -10,12 +10,12 @@ export interface Token {
   isFragment?: boolean;
 }
 
-/** By code, whether a character below Latin-1's letters belongs to a run. */
-const IS_ALPHANUMERIC = Uint8Array.from({ length: 0xc0 }, (_, code) =>
-  Number(/[a-z\d]/i.test(String.fromCharCode(code))),
-);
-const FNV_PRIME = 0x01000193;
-const MAX_CACHED_RUNS = 50_000;
+/** All of Unicode past Latin-1's symbols, except the dashes, quotes and arrows from U+2000 to U+2BFF. */
+const BEYOND_ASCII = String.raw`\xc0-\u1fff\u2c00-\uffff`;
+const IN_RUN = `[0-9A-Za-z${BEYOND_ASCII}]`;
+/** The text between spaces and punctuation: a word, a camelCase name or a stretch of an unspaced script. */
+export const RUN = new RegExp(`${IN_RUN}+`, "g");
+
 const PLAIN_WORD = /^[A-Z]?[a-z\d]+$/;
 const ASCII = /^\w+$/;
 /** `readHTTPHeader` has the parts `read`, `HTTP` and `Header`. `ENOENT` and `URLs` have none. */
@@ -72,56 +72,7 @@ const STOP_WORDS = new Set(
 
 let scriptStretch: RegExp | undefined;
 
-/**
- * Visits each run of text between spaces and punctuation: a word, a camelCase name or a stretch of an unspaced script.
- * A first call passes every word of a store through here, so it gives offsets and a hash, and makes no strings.
- */
-export function forEachRun(text: string, visit: (start: number, end: number, hash: number) => void): void {
-  let start = 0;
-  let hash = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
-    // From U+2000 to U+2BFF lie dashes, quotes, arrows and other symbols.
-    if (code < 0xc0 ? IS_ALPHANUMERIC[code] : code < 0x2000 || code > 0x2bff) hash = Math.imul(hash ^ code, FNV_PRIME);
-    else {
-      if (at > start) visit(start, at, hash);
-      start = at + 1;
-      hash = 0;
-    }
-  }
-}
-
-/** Remembers what was worked out for each run, so that a word is tokenised once and not each time that it occurs. */
-export class RunCache<T> {
-  private readonly byHash = new Map<number, { run: string; value: T }>();
-  private readonly work: (tokens: Token[]) => T;
-
-  constructor(work: (tokens: Token[]) => T) {
-    this.work = work;
-  }
-
-  get(text: string, start: number, end: number, hash: number): T {
-    const known = this.byHash.get(hash);
-    // Two runs may share a hash.
-    return known && isAt(known.run, text, start, end) ? known.value : this.learn(text.slice(start, end), hash);
-  }
-
-  private learn(run: string, hash: number): T {
-    if (this.byHash.size === MAX_CACHED_RUNS) this.byHash.clear();
-    const value = this.work(tokenize(run));
-    this.byHash.set(hash, { run, value });
-    return value;
-  }
-}
-
-/** As `text.slice(start, end) === run`, in a third of the time. */
-function isAt(run: string, text: string, start: number, end: number): boolean {
-  if (run.length !== end - start) return false;
-  for (let at = 0; at < run.length; at++) if (run.charCodeAt(at) !== text.charCodeAt(start + at)) return false;
-  return true;
-}
-
-/** The tokens of one run, without stop words. A camelCase name gives its parts, then itself. */
+/** The tokens of one `RUN`, without stop words. A camelCase name gives its parts, then itself. */
 export function tokenize(run: string): Token[] {
   if (PLAIN_WORD.test(run)) return wordToken(run, 0);
   if (ASCII.test(run)) return nameTokens(run, 0);
@@ -139,10 +90,8 @@ export function runsThatMayGive(terms: readonly string[]): RegExp {
   const irregular = [...IRREGULAR].flatMap(([form, word]) => (terms.includes(stem(word)) ? form : []));
   // Of a stem, only a last "e", "i" or "l" may be missing from its word: "timing", "flaky", "possibility".
   const starts = terms.filter((term) => ASCII.test(term)).map((term) => term.replace(/(?<=..)[eil]$/, ""));
-  const beyondAscii = String.raw`\xc0-\u1fff\u2c00-\uffff`;
-  const inRun = `[a-z0-9${beyondAscii}]`;
-  const clues = [...starts, ...irregular, `[${beyondAscii}]`].join("|");
-  return new RegExp(`(?<!${inRun})${inRun}*?(?:${clues})${inRun}*`, "gi");
+  const clues = [...starts, ...irregular, `[${BEYOND_ASCII}]`].join("|");
+  return new RegExp(`(?<!${IN_RUN})${IN_RUN}*?(?:${clues})${IN_RUN}*`, "gi");
 }
 
 /** The term of a lower-case word. */

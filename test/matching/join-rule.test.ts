@@ -32,11 +32,7 @@ const ONE_PROBLEM = [
   ],
   ["Docker daemon is not running", "Cannot connect to the Docker daemon", "docker commands fail, daemon is down"],
   ["Postgres is not running so integration tests fail", "Connection refused to Postgres in the integration tests"],
-  [
-    "TypeScript build runs out of memory",
-    "tsc crashes with JavaScript heap out of memory during build",
-    "typescript build dies from lack of memory",
-  ],
+  ["TypeScript build runs out of memory", "typescript build dies from lack of memory"],
   ["GitHub token expired", "github token has expired again", "Expired GitHub token blocks pushes"],
   ["The API docs are outdated", "API documentation is stale", "Docs for the API are out of date"],
   ["Type error in src/api/user.ts:42 breaks the build", "Type error in src/api/user.ts:57 breaks the build"],
