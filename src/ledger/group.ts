@@ -225,7 +225,7 @@ export class Group {
 }
 
 /** Vents that name no session count as one a day. Another tool's notes count singly, since many have no true date. */
-function sessionOf({ session, time, fields, context }: Vent): string | number {
+export function sessionOf({ session, time, fields, context }: Vent): string | number {
   return session ?? (context.source === SOURCES.import ? fields.id : localDay(time));
 }
 

@@ -1,16 +1,15 @@
 // All that leaves the machine is put together here.
 import { activeApprovals } from "../../ledger/decisions.ts";
 import { numbered } from "../../ledger/event-order.ts";
+import { sessionOf } from "../../ledger/group.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Vent } from "../../ledger/vent.ts";
 import { withoutHome } from "../../membrane/home.ts";
 import { readEvent } from "../../model/events.ts";
 import { type VentRecord, ventRecord } from "../../model/vent-record.ts";
-import { SOURCES } from "../../model/vocabulary.ts";
 import { unique } from "../../support/collections.ts";
 import { forEachYielding, mapYielding } from "../../support/event-loop.ts";
 import { sha256 } from "../../support/hash.ts";
-import { localDay } from "../../support/time.ts";
 import { keysIn, withKeys } from "../import/line-keys.ts";
 import { tombstonesOf } from "./erasures.ts";
 import { isSynced, ProjectKeys, type SharedEvent, sharedEvents } from "./project-keys.ts";
@@ -77,9 +76,7 @@ function sharedVent(vent: Vent, machine: string): Partial<VentRecord> & { id: st
   const { schemaVersion, context, privacy, ...record } = ventRecord({ ...vent.fields, recurrenceKey: vent.key });
   const { source, branch, agent, model } = context;
   // Two people's vents of one day are two sessions, even if neither names one.
-  const session = sha256(
-    vent.session ?? (source === SOURCES.import ? record.id : `${machine} ${localDay(vent.time)}`),
-  ).slice(0, 16);
+  const session = sha256(vent.session ?? `${machine} ${sessionOf(vent)}`).slice(0, 16);
   return {
     ...(record.sightings ? withoutLogText(record) : record),
     context: { source, session, branch, agent, model },
