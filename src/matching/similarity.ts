@@ -75,7 +75,7 @@ function wordSimilarity(a: Profile, b: Profile, rarity: Rarity): number {
   return summaries >= REPEAT_SCORE ? Math.max(whole, summaries) : whole;
 }
 
-/** The most telling words that both share, as `query` spells them. Overlapping fragments are shown as one. */
+/** The most telling words that both share, as `query` has them. Overlapping fragments are shown as one. */
 export function sharedTerms(query: Profile, other: Profile, rarity: Rarity): string[] {
   const weights = new Map<string, number>();
   const seen = new Set<string>();
@@ -95,10 +95,8 @@ export function sharedTerms(query: Profile, other: Profile, rarity: Rarity): str
     }
     for (const { start, end, weight } of spans) weights.set(text.slice(start, end), weight);
   }
-  return [...weights]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_TERMS_SHOWN)
-    .map(([term]) => term);
+  const strongest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS_SHOWN);
+  return [...weights.keys()].filter((term) => strongest.some(([kept]) => kept === term));
 }
 
 export function weightOf({ kind, isFragment }: Word): number {

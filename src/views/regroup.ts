@@ -54,16 +54,19 @@ export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }:
 }
 
 export function similarView(
-  { recurrenceKey, similar }: { recurrenceKey: string; similar: GroupSummary[] },
+  {
+    recurrenceKey,
+    reviewState,
+    similar,
+  }: Pick<GroupSummary, "recurrenceKey" | "reviewState"> & { similar: GroupSummary[] },
   style: Style,
 ): string {
   const [best] = similar;
   const id = shortIdOf(recurrenceKey);
   if (!best) return `No group of its project looks like ${id}.`;
-  return lines(
-    groupTable(similar, style),
-    nextSteps([["Merge", style.command("curate", "merge", id, best.shortId)]], style),
-  );
+  // A merge keeps only its target's decisions.
+  const ids = reviewState !== "new" && best.reviewState === "new" ? [best.shortId, id] : [id, best.shortId];
+  return lines(groupTable(similar, style), nextSteps([["Merge", style.command("curate", "merge", ...ids)]], style));
 }
 
 function pairLines(title: string, pairs: readonly Proposal[], total: number, style: Style): string[] {

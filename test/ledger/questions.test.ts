@@ -77,6 +77,13 @@ describe("a problem that was fixed", () => {
     expect((await store.tool({ summary: REWORDED })).similar).toEqual([]);
   });
 
+  test("keeps its fix in the merge that review similar suggests", async () => {
+    const store = await fixed({ isArchived: false });
+    await store.tool({ summary: REWORDED });
+    await store.say(/curate merge .*/.exec((await store.say("review similar bug:first")).shown)[0]);
+    expect((await store.group("bug:first")).flag).toBe("regressed");
+  });
+
   test("or that has a workaround, is joined by a rewording only while it has neither", async () => {
     const store = testStore();
     await store.tool({ summary: FIRST, recurrenceKey: "bug:first" });

@@ -94,7 +94,7 @@ export const reviewSimilar = defineAction({
       const similar = matcher
         .match(note, own, LOWEST_SCORE)
         .map(({ group, score }) => ({ ...rankedItem(group, ledger, Date.now()), score: roundedScore(score) }));
-      return { recurrenceKey: own.key, similar };
+      return { recurrenceKey: own.key, reviewState: own.state, similar };
     }),
   view: similarView,
 });
