@@ -17,7 +17,7 @@ function limited(store, ...words) {
 async function expectFailsCleanly(store, ...words) {
   const before = contentsOf(store.home);
   const { code, stdout, stderr } = await limited(store, ...words);
-  expect([code, stdout + stderr]).toEqual([1, expect.stringContaining("EFBIG")]);
+  expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(/Cannot (write|use) .*\(EFBIG\)\. \w/)]);
   expect(contentsOf(store.home)).toEqual(before);
 }
 

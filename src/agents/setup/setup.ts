@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { errorText } from "../../support/errors.ts";
+import { explainWriteError } from "../../support/files.ts";
 import type { Agent } from "../agent.ts";
 import { AGENTS } from "../table.ts";
 import { type Client, isTable, SERVER_PART, type Server, type SetupOutcome, type SetupPart } from "./client.ts";
@@ -89,7 +90,7 @@ async function attempt(part: SetupPart, remove: boolean): Promise<Pick<ClientCha
     const outcome = await (remove ? part.remove() : part.install());
     return outcome === "skipped" ? { outcome, reason: NOT_OURS } : { outcome };
   } catch (error) {
-    return { outcome: "failed", reason: errorText(error) };
+    return { outcome: "failed", reason: errorText(explainWriteError(error, part.path)) };
   }
 }
 
