@@ -27,21 +27,23 @@ export interface Published {
 }
 
 /**
- * The file's text with `current` in its block. `former` holds every text that was ever approved here: one of those that
- * is not current is taken out. Every other line stays as it is, since a teammate may have written it.
+ * The file's text with `current` in its block. A text that `wasApproved` here and is not current is taken out.
+ * Every other line stays as it is, since a teammate may have written it.
  */
-export function withBlock(text: string, current: readonly string[], former: readonly string[]): Published {
+export function withBlock(text: string, current: readonly string[], wasApproved: (text: string) => boolean): Published {
   const { before, block, after } = aroundBlock(text);
   const newline = /\r\n|\r|\n/.exec(block || text)?.[0] ?? "\n";
   const ours = new Set(current.map(listLine));
-  const withdrawn = new Set(former.map(listLine).filter((line) => !ours.has(line)));
-  const lines = (block || FRAME.join(newline)).split(AFTER_LINE_END).filter((line) => !withdrawn.has(line.trim()));
+  const bullet = listLine("");
+  const isOther = (line: string): boolean => line.startsWith(bullet) && !ours.has(line);
+  const isWithdrawn = (line: string): boolean => isOther(line) && wasApproved(line.slice(bullet.length));
+  const lines = (block || FRAME.join(newline)).split(AFTER_LINE_END).filter((line) => !isWithdrawn(line.trim()));
   const present = lines.map((line) => line.trim());
   const added = [...ours].filter((line) => !present.includes(line));
   // With no fence left, they go before the end mark.
   lines.splice(present.lastIndexOf(FENCE), 0, ...added.map((line) => line + newline));
 
-  const kept = countOf(present, (line) => line.startsWith(listLine("")) && !ours.has(line));
+  const kept = countOf(present, isOther);
   if (lines.every((line) => FRAME.includes(line.trim()))) {
     // The line end that set it off goes with it.
     return { text: block && after.trim() === "" ? withoutEnding(before, newline) : before + after, kept };

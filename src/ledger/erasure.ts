@@ -77,13 +77,17 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     );
   };
   const eventChanges: ErasePlan["eventChanges"] = [];
+  const endedWorkarounds: string[] = [];
   await forEachYielding(events, (event) => {
     const changes = changesTo(event);
-    if (changes !== undefined) eventChanges.push([event.id, changes]);
+    if (changes === undefined) return;
+    eventChanges.push([event.id, changes]);
+    const isApproval = event.eventType === "workaround_approval" && event.action === "approve";
+    if (isApproval && (changes === null || changes.text)) endedWorkarounds.push(event.text);
   });
 
   const plan = { ventIds, newKeys: [...newKeys], emptiedKeys: [...emptied], eventChanges };
-  return { ...plan, tombstones: await tombstonesFor(plan, going) };
+  return { ...plan, tombstones: await tombstonesFor(plan, going, endedWorkarounds) };
 }
 
 /** The keys under which any of these vents was archived or restored. */
@@ -95,7 +99,11 @@ function archiveKeys(events: StoredEvent[], ids: ReadonlySet<string>): string[] 
     );
 }
 
-async function tombstonesFor(plan: Omit<ErasePlan, "tombstones">, going: KeptVent[]): Promise<Tombstone[]> {
+async function tombstonesFor(
+  plan: Omit<ErasePlan, "tombstones">,
+  going: KeptVent[],
+  workarounds: string[],
+): Promise<Tombstone[]> {
   const ownProject = new Map(going.map(({ id, current }) => [id, [current.project]]));
   const projects = unique([...ownProject.values()].flat());
   const sent = going.flatMap(({ versions }) => versions).filter(({ fields }) => fields.channel);
@@ -105,6 +113,8 @@ async function tombstonesFor(plan: Omit<ErasePlan, "tombstones">, going: KeptVen
     ...plan.eventChanges.flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
     ...plan.newKeys.map(([key]) => tombstone("key", sha256(key), projects)),
     ...sentMessages.map((hash) => tombstone("message", hash, [])),
+    // By these, `workaround publish` knows which lines to take out of a project's file.
+    ...unique(workarounds).map((summary) => tombstone("message", messageHash({ summary }), [])),
   ];
 }
 

@@ -107,6 +107,14 @@ describe("workaround publish", () => {
     expect(readFileSync(join(store.cwd, "AGENTS.md"))).toEqual(Buffer.from(text));
   });
 
+  test("takes out a workaround that was erased, and keeps a teammate's", async () => {
+    const store = await shop(["zorbc"], { "AGENTS.md": `${block("- Use npx quuxd.")}\n` });
+    await store.say("workaround publish apply");
+    await store.say("erase tool_failure:zorbc apply");
+    await store.say("workaround publish apply");
+    expect(store.file()).toBe(`${block("- Use npx quuxd.")}\n`);
+  });
+
   test("refuses a link that leads out of the project", async () => {
     const store = await shop(["zorbc"]);
     writeFileSync(join(store.home, "notes.md"), "Mine\n");
@@ -118,9 +126,9 @@ describe("workaround publish", () => {
     const pieces = fc.constantFrom("# Shop", "- Use npx zorbc.", "\n", "\r\n", " ", "\ufeff", "```", "é");
     const roundTrip = fc.property(fc.array(pieces), (parts) => {
       const text = parts.join("");
-      const { text: published } = withBlock(text, ["Use npx zorbc."], []);
+      const { text: published } = withBlock(text, ["Use npx zorbc."], () => false);
       expect(published.startsWith(text)).toBe(true);
-      expect(withBlock(published, [], ["Use npx zorbc."]).text).toBe(text);
+      expect(withBlock(published, [], (line) => line === "Use npx zorbc.").text).toBe(text);
     });
     fc.assert(roundTrip, { seed: 1, numRuns: 500 });
   });

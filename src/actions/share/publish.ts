@@ -8,6 +8,7 @@ import { covers, projectOf } from "../../ledger/projects.ts";
 import { redact } from "../../membrane/redact.ts";
 import { visible } from "../../membrane/text.ts";
 import { noteTold } from "../../store/evidence.ts";
+import { messageHash } from "../../store/tombstones.ts";
 import { unique } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { explainWriteError, writeAtomically } from "../../support/files.ts";
@@ -31,16 +32,18 @@ export const publishWorkarounds = defineAction({
     );
     const current = own.map(({ text }) => text);
     const { reviewEvents } = db.store.logs;
-    await reviewEvents.refresh();
+    await Promise.all([reviewEvents.refresh(), db.store.tombstones.refresh()]);
     const former = reviewEvents.contents.entries.flatMap((event) =>
       event.eventType === "workaround_approval" && event.action === "approve" && covers(event, project)
         ? event.text
         : [],
     );
+    const erased = new Set(db.store.tombstones.contents.entries.map(({ erased }) => erased));
+    const wasApproved = (text: string): boolean => former.includes(text) || erased.has(messageHash({ summary: text }));
 
     const path = publishedFile(cwd);
     const before = readExactly(path);
-    const { text, kept } = withBlock(before, current, former);
+    const { text, kept } = withBlock(before, current, wasApproved);
     const isApplied = mode === "apply" && text !== before;
     if (isApplied) await save(path, text);
     if (mode === "apply") await noteTold(storeDir, own);
