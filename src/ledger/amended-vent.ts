@@ -17,8 +17,12 @@ import {
   ventRecord,
 } from "../model/vent-record.ts";
 import { type Category, readCategory, readSeverity, SEVERITY_RANK } from "../model/vocabulary.ts";
+import { memoize } from "../support/memoize.ts";
 import { timeOf } from "../support/time.ts";
 import { projectOfStamps } from "./projects.ts";
+
+/** A listed group needs it three times, and the inbox lists the same groups again at each key. */
+const redactSummary = memoize((text) => ignoringEnvironment(() => optionalText(text, TEXT_LIMITS.summary)) ?? "");
 
 /**
  * A stored vent with its amendments applied. Only what grouping needs is read up front.
@@ -64,7 +68,7 @@ export class AmendedVent {
   }
 
   get redactedSummary(): string {
-    return ignoringEnvironment(() => optionalText(this.summary, TEXT_LIMITS.summary)) ?? "";
+    return redactSummary(this.summary);
   }
 
   get time(): number {

@@ -320,6 +320,31 @@ describe("amend", () => {
     expect((await store.group(id)).count).toBe(3);
   });
 
+  test.each(["joined", "given the key"])("a retracted summary leaves the key of a vent that was %s", async (how) => {
+    const store = testStore();
+    const wall = "for the billing worker queue login";
+    const { id, recurrenceKey } = (await store.tool({ summary: `redis rejects swordfish ${wall}` })).record;
+    const given = how === "joined" ? {} : { recurrenceKey };
+    const other = (await store.tool({ summary: `redis rejects ${wall}`, ...given })).record;
+    await store.say(`workaround approve ${recurrenceKey} Restart the queue.`);
+    await store.say(`ack ${recurrenceKey}`);
+    await store.say(`retract ${id}`);
+    for (const line of ["review all", "top", "list", `show ${other.id}`, "export", "export html"]) {
+      expect(JSON.stringify(await store.say(line)), line).not.toContain("swordfish");
+    }
+    expect(await store.group(other.id)).toMatchObject({ reviewState: "acknowledged", count: 1 });
+    expect((await store.tool({ summary: other.summary })).shown).toContain("Restart the queue.");
+  });
+
+  test("a new key keeps the workaround for the wordings that had joined the old one", async () => {
+    const store = testStore();
+    const { id, recurrenceKey } = (await store.tool({ summary: PNPM[0] })).record;
+    await store.tool({ summary: PNPM[1] });
+    await store.say(`workaround approve ${recurrenceKey} Use corepack`);
+    await store.tool({ action: "amend", id, summary: "The sandbox image lacks pnpm" });
+    expect((await store.tool({ summary: PNPM[1] })).recurrenceGroup.approvedWorkaround).toBe("Use corepack");
+  });
+
   test.each([false, true])("hides the old summary and keeps the decisions (merged: %s)", async (isMerged) => {
     const store = testStore().write("vents.jsonl", [oldVent("bug:login")]);
     const { id, recurrenceKey } = (await store.tool({ summary: "Login fails with the password swordfish" })).record;

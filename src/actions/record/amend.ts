@@ -2,6 +2,7 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { list, rulesOf } from "../../grammar/field.ts";
 import { fieldNamed, type Syntax, schemaOf } from "../../grammar/syntax.ts";
 import { echo, usageError } from "../../grammar/validate.ts";
+import type { Writer } from "../../ledger/database.ts";
 import { isInUse } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { completeKey, findVent, hasDerivedKey, keyForSummary, keyWithShortId } from "../../ledger/lookup.ts";
@@ -11,9 +12,10 @@ import type { Vent } from "../../ledger/vent.ts";
 import { judge } from "../../membrane/quality.ts";
 import { clean } from "../../membrane/text.ts";
 import { type AmendEvent, type CurationEvent, newEvent } from "../../model/events.ts";
-import { categoryOfKey, keyFromHint } from "../../model/keys.ts";
-import { CLEARABLE, type Fields, TEXT_LIMITS } from "../../model/vent-record.ts";
+import { categoryOfKey, deriveKey, hashedKey, keyFromHint } from "../../model/keys.ts";
+import { CLEARABLE, TEXT_LIMITS } from "../../model/vent-record.ts";
 import type { Category } from "../../model/vocabulary.ts";
+import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { amendView, retractView } from "../../views/replies.ts";
 import { type Context, defineAction } from "../action.ts";
@@ -48,18 +50,15 @@ export const amend = defineAction({
     return context.db.write(async (before, writer) => {
       const vent = ownVent(id, before, context);
       const { recurrenceKey: hint, category = vent.category, summary } = report;
-      const {
-        event,
-        followers = [],
-        ...newKey
-      } = summary && !hint ? rekeyed(vent, summary, before, context.source) : {};
-      const changes = { ...report, ...cleared, ...newKey, ...(hint && movedTo(hint, category, before, context)) };
-      if (event) await writer.append(context.db.store.logs.curationEvents, [event]);
-      const amendment = ({ fields }: Vent, changes: Fields): AmendEvent =>
-        newEvent("vent_amendment", { action: "amend", ventId: fields.id, changes }, context.source);
-      const amendEvent = amendment(vent, changes);
-      const moves = followers.map((follower) => amendment(follower, newKey));
-      const ledger = await writer.append(context.db.store.logs.amendEvents, [amendEvent, ...moves]);
+      const move = summary && !hint ? moveAfterRewording(vent, summary, before, context.source) : undefined;
+      const newKey = hint ? movedTo(hint, category, before, context) : move && { recurrenceKey: move.recurrenceKey };
+      const changes = { ...report, ...cleared, ...newKey };
+      const amendEvent = newEvent(
+        "vent_amendment",
+        { action: "amend", ventId: vent.fields.id, changes },
+        context.source,
+      );
+      const ledger = await saveWithMove(amendEvent, move, writer, context);
       const record = findVent(ledger, amendEvent.ventId).record();
       return { amendEvent, record, recurrenceGroup: groupStatus(record, ledger, context.role) };
     });
@@ -76,9 +75,13 @@ export const retract = defineAction({
   params: Params({ id: ventId, note }),
   run: ({ id, note }, context) =>
     context.db.write(async (ledger, writer) => {
-      const ventId = ownVent(id, ledger, context).fields.id;
-      const amendEvent = newEvent("vent_amendment", { action: "retract", ventId, note }, context.source);
-      await writer.append(context.db.store.logs.amendEvents, [amendEvent]);
+      const vent = ownVent(id, ledger, context);
+      const amendEvent = newEvent(
+        "vent_amendment",
+        { action: "retract", ventId: vent.fields.id, note },
+        context.source,
+      );
+      await saveWithMove(amendEvent, moveAfterRetracting(vent, ledger, context.source), writer, context);
       return { amendEvent };
     }),
   view: retractView,
@@ -111,31 +114,67 @@ function movedTo(hint: string, category: Category, ledger: Ledger, { role }: Con
   return { recurrenceKey, category: categoryOfKey(recurrenceKey) ?? category };
 }
 
-/**
- * A key made from the old summary would go on showing it. The vent gets a new key, and stays in its group.
- * So do its `followers`, the vents that were given that key.
- */
-function rekeyed(
-  vent: Vent,
-  summary: string,
-  ledger: Ledger,
-  source: string,
-): { recurrenceKey?: string; event?: CurationEvent; followers?: Vent[] } {
-  const { key, group } = vent;
-  if (!hasDerivedKey(vent)) return {};
-  const recurrenceKey = keyForSummary(ledger, categoryOfKey(key) ?? vent.category, clean(summary, TEXT_LIMITS.summary));
-  if (recurrenceKey === key) return {};
-  const others = group?.vents.filter((other) => other !== vent && other.key === key) ?? [];
+/** A key that was made from a summary would go on showing it once that is amended or retracted, so it is replaced. */
+interface KeyMove {
+  recurrenceKey: string;
+  /** Keeps the group and its decisions together. */
+  event?: CurationEvent;
+  /** The other vents that get the new key. */
+  followers: Vent[];
+}
+
+function moveAfterRewording(vent: Vent, summary: string, ledger: Ledger, source: string): KeyMove | undefined {
+  if (!hasDerivedKey(vent)) return undefined;
+  const category = categoryOfKey(vent.key) ?? vent.category;
+  const recurrenceKey = keyForSummary(ledger, category, clean(summary, TEXT_LIMITS.summary));
+  if (recurrenceKey === vent.key) return undefined;
+  const others = othersWithKey(vent);
   // Another vent still says the same, so the key stays with that one.
   const isShared = others.some(hasDerivedKey);
-  const followers = isShared ? [] : others;
-  if (isInUse(recurrenceKey, ledger)) return { recurrenceKey, followers };
+  const event = isInUse(recurrenceKey, ledger) ? undefined : linkTo(recurrenceKey, vent.key, isShared, ledger, source);
+  return { recurrenceKey, event, followers: isShared ? [] : others };
+}
 
-  const joined = ledger.curation.aliases.get(key);
-  const target = isShared ? key : joined?.target;
+/** The new key is made from the summary of a vent that stays. */
+function moveAfterRetracting(vent: Vent, ledger: Ledger, source: string): KeyMove | undefined {
+  const others = othersWithKey(vent);
+  if (!hasDerivedKey(vent) || others.some(hasDerivedKey)) return undefined;
+  const heir = others[0] ?? (vent.group?.key === vent.key ? vent.group.vents.find((each) => each !== vent) : undefined);
+  if (!heir) return undefined;
+  const category = categoryOfKey(vent.key) ?? vent.category;
+  const recurrenceKey = [deriveKey, hashedKey]
+    .map((keyOf) => keyOf(category, heir.redactedSummary))
+    .find((key) => !isInUse(key, ledger));
+  if (!recurrenceKey) return undefined;
+  const event = linkTo(recurrenceKey, vent.key, false, ledger, source);
+  return { recurrenceKey, event, followers: unique([heir, ...others]) };
+}
+
+function othersWithKey(vent: Vent): Vent[] {
+  return vent.group?.vents.filter((other) => other !== vent && other.key === vent.key) ?? [];
+}
+
+/** Puts a new key in the group of an old one: beside it if that `stays`, and otherwise in its place. */
+function linkTo(newKey: string, oldKey: string, stays: boolean, ledger: Ledger, source: string): CurationEvent {
+  const joined = ledger.curation.aliases.get(oldKey);
+  const target = stays ? oldKey : joined?.target;
   const body = target
-    ? ({ action: "merge", sourceRecurrenceKey: recurrenceKey, targetRecurrenceKey: target } as const)
-    : ({ action: "rename", sourceRecurrenceKey: key, targetRecurrenceKey: recurrenceKey } as const);
-  const event = newEvent("recurrence_curation", { ...body, automatic: joined?.event.automatic }, source);
-  return { recurrenceKey, event, followers };
+    ? ({ action: "merge", sourceRecurrenceKey: newKey, targetRecurrenceKey: target } as const)
+    : ({ action: "rename", sourceRecurrenceKey: oldKey, targetRecurrenceKey: newKey } as const);
+  // A workaround reaches through an automatic step, and not through one that an agent chose.
+  return newEvent("recurrence_curation", { ...body, automatic: target ? joined?.event.automatic : true }, source);
+}
+
+async function saveWithMove(
+  event: AmendEvent,
+  move: KeyMove | undefined,
+  writer: Writer,
+  { db, source }: Context,
+): Promise<Ledger> {
+  if (move?.event) await writer.append(db.store.logs.curationEvents, [move.event]);
+  const changes = { recurrenceKey: move?.recurrenceKey };
+  const moves = (move?.followers ?? []).map(({ fields }) =>
+    newEvent("vent_amendment", { action: "amend", ventId: fields.id, changes }, source),
+  );
+  return writer.append(db.store.logs.amendEvents, [event, ...moves]);
 }
