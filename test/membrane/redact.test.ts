@@ -45,6 +45,23 @@ describe.each(Object.entries(SETTINGS))("set in %s", (_name, set) => {
 });
 
 test.each([
+  'spawn("redis-cli", ["-a", "§"])',
+  "execFile('sshpass', ['-p', '§', 'ssh'])",
+  "| api_key | § |",
+  "│ JWT_SECRET │ § │",
+  "NAME       VALUE\nAPI_TOKEN  §",
+  '["api_key", "§"]',
+  '{"key":"STRIPE_KEY","value":"§"}',
+  '{"password":"§","new":"§"}',
+  "INSERT INTO settings VALUES ('smtp_password','§')",
+  'Expected password "§" but got "§"',
+  "[-] password: §\n[+] §",
+  "Enter PEM pass phrase: §",
+])("a short secret that stands apart from its name goes: %j", (text) => {
+  expect(redact(text.replaceAll("§", "kq8vz2mw7t"))).toBe(text.replaceAll("§", "[REDACTED]"));
+});
+
+test.each([
   ["bearer_token", `sent bearer ${secretOf("bearer").secret} twice`, "sent Bearer [REDACTED] twice"],
   ["openai_like_key", `used ${secretOf("anthropic").text}.`, "used sk-[REDACTED]."],
   ["github_token", `used ${secretOf("github").text}.`, "used gh*_REDACTED."],

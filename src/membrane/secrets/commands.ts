@@ -6,7 +6,7 @@ import { isNoArgument, isReference, isStandIn } from "./values.ts";
 /** From one argument to the next: in a shell, in a list in code, or in a YAML list. */
 const GAP = oneOf(re`${QUOTE},\s*(?=${QUOTE})|,\s*(?=[A-Za-z]*\d)`, re`${QUOTE}?${SPACE}-\s+`, re`\s+`);
 /** Some arguments, before the one that matters. */
-const ARGUMENTS = re`${QUOTE}?(?:[\s,]+[^\s,]{1,80}){0,12}?[\s,]+${QUOTE}?`;
+const ARGUMENTS = re`${QUOTE}?(?:[\s,]+[^\s,]{1,80}){0,12}?[\s,]+\[?${QUOTE}?`;
 
 /** Programs, and the short flag that takes their password. */
 const SHORT_FLAGS = [

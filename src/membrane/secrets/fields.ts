@@ -42,6 +42,12 @@ export const FIELD_RULES: readonly SecretRule[] = [
     lead: `${SECRET_NAME}${NAME_END},?${SPACE}?${QUOTE}?${VALUE_FIELD}`,
     spares: isNoArgument,
   }),
+  // A name such as STRIPE_KEY often holds something else.
+  patternRule({
+    ...IN_FIELD,
+    lead: re`(?<!cache|public)_key${QUOTE}?,?${SPACE}?${QUOTE}?${VALUE_FIELD}`,
+    spares: (value) => !isKeyLike(value) && !isTypedPassword(value),
+  }),
   // The value comes before its name.
   patternRule({
     ...IN_FIELD,
@@ -56,10 +62,17 @@ export const FIELD_RULES: readonly SecretRule[] = [
     secret: QUOTED,
     spares: isStandIn,
   }),
-  // "from old to new", in a sentence
+  // "from old to new", in a sentence, a failed comparison or a list of changes
   patternRule({
     ...BESIDE_MARKER,
-    lead: AFTER_MARKER + oneOf(ARROW, re`\s+(?:to|with|and|or)\s+(?:equal\s+|be\s+)?`),
+    lead:
+      AFTER_MARKER +
+      oneOf(
+        ARROW,
+        re`\s+(?:to|with|and|or)\s+(?:equal\s+|be\s+)?`,
+        re`,?\s*(?:but\s+)?${QUOTE}?(?:new|after|got|was|actual|received)${NAME_END}:?\s*`,
+        re`[\s│└─]{1,12}\[\+\]\s+`,
+      ),
     spares: (value) => !isTypedPassword(value) || /^[\da-f]+$|[-.]/.test(value),
   }),
   // The rest of a list of keys.

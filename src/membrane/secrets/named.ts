@@ -3,7 +3,7 @@ import { MARKER, oneOf, patternRule, QUOTE, QUOTED, re, type SecretRule, SPACE }
 import { isKeyLike, isMessage, isNoArgument, isStandIn, isTerm, isTypedPassword, isWords } from "./values.ts";
 
 export const PASSWORD = oneOf(
-  "pass(?:word|wd|phrase|code)|pwd|psk",
+  "pass(?:word|wd| ?phrase|code)|pwd|psk",
   "passwort|wachtwoord|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호",
 );
 export const KEY_KIND = oneOf(
@@ -36,7 +36,7 @@ export const ASSIGNMENT = re`${NAME_END}\s*${SIGN}\s*(?:${BEFORE_QUOTE}|${LIST_S
 
 /** Whose password it is, as in "password for user admin". */
 const ASIDE = re`(?:\s+[a-z]{2,12}){0,2}\s+for(?:\s+\S{1,80}){1,3}?`;
-const VERB = re`(?:\s+(?:is|was|from|\||(?:set\s+|changed\s+)?to):?)`;
+const VERB = re`(?:\s+(?:is|was|from|[|│]|(?:set\s+|changed\s+)?to):?)`;
 
 /** A name, then a sign of something that could be its value. Most sentences about a token or a password have none. */
 const NAME_CUE = new RegExp(
@@ -106,6 +106,12 @@ export const NAMED_RULES: readonly SecretRule[] = [
         "(?<!cache|public|idempotency|primary|foreign|partition|sort|recurrence)_(?:key|pat|credentials?)",
       ) + ASSIGNMENT,
     spares: (value) => !isKeyLike(value) && !isTypedPassword(value),
+  }),
+  // A variable's name and its value in two columns, or as a pair.
+  patternRule({
+    ...NAMED,
+    lead: re`_(?:password|secret|token|(?<=${KEY_KIND}_)key)${oneOf(re`\s+(?:[|│]\s+)?`, NEXT_ARGUMENT)}`,
+    spares: (value) => !isTypedPassword(value) || /^[\da-f]{7,12}$/.test(value),
   }),
   // In a sentence, a table or a prompt: "the password for admin is …".
   patternRule({
