@@ -3,12 +3,13 @@ import { posix } from "node:path";
 import type { Call } from "../agents/log-format.ts";
 import { fieldsOf } from "../model/vent-record.ts";
 import { memoize } from "../support/memoize.ts";
+import { anyOf, captured } from "./patterns.ts";
 
 /** One program's run within a command line. */
 export interface Step {
   /** Without quotes or redirections. Variables and launchers such as `npx` come first. */
   words: readonly string[];
-  /** Its bare name, and the words after it. */
+  /** The program's name without its folder, and the words after it. */
   program: string;
   args: readonly string[];
   /** The folders that `cd` entered before it. */
@@ -34,37 +35,60 @@ const SHELL_TOOL =
   /^(?:bash|powershell|shell|(?:run_)?shell_command|local_shell|exec_command|write_stdin|container\.exec)$/;
 const PATH_FIELDS = ["file_path", "path", "notebook_path", "dir_path", "absolute_path"];
 const SUBJECT_FIELDS = [...PATH_FIELDS, "url", "subagent_type", "skill", "pattern", "query"];
+/** The file that a Codex patch names: `*** Update File: src/a.ts`. */
+const PATCHED_FILE = /\*\*\* \w+ File: (.+)/;
+/** `bash -lc ` or `powershell.exe -NoProfile -Command `, before the command line itself. */
+const SHELL_WRAPPER = /^\S*sh(?:\.exe)? (?:-NoProfile )?-(?:l?c|Command) /;
+/** `<<'EOF'` up to `EOF`. The second group is the rest of the opening line, which is still part of the command. */
 const HERE_DOCUMENT = /<<-?\s*['"]?(\w+)['"]?([^\n]*)\n[\s\S]*?(?:\n\s*\1\b|$)/g;
-const TOKEN =
-  /\d?>&\d|&?\d?>>?\s*[^\s|;&]+|(?<=^|\s)#.*|(?:\$\([^()]*\)|[^\s|&;()'"\\>]|\\.|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+|&&|\|\||[|;\n&()]/g;
+const TOKEN = anyOf(
+  [
+    /\d?>&\d|&?\d?>>?\s*[^\s|;&]+/, // a redirection: 2>&1, >> out.log
+    /(?<=^|\s)#.*/, // a comment
+    /(?:\$\([^()]*\)|[^\s|&;()'"\\>]|\\.|'[^']*'?|"(?:[^"\\]|\\[\s\S])*"?)+/, // a word, with any quotes and $(…) in it
+    /&&|\|\||[|;\n&()]/, // a separator
+  ],
+  "g",
+);
 const SEPARATOR = /^(?:&&|\|\||[|;\n&()])$/;
+const QUOTED = /'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"/g;
+/** Comments, redirections and the shell's keywords. */
 const IGNORED = /^(?:#|\d?>|&>|(?:[{}!]|do|then|else|if|time)$)/;
-/** Variables, and programs that only start another. */
-const LAUNCHERS = [
+/** Programs that only start another. */
+const LAUNCHER = anyOf([
   /sudo|env|exec|nohup|command(?! -)|xargs(?: -\S+)*|timeout \S+/,
   /npx(?: -y| --yes)?|bunx|uvx|fvm|xcrun|(?:\S*\/)?python3? -m|python3?(?= manage\.py)|php(?= artisan)/,
   /(?:uv|poetry|pipenv|pdm|hatch|pixi|conda) run(?: (?:-n|--with|--extra|--group) \S+| --\S+)*/,
   /(?:bundle|mise|rbenv|asdf|pnpm(?: (?:--filter|-F|-C|--dir) \S+)?) exec(?: --)?/,
   /docker(?:[ -]compose)? exec(?: -[euw] \S+| -\S+)* [^\s-]\S*/,
-];
-const LAUNCHER = new RegExp(`^(?:(?:${LAUNCHERS.map(({ source }) => source).join("|")}) (?=\\S)|\\w+=\\S* )*`);
-/** Options that stand before a subcommand and take a value. */
-const LEADING_OPTION = /^(?:-[CFRcn]|--(?:filter|prefix|cwd|dir|context|namespace|profile|repo))$/;
+]);
+/** The launchers and variables before a program: the `CI=1 uv run ` of `CI=1 uv run pytest`. */
+const BEFORE_PROGRAM = new RegExp(`^(?:(?:${LAUNCHER.source}) (?=\\S)|\\w+=\\S* )*`);
+/** Options before a subcommand whose value is the next word, as in `git -C api status`. */
+const OPTION_WITH_VALUE = /^(?:-[CFRcn]|--(?:filter|prefix|cwd|dir|context|namespace|profile|repo))$/;
+/** Options before a subcommand that are one word, as in `git --no-pager diff`. */
+const ONE_WORD_OPTION = /^-.+=|^--no-pager$/;
+const SUBCOMMAND = /^[a-z][\w:-]{0,30}$/;
 const PREPARATION = /^(?:source|\.|export)$/;
-const SETUP = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
+/** Commands that do none of a command line's work. */
+const FILLER = /^(?:cd|pushd|set|echo|printf|sleep|true|done|fi|for)$/;
 /** Programs whose first plain argument is data, not a subcommand. */
 const NO_SUBCOMMANDS =
   /^(?:[ef]?grep|rg|ag|cat|ls|find|fd|sed|awk|head|tail|wc|sort|cut|tr|rm|cp|mv|mkdir|touch|chmod|diff|tree|which|jq|curl|wget|node|python[\d.]*|ruby|(?:ba|z)?sh|pytest|p?kill(?:all)?|open|ssh|sqlite3|psql|tar|du|stat|ps|date|ln|[A-Z]\w+-\w+)$/;
+/** Commands whose name has three words, such as `gh pr diff` and `npm run lint`. */
 const TWO_SUBCOMMANDS =
   /^(?:(?:gh|glab|aws|az|gcloud) (?!api)|docker compose|go mod|dotnet (?:tool|ef)|git (?:stash|worktree|remote)|(?!vitest)\S+ (?:run|pip)\b)/;
-/** Openings that only one program's complaints have. */
-const SPEAKERS = {
+/** How the errors of programs that do not give their own name begin. */
+const ERROR_OPENINGS = {
   git: /^(?:fatal: |remote: | ?! \[|CONFLICT \(|The following paths are ignored)/,
   gh: /^(?:[\w ]+: )?GraphQL: /,
 };
-/** Programs that only look around. */
-const LOOKER =
+/** `cat: ` or `/usr/bin/env: `. */
+const PROGRAM_PREFIX = /^(?:\S*\/)?([\w.-]+): /;
+const READ_ONLY_COMMAND =
   /^(?:ls|cat|head|tail|wc|which|type|command|find|pwd|man|ps|lsof|[ef]?grep|rg|git (?:diff|show)|Get-\w+|.+ (?:ps|ls|list|status|logs?|info))$/;
+/** The start of a path that does not depend on the current folder: `/`, `~`, `$HOME` or `C:/`. */
+const ROOTED = /^(?:[/~$]|\w:\/)/;
 
 export function toolName(tool: string): string {
   return tool.toLowerCase().replace(/^multiedit$/, "edit");
@@ -74,21 +98,20 @@ export function toolName(tool: string): string {
 export function commandOf({ tool, input }: Call): string | undefined {
   if (!SHELL_TOOL.test(tool.toLowerCase())) return undefined;
   const command = fieldsOf(input).command ?? fieldsOf(input).cmd ?? input;
-  if (Array.isArray(command))
-    return command.join(" ").replace(/^\S*sh(?:\.exe)? (?:-NoProfile )?-(?:l?c|Command) /, "");
+  if (Array.isArray(command)) return command.join(" ").replace(SHELL_WRAPPER, "");
   return typeof command === "string" ? command : "";
 }
 
 /** The command, file, address or name that a call is about. */
 export function subjectOf(call: Call): string {
   const { input } = call;
-  if (typeof input === "string") return /\*\*\* \w+ File: (.+)/.exec(input)?.[1] ?? input;
+  if (typeof input === "string") return captured(PATCHED_FILE, input) ?? input;
   return commandOf(call) ?? firstText(input, SUBJECT_FIELDS) ?? JSON.stringify(input) ?? "";
 }
 
 /** The file or folder that a tool was pointed at. */
 export function pathOf({ input }: Call): string | undefined {
-  return typeof input === "string" ? /\*\*\* \w+ File: (.+)/.exec(input)?.[1] : firstText(input, PATH_FIELDS);
+  return typeof input === "string" ? captured(PATCHED_FILE, input) : firstText(input, PATH_FIELDS);
 }
 
 /** The folder that a call ran in, which a shell call may name itself. */
@@ -104,71 +127,109 @@ export const parseSteps = memoize((command): readonly Step[] => {
   let folders: string[] = [];
   let preparations: string[] = [];
   let words: string[] = [];
-  let before = "";
+  let separatorBefore = "";
   for (const token of [...(line.match(TOKEN) ?? []), ";"]) {
     if (!SEPARATOR.test(token)) {
-      if (!IGNORED.test(token)) words.push(token.replace(/'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"/g, "$1$2"));
+      if (!IGNORED.test(token)) words.push(token.replace(QUOTED, "$1$2"));
       continue;
     }
-    const launcher = LAUNCHER.exec(`${words.map((word) => word.replace(/\s/g, "_")).join(" ")} `)?.[0] ?? "";
-    const [program = "", ...args] = words.slice(launcher.split(" ").length - 1);
-    const substituted = program === "" ? /\$\((.*)\)/s.exec(words.join(" "))?.[1] : undefined;
-    if (/^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(args[0] ?? "")) steps.push(...parseSteps(args[1] ?? ""));
-    else if (substituted) steps.push(...parseSteps(substituted));
+    const [program = "", ...args] = withoutLaunchers(words);
+    const inner = innerCommand(words, program, args);
+    if (inner !== undefined) steps.push(...parseSteps(inner));
     else if (program === "cd" && args[0]) folders = [...folders, args[0]];
     else if (PREPARATION.test(program)) preparations = [...preparations, words.join(" ")];
-    else if (program && !SETUP.test(program)) {
+    else if (program && !FILLER.test(program)) {
       steps.push({
         words,
         program: baseName(program),
         args,
         folders,
         preparations,
-        isPiped: before === "|",
+        isPiped: separatorBefore === "|",
         hasFallback: token === "||",
       });
     }
-    before = token;
+    separatorBefore = token;
     words = [];
   }
   return steps;
 });
 
+function withoutLaunchers(words: readonly string[]): string[] {
+  // Spaces inside a word are masked, so that each space in the match ends one word.
+  const line = words.map((word) => `${word.replace(/\s/g, "_")} `).join("");
+  const launchers = BEFORE_PROGRAM.exec(line)?.[0] ?? "";
+  return words.slice(launchers.split(" ").length - 1);
+}
+
+/** The command line inside `bash -c '…'` or `NAME=$(…)`. */
+function innerCommand(words: readonly string[], program: string, args: readonly string[]): string | undefined {
+  if (program === "") return captured(/\$\((.*)\)/s, words.join(" "));
+  const [option = "", command = ""] = args;
+  return /^(?:ba|z)?sh$/.test(program) && /^-l?c$/.test(option) ? command : undefined;
+}
+
+/** The steps of a shell call. None for any other tool. */
+export function stepsIn(call: Call): readonly Step[] {
+  return parseSteps(commandOf(call) ?? "");
+}
+
 /** A step as people name it: `gh pr diff`, `npm run lint`, `cat`. */
 export function commandName({ program, args }: Step): string {
   if (NO_SUBCOMMANDS.test(program)) return program;
-  let words = args;
-  while (/^-.+=|^--no-pager$/.test(words[0] ?? "") || LEADING_OPTION.test(words[0] ?? ""))
-    words = words.slice(LEADING_OPTION.test(words[0] ?? "") ? 2 : 1);
-  const depth = TWO_SUBCOMMANDS.test(`${program} ${words[0]}`) ? 2 : 1;
-  const end = words.findIndex((word) => !/^[a-z][\w:-]{0,30}$/.test(word));
-  return [program, ...words.slice(0, Math.min(depth, end < 0 ? depth : end))].join(" ");
+  const words = withoutLeadingOptions(args);
+  const candidates = words.slice(0, TWO_SUBCOMMANDS.test(`${program} ${words[0]}`) ? 2 : 1);
+  const end = candidates.findIndex((word) => !SUBCOMMAND.test(word));
+  return [program, ...(end < 0 ? candidates : candidates.slice(0, end))].join(" ");
 }
 
-export function onlyLooks(step: Step): boolean {
-  return LOOKER.test(commandName(step)) || step.args.some((word) => /^--(?:help|version|list)$/.test(word));
+function withoutLeadingOptions(args: readonly string[]): readonly string[] {
+  const [first = ""] = args;
+  if (OPTION_WITH_VALUE.test(first)) return withoutLeadingOptions(args.slice(2));
+  return ONE_WORD_OPTION.test(first) ? withoutLeadingOptions(args.slice(1)) : args;
 }
 
-/** The program that wrote a line. By custom it puts its own name before a complaint. */
-export function speakerOf(line: string): string | undefined {
-  return (
-    Object.entries(SPEAKERS).find(([, opening]) => opening.test(line))?.[0] ?? /^(?:\S*\/)?([\w.-]+): /.exec(line)?.[1]
-  );
+/** The `gh` of `gh pr diff`. */
+export function firstWord(name: string): string {
+  return name.split(" ", 1)[0] ?? "";
+}
+
+/** The `diff` of `gh pr diff`. */
+export function lastWord(name: string): string {
+  return name.replace(/.* /, "");
+}
+
+export function isReadOnly(step: Step): boolean {
+  return READ_ONLY_COMMAND.test(commandName(step)) || step.args.some((word) => /^--(?:help|version|list)$/.test(word));
+}
+
+/** The program that printed an error line. Most programs start such a line with their own name. */
+export function programThatPrinted(line: string): string | undefined {
+  const known = Object.entries(ERROR_OPENINGS).find(([, opening]) => opening.test(line));
+  return known?.[0] ?? captured(PROGRAM_PREFIX, line);
 }
 
 /** The steps that `line` most likely came from, in their order. `after` is the output that follows the line. */
 export function likeliestSteps(steps: readonly Step[], line: string, after = ""): Step[] {
   if (steps.length < 2) return [...steps];
-  const [said, saidAfter] = [line, after].map((text) => new Set(text.split(/[\s'"`‘’,()=]+|[:.](?=\s|$)/)));
-  const speaker = speakerOf(line);
+  const wordsInLine = wordsIn(line);
+  const wordsAfter = wordsIn(after);
+  const printer = programThatPrinted(line);
   const scores = steps.map((step) => {
     const { program, args, isPiped } = step;
-    const named = [program, ...args].filter((word) => word.length > 1 && said?.has(word.replace(/=.*/, "")));
-    const isNamedAfter = saidAfter?.has(commandName(step).replace(/.* /, ""));
-    const works = !isPiped && !onlyLooks(step);
-    return 16 * Number(program === speaker) + 4 * named.length + 2 * Number(isNamedAfter) + Number(works);
+    const named = [program, ...args].filter((word) => word.length > 1 && wordsInLine.has(word.replace(/=.*/, "")));
+    let score = 4 * named.length;
+    if (program === printer) score += 16;
+    if (wordsAfter.has(lastWord(commandName(step)))) score += 2;
+    if (!isPiped && !isReadOnly(step)) score += 1;
+    return score;
   });
-  return steps.filter((_, index) => scores[index] === Math.max(...scores));
+  const best = Math.max(...scores);
+  return steps.filter((_, index) => scores[index] === best);
+}
+
+function wordsIn(output: string): Set<string> {
+  return new Set(output.split(/[\s'"`‘’,()=]+|[:.](?=\s|$)/));
 }
 
 export function baseName(path: string): string {
@@ -177,8 +238,9 @@ export function baseName(path: string): string {
 
 /** Joins paths from any system, with forward slashes. It never looks at this machine, since a log may be another's. */
 export function resolvePath(...parts: readonly string[]): string {
+  // A backslash before a space or a bracket is the shell's escape. Any other is Windows' separator.
   const slashed = parts.map((part) => part.replace(/\\(?![ ()])/g, "/").replaceAll("\\", ""));
-  const start = slashed.findLastIndex((part) => /^(?:[/~$]|\w:\/)/.test(part));
+  const start = slashed.findLastIndex((part) => ROOTED.test(part));
   return posix.join(...slashed.slice(Math.max(start, 0))).replace(/(?<=.)\/$/, "");
 }
 

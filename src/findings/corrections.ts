@@ -6,8 +6,8 @@ import {
   baseName,
   commandOf,
   folderOf,
+  isReadOnly,
   likeliestSteps,
-  onlyLooks,
   parseSteps,
   pathOf,
   resolvePath,
@@ -138,7 +138,7 @@ export class Attempt {
     const newSteps = [...between.flatMap(stepsIn), ...steps.slice(0, steps.indexOf(retry) + 1)].filter(
       (step) =>
         !step.isPiped &&
-        !onlyLooks(step) &&
+        !isReadOnly(step) &&
         !ran.includes(step.words.join(" ")) &&
         !step.words.some((word) => /\s/.test(word)),
     );

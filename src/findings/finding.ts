@@ -16,7 +16,7 @@ import type { Session } from "./history.ts";
 import { KINDS, type KindWording } from "./kinds.ts";
 import type { Example } from "./logs/failure-recorder.ts";
 import { existsIn, isInside, relativeToRoot } from "./places.ts";
-import { advice, type Facts, type KindName, remedy } from "./problem.ts";
+import { type Facts, type KindName, remedy, remedySentence } from "./problem.ts";
 
 interface Tally {
   count: number;
@@ -129,7 +129,7 @@ export class Describer {
     const cause = causes.find(Boolean) || undefined;
     const { change } = facts;
     const correction = correctionOf(facts);
-    const rule = wording.rule?.(facts) ?? (change && `${title}.${advice(facts)}`);
+    const rule = wording.rule?.(facts) ?? (change && `${title}.${remedySentence(facts)}`);
     const tally = tallyOf(hits);
     const { sinceFirst, sinceLast } = this.sessionsAround(hits);
     const weight = isMended

@@ -115,7 +115,7 @@ export function sessionCount(hits: readonly Hit[]): number {
 
 function standsAlone(gathered: Gathered, hitsOfKind: number, isFixable: (gathered: Gathered) => boolean): boolean {
   const { kind, hits } = gathered;
-  const { sessions = 1, isPath, needsMajority } = KINDS[kind];
+  const { minSessions: sessions = 1, isPath, needsMajority } = KINDS[kind];
   if (needsMajority && hits.length * 2 < hitsOfKind) return false;
   if (kind === "rejected" && !hits.some(({ problem }) => problem.detail)) return false;
   if (!isPath) return sessionCount(hits) >= sessions;

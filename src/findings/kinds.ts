@@ -1,91 +1,76 @@
-// The kinds of failure. Each says how a failure of its kind is signed, titled and put as a rule.
-// A signature starts with its subject in backticks, unless the tools' own words already name it.
+// The kinds of failure. Each gives the signature, title and rule for its failures, and says when they make a finding.
+// A signature starts with its subject in backticks, unless it is a tool's own message, which already names the subject.
+import { firstWord } from "./command.ts";
 import { PITFALLS } from "./pitfalls.ts";
-import { advice, capital, type Facts, type KindName, type Problem, type RetryChange, remedy } from "./problem.ts";
+import {
+  capitalise,
+  type Facts,
+  type KindName,
+  type Problem,
+  type RetryChange,
+  remedy,
+  remedySentence,
+} from "./problem.ts";
 
 export interface KindWording {
   signature(problem: Problem): string;
-  /** The signature, unless given. */
+  /** By default, the signature. */
   title?(facts: Facts): string;
-  /** Says only what the failures show. Without one, the title and a correction make the rule. */
+  /** It must claim no more than the failures show. By default, the title and the correction, if there is one. */
   rule?(facts: Facts): string | undefined;
-  /** How much of its cost a fix is likely to save. */
+  /** The share of its cost that a fix is likely to save. By default, all. */
   weight?: number;
 }
 
 export interface Kind extends KindWording {
   /** Its subject is a path. */
   isPath?: boolean;
-  /** How many sessions it takes to be a finding. */
-  sessions?: number;
-  /** Below that it is counted under this name as a routine slip. With no name it is noise, or joins its family. */
+  /** How many sessions must have one subject fail before that is a finding. By default, one. */
+  minSessions?: number;
+  /** Failures that make no finding are counted as routine slips under this name. Without it, they are noise. */
   slip?: string;
-  /** Subjects that fail alike, and in too few sessions each, make one finding. */
+  /** Subjects with too few sessions of their own are pooled into one finding with this wording. */
   family?: KindWording;
-  /** One subject is a finding only if it draws most failures of this kind. */
+  /** A subject is a finding only if it has at least half of all failures of this kind. */
   needsMajority?: boolean;
-  /** Its wording always has the commonest detail, typical or not. */
+  /** Its wording always uses the commonest detail, even if few failures share it. */
   needsDetail?: boolean;
-  /** One habit mends several subjects of this kind at once. */
-  isCrowding?: boolean;
-  /** A normal part of the work, so that no agent is nudged over it. */
+  /** One fix, such as running the linter earlier, mends all of a project's findings of this kind. */
+  sharesOneFix?: boolean;
+  /** It is a normal part of the work, so it leads to no nudge. */
   isOrdinary?: boolean;
-  /** Its retries teach nothing, so a scan does not look for them. */
+  /** Its retries show no correction, so a scan does not look for them. */
   skipsRetries?: boolean;
-  /** Whether a retry's change can be what mended it. Unless given, any can. */
+  /** Whether a retry's change can be what mended it. By default, any change can. */
   isMendedBy?(change: RetryChange, detail: string | undefined): boolean;
-  /** The correction that comes with the kind itself. */
+  /** A correction that is known in advance, not learnt from retries. */
   correction?(facts: Facts): string | undefined;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
 const NAMES_LISTED = 3;
-/** Words of a complaint that states what a tool never does. */
-const LIMIT = /\b(?:can ?not be|can not|must(?! be logged)|may not|not allowed|not supported|only|deprecated)\b/i;
+/** Words with which an error states a lasting restriction, as in "tags are not allowed". */
+const RESTRICTION = /\b(?:can ?not be|can not|must(?! be logged)|may not|not allowed|not supported|only|deprecated)\b/i;
 
-const inFolder = ({ folder }: Facts): string => (folder ? ` in ${folder}/` : "");
-const scriptWord = ({ source }: Facts): string =>
-  source === "make" ? "make target" : /^(?:npm|pnpm|yarn|bun|composer)\b/.test(source) ? "script" : "task";
-const otherSubcommand = (facts: Facts): string =>
-  facts.change?.from === facts.subject ? ` Run \`${facts.source} ${facts.change.to}\` instead.` : advice(facts);
-const withDetail = (text: string, detail: string | undefined): string => (detail ? `${text}: ${detail}` : text);
-/** A rule that states the failure, and then the correction if there is one. */
-const stating = (fact: (facts: Facts) => string) => (facts: Facts) => `${fact(facts)}.${advice(facts)}`;
-
-/** A slip that is a finding only when one file draws most of them. */
-const fileSlip = (slip: string, complaint: string): Kind => ({
-  isPath: true,
-  sessions: 4,
-  slip,
-  weight: 0.2,
-  needsMajority: true,
-  skipsRetries: true,
-  signature: ({ subject }) => `\`${subject}\`: ${complaint}`,
-  title: ({ subject }) => `${subject}: ${complaint}`,
-});
-const plainSlip = (slip: string): Kind => ({
-  sessions: NEVER,
-  slip,
-  skipsRetries: true,
-  signature: ({ subject }) => subject,
-});
-
-/** A complaint in its own words. Its subject is its one spelling, and its detail the same with every name left blank. */
-const complaint: KindWording = {
-  signature: ({ source, detail }) => `\`${source.split(" ")[0]}\` fails: ${detail}`,
-  title: ({ source, quote, quotes: [commonest], detail = "" }) =>
-    `\`${source}\` fails: ${quote ?? (/^…|…$/.test(detail) && commonest ? `${commonest}, and the like` : detail)}`,
+/** The wording of a failure that is known only by its error message. `detail` is that message with `…` for each name. */
+const BY_MESSAGE: KindWording = {
+  signature: ({ source, detail }) => `\`${firstWord(source)}\` fails: ${detail}`,
+  title({ source, quote, quotes: [commonest], detail = "" }) {
+    // A message that starts or ends with a blank says too little, so a real one stands in for it.
+    const general = /^…|…$/.test(detail) && commonest ? `${commonest}, and the like` : detail;
+    return `\`${source}\` fails: ${quote ?? general}`;
+  },
   rule({ source, quote, detail = "", change }) {
     const words = quote ?? detail.replace(/:? …$/, "");
     if (change) return `If \`${source}\` fails with “${words}”, ${remedy(change)}.`;
-    return LIMIT.test(words) ? `Avoid the calls that \`${source}\` refuses with “${words}”.` : undefined;
+    return RESTRICTION.test(words) ? `Avoid the calls that \`${source}\` refuses with “${words}”.` : undefined;
   },
 };
 
 export const KINDS: Record<KindName, Kind> = {
   "missing-path": {
     isPath: true,
-    sessions: 2,
+    minSessions: 2,
     slip: "missing files",
     weight: 0.6,
     signature: ({ subject }) => `\`${subject}\` does not exist`,
@@ -95,12 +80,12 @@ export const KINDS: Record<KindName, Kind> = {
   /** It counts only as one more failure under a folder that is known to be missing. */
   "empty-search": {
     isPath: true,
-    sessions: NEVER,
+    minSessions: NEVER,
     skipsRetries: true,
     signature: ({ subject }) => `\`${subject}\` has no match`,
   },
   "wrong-folder": {
-    sessions: 2,
+    minSessions: 2,
     slip: "missing files",
     signature: ({ subject }) => `\`${subject}/…\` is used from inside \`${subject}/\``,
     title: ({ subject, source }) => `\`${source} ${subject}/…\` is run from inside ${subject}/`,
@@ -110,14 +95,14 @@ export const KINDS: Record<KindName, Kind> = {
   "denied-path": {
     needsDetail: true,
     isPath: true,
-    sessions: 2,
+    minSessions: 2,
     signature: ({ subject }) => `\`${subject}\` is not accessible`,
     title: ({ subject, source, detail }) => withDetail(`\`${source}\` cannot use ${subject}`, detail),
     family: { signature: ({ source, detail }) => withDetail(`\`${source}\` is refused access to files`, detail) },
   },
   "too-large": {
     isPath: true,
-    sessions: 2,
+    minSessions: 2,
     slip: "files too large to read",
     signature: ({ subject }) => `\`${subject}\` is too large to read`,
     title: ({ subject }) => `${subject} is too large to read whole`,
@@ -132,7 +117,7 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, detail }) => `${detail} '${subject}'`,
     title: ({ subject, source }) => `\`${source}\` cannot find the module \`${subject}\``,
     rule: stating(({ subject, source }) => `Plain \`${source}\` cannot load \`${subject}\` here`),
-    sessions: NEVER,
+    minSessions: NEVER,
     family: {
       signature: ({ source }) => `\`${source}\` cannot find modules`,
       title: ({ source, subjects }) => `\`${source}\` cannot find the modules ${listed(subjects)}`,
@@ -147,10 +132,10 @@ export const KINDS: Record<KindName, Kind> = {
   },
   "unknown-command": {
     signature: ({ subject, source }) => `\`${source} ${subject}\`: no such subcommand`,
-    rule: (facts) => {
+    rule(facts) {
       const { subject, source, change } = facts;
-      const isUnwrapped = change?.from === source && change.to === "";
-      const mend = isUnwrapped ? ` Run \`${subject}\` directly, without \`${source}\`.` : otherSubcommand(facts);
+      const dropsWrapper = change?.from === source && change.to === "";
+      const mend = dropsWrapper ? ` Run \`${subject}\` directly, without \`${source}\`.` : otherSubcommand(facts);
       return `\`${source}\` has no \`${subject}\` subcommand.${mend}`;
     },
   },
@@ -158,7 +143,7 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, source }) => `${source}: unknown option '${subject}'`,
     title: ({ subject, source }) => `\`${source} ${subject}\` is not supported`,
     rule: stating(({ subject, source }) => `\`${source}\` does not take \`${subject}\` here`),
-    sessions: 2,
+    minSessions: 2,
     family: {
       signature: ({ source }) => `\`${source}\` is given unknown options`,
       title: ({ source, subjects }) => `\`${source}\` is given options that it does not have: ${listed(subjects)}`,
@@ -189,7 +174,7 @@ export const KINDS: Record<KindName, Kind> = {
   },
   "tool-argument": {
     needsDetail: true,
-    sessions: 2,
+    minSessions: 2,
     slip: "malformed tool calls",
     weight: 0.5,
     signature: ({ subject, source }) => `\`${source}\` gets a bad \`${subject}\``,
@@ -207,26 +192,30 @@ export const KINDS: Record<KindName, Kind> = {
   pitfall: {
     correction: ({ subject }) => PITFALLS[subject]?.correction,
     signature: ({ subject }) => `\`${subject}\`: known pitfall`,
-    title: ({ subject, source, detail }) =>
-      PITFALLS[subject]?.title +
-      (subject === "zsh ?" && source ? ` given to \`${source}\`` : detail ? `, mostly \`${detail}\`` : ""),
+    title({ subject, source, detail }) {
+      const title = PITFALLS[subject]?.title ?? subject;
+      if (subject === "zsh ?" && source) return `${title} given to \`${source}\``;
+      return detail ? `${title}, mostly \`${detail}\`` : title;
+    },
     rule: ({ subject }) => PITFALLS[subject]?.rule,
   },
   /** `source` is the hook, policy or permission that refused; `detail` is its reason. */
   blocked: {
-    sessions: 3,
+    minSessions: 3,
     signature: ({ subject, source }) => `\`${subject}\` is denied by ${source}`,
-    title: ({ subject, source, detail }) => withDetail(`${capital(source)} denies \`${subject}\``, detail),
-    rule: stating(({ subject, source, detail }) => withDetail(`${capital(source)} denies \`${subject}\` here`, detail)),
+    title: ({ subject, source, detail }) => withDetail(`${capitalise(source)} denies \`${subject}\``, detail),
+    rule: stating(({ subject, source, detail }) =>
+      withDetail(`${capitalise(source)} denies \`${subject}\` here`, detail),
+    ),
     family: {
       signature: ({ source, detail }) => withDetail(`Calls are denied by ${source}`, detail),
-      title: ({ source, subjects, detail }) => withDetail(`${capital(source)} denies ${listed(subjects)}`, detail),
+      title: ({ source, subjects, detail }) => withDetail(`${capitalise(source)} denies ${listed(subjects)}`, detail),
       weight: 0.2,
     },
   },
   /** `detail` is what the person said. */
   rejected: {
-    sessions: 3,
+    minSessions: 3,
     weight: 0.15,
     isOrdinary: true,
     skipsRetries: true,
@@ -237,21 +226,24 @@ export const KINDS: Record<KindName, Kind> = {
   },
   "commit-hook": {
     isOrdinary: true,
-    sessions: 2,
+    minSessions: 2,
     weight: 0.5,
     isMendedBy: ({ kind }, detail = "") => kind === "first" && /format|lint/.test(detail),
     signature: ({ subject }) => `\`${subject}\` is refused by a git hook`,
     title: ({ subject, detail }) =>
       `A git hook keeps refusing \`${subject}\`${detail ? `, mostly over ${detail}` : ""}`,
-    rule: (facts) =>
-      facts.detail &&
-      `A git hook refuses \`${facts.subject}\` over ${facts.detail}.${advice(facts) || (facts.detail.endsWith("rewrites") ? " Add them again and repeat it." : " Check that first.")}`,
+    rule(facts) {
+      const { subject, detail } = facts;
+      if (!detail) return undefined;
+      const usualRemedy = detail.endsWith("rewrites") ? " Add them again and repeat it." : " Check that first.";
+      return `A git hook refuses \`${subject}\` over ${detail}.${remedySentence(facts) || usualRemedy}`;
+    },
   },
   "lint-rule": {
     isOrdinary: true,
-    isCrowding: true,
+    sharesOneFix: true,
     isMendedBy: () => false,
-    sessions: 3,
+    minSessions: 3,
     weight: 0.5,
     signature: ({ subject }) => `\`${subject}\`: lint rule fails`,
     title: ({ subject, quote, detail }) => withDetail(`The lint rule \`${subject}\` keeps failing`, quote ?? detail),
@@ -260,7 +252,7 @@ export const KINDS: Record<KindName, Kind> = {
   },
   unformatted: {
     isOrdinary: true,
-    sessions: 3,
+    minSessions: 3,
     weight: 0.5,
     isMendedBy: ({ kind }) => kind === "first",
     signature: ({ subject }) => `\`${subject}\` finds unformatted code`,
@@ -279,20 +271,26 @@ export const KINDS: Record<KindName, Kind> = {
     signature: ({ subject, source }) => `${source}: exited with code ${subject}`,
     title: ({ subject, source }) => `\`${source}\` exits with code ${subject} and no message`,
   },
-  /** Its output is in no log. */
+  /** A background command, of which the log has only the exit code. */
   background: {
-    sessions: 2,
+    minSessions: 2,
     weight: 0.3,
     signature: ({ subject }) => `\`${subject}\` fails in the background`,
   },
-  /** Any other complaint. */
-  message: { ...complaint, signature: ({ subject }) => subject, family: complaint, needsDetail: true, sessions: 3 },
-  /** The project's own code failing is the work itself, until it fails alike in several sessions. */
+  /** Any other error message. */
+  message: {
+    ...BY_MESSAGE,
+    signature: ({ subject }) => subject,
+    family: BY_MESSAGE,
+    needsDetail: true,
+    minSessions: 3,
+  },
+  /** An error in the project's own code is ordinary work, unless several sessions get the same one. */
   "own-program": {
-    ...complaint,
+    ...BY_MESSAGE,
     signature: ({ source, detail }) => `\`${source}\` stops with: ${detail}`,
     needsDetail: true,
-    sessions: 3,
+    minSessions: 3,
     slip: "errors in scripts",
   },
   "edit-mismatch": fileSlip("edits that did not match", "edits keep missing their text"),
@@ -304,7 +302,50 @@ export const KINDS: Record<KindName, Kind> = {
   "script-error": plainSlip("errors in scripts"),
 };
 
-/** `a`, `b` and 3 others. */
+/** A slip that is a finding only when most of its failures are in one file. */
+function fileSlip(slip: string, complaint: string): Kind {
+  return {
+    isPath: true,
+    minSessions: 4,
+    slip,
+    weight: 0.2,
+    needsMajority: true,
+    skipsRetries: true,
+    signature: ({ subject }) => `\`${subject}\`: ${complaint}`,
+    title: ({ subject }) => `${subject}: ${complaint}`,
+  };
+}
+
+/** A slip that is never a finding. */
+function plainSlip(slip: string): Kind {
+  return { minSessions: NEVER, slip, skipsRetries: true, signature: ({ subject }) => subject };
+}
+
+/** A rule that states the failure, and then the correction if there is one. */
+function stating(fact: (facts: Facts) => string): (facts: Facts) => string {
+  return (facts) => `${fact(facts)}.${remedySentence(facts)}`;
+}
+
+/** The correction of a wrong subcommand or script name, which repeats the command. */
+function otherSubcommand(facts: Facts): string {
+  const { change, source, subject } = facts;
+  return change?.from === subject ? ` Run \`${source} ${change.to}\` instead.` : remedySentence(facts);
+}
+
+function scriptWord({ source }: Facts): string {
+  if (source === "make") return "make target";
+  return /^(?:npm|pnpm|yarn|bun|composer)\b/.test(source) ? "script" : "task";
+}
+
+function inFolder({ folder }: Facts): string {
+  return folder ? ` in ${folder}/` : "";
+}
+
+function withDetail(text: string, detail: string | undefined): string {
+  return detail ? `${text}: ${detail}` : text;
+}
+
+/** `a`, `b`, `c` and 2 more. */
 function listed(names: readonly string[]): string {
   const shown = names.slice(0, NAMES_LISTED).map((name) => `\`${name}\``);
   const others = names.length - shown.length;

@@ -2,6 +2,7 @@
 import type { Problem } from "./problem.ts";
 
 const MAX_RULES = 8;
+/** `src/a.py:12:5:`, perhaps after a task runner's `[lint] `. */
 const PLACE = String.raw`^(?:\[[\w:-]+\] )?\S+:\d+(?::\d+)?:?`;
 
 /** Each has the groups `rule` and, where the report has one on that line, `message`. */
@@ -37,31 +38,44 @@ const FORMATTERS: Record<string, RegExp> = {
   "mix format": /failed due to --check-formatted/,
 };
 
-let patterns: RegExp[] | undefined;
+/** A quoted name, or one in camelCase or snake_case. The keywords `if` and `any` belong to the rule, and stay. */
+const CODE_NAME = /(?<!\w)(['"`])(?!if\b|any\b).*?\1|(?<!^)\b[a-z]+[A-Z_]\w*/g;
+/** A blank that the message reads well without, as in "unused variable …". */
+const NEEDLESS_BLANK = / of …|(?<=variable|function|parameter|import|Member) …/;
+/** The particulars after a message's colon, or its full stop. */
+const MESSAGE_TAIL = /(?<=\w \w+): .*|[.\s]+$/;
+
+/** Compiled on first use, since most runs meet no lint report. */
+let rulePatterns: RegExp[] | undefined;
 
 /** `source` is the command that ran the linter. */
 export function lintProblems(report: string, source: string): Problem[] {
-  patterns ??= RULE_LINES.map((pattern) => new RegExp(pattern, "gm"));
-  const messages = new Map<string, string | undefined>();
-  // One line can fit two forms, and the earlier is the closer.
-  const form = patterns.find((pattern) => report.search(pattern) >= 0);
-  for (const { groups = {} } of form ? report.matchAll(form) : []) {
-    const { rule = "", message } = groups;
-    if (messages.size < MAX_RULES && !messages.has(rule))
-      messages.set(rule, message?.replace(/(?<=\w \w+): .*|[.\s]+$/, ""));
+  const problems: Problem[] = [];
+  for (const [subject, quote] of messagesByRule(report)) {
+    problems.push({ kind: "lint-rule", subject, source, quote, detail: quote && withoutCodeNames(quote) });
   }
-  const formatters = Object.keys(FORMATTERS).filter((name) => FORMATTERS[name]?.test(report));
-  return [
-    ...[...messages].map(
-      ([subject, quote]): Problem => ({ kind: "lint-rule", subject, source, quote, detail: quote && gist(quote) }),
-    ),
-    ...formatters.map((subject): Problem => ({ kind: "unformatted", subject, source })),
-  ];
+  for (const [subject, pattern] of Object.entries(FORMATTERS)) {
+    if (pattern.test(report)) problems.push({ kind: "unformatted", subject, source });
+  }
+  return problems;
 }
 
-/** A message without the names of the code at fault, so that equal complaints compare equal. */
-function gist(message: string): string {
-  return message
-    .replace(/(?<!\w)(['"`])(?!if\b|any\b).*?\1|(?<!^)\b[a-z]+[A-Z_]\w*/g, "…")
-    .replace(/ of …|(?<=variable|function|parameter|import|Member) …/, "");
+/** The first message of each rule in a report. */
+function messagesByRule(report: string): Map<string, string | undefined> {
+  rulePatterns ??= RULE_LINES.map((pattern) => new RegExp(pattern, "gm"));
+  const messages = new Map<string, string | undefined>();
+  // One line can fit two patterns, so only the first that fits the report is used.
+  const pattern = rulePatterns.find((each) => report.search(each) >= 0);
+  if (!pattern) return messages;
+  for (const { groups = {} } of report.matchAll(pattern)) {
+    const { rule = "", message } = groups;
+    if (!messages.has(rule)) messages.set(rule, message?.replace(MESSAGE_TAIL, ""));
+    if (messages.size === MAX_RULES) break;
+  }
+  return messages;
+}
+
+/** Makes one rule's messages about different code compare equal. */
+function withoutCodeNames(message: string): string {
+  return message.replace(CODE_NAME, "…").replace(NEEDLESS_BLANK, "");
 }

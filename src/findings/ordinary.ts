@@ -1,39 +1,54 @@
 // Failures that are no friction: somebody stopped the call, or the tool did its job and the answer was "no".
 import type { Output } from "../agents/log-format.ts";
 import { commandName, type Step } from "./command.ts";
-import { anyOf, startingLine } from "./output.ts";
+import { anyOf, atLineStart } from "./patterns.ts";
 
-const STOPPED_AT_START =
-  /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|(?:exec command |patch )?(?:rejected|aborted) by user|Sibling tool call errored|Cancelled: parallel tool call|(?:This o|The o|O)peration (?:was )?aborted|(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)|Skipped due to queued user message|Interrupted by user|Permission for this tool use was denied|\[Operation Cancelled\]|aborted$|No (?:matches|files|results) found)/i;
+const STOPPED_AT_START = anyOf(
+  [
+    /^(?:The user doesn't want to|User (?:rejected|denied|cancell?ed)|Permission for this tool use was denied)/,
+    /^(?:(?:exec command |patch )?(?:rejected|aborted) by user|Interrupted by user|aborted$)/,
+    /^(?:Sibling tool call errored|Cancelled: parallel tool call|Skipped due to queued user message)/,
+    /^(?:(?:This |The )?operation (?:was )?aborted|\[Operation Cancelled\])/,
+    /^(?:Tool (?:call|execution)|Request) (?:was )?(?:aborted|cancell?ed|interrupted)/,
+    /^No (?:matches|files|results) found/,
+  ],
+  "i",
+);
 const STOPPED_AT_END = /(?:Command (?:was )?aborted(?: before completion)?|\[Request interrupted by user[\w ]*\])$/;
 /** An agent ends a server that it started in the background by killing it. */
 const KILLED_IN_BACKGROUND = /^Background command exited with code 1(?:37|4[34])$/;
 /** SIGINT and SIGPIPE. */
 const STOPPED_CODES = [130, 141];
 
-const TEST_REPORT = anyOf([
-  startingLine([
-    /[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES)?\b|not ok \d|[✗✖✕●] )/, // Go, Jest, Vitest, pytest, PHPUnit, TAP
-    /(?:# |ℹ )fail [1-9]|\(fail\) |test result: FAILED|error: test failed|E {3}|Failed! |Failures:/,
-    /[ =]{0,80}(?:(?:Tests?:?|Test Files|Test Suites:) +)?\d+ (?:failed|failing)\b/,
-  ]),
-  /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
-  /, [1-9]\d* failures?|Tests run: \d|tests completed, \d+ failed|There were failing tests|There are test failures/, // RSpec, Minitest, ExUnit, JUnit
-]);
-/** A run may be cut before its verdict, or pass and still print errors. */
+const TEST_REPORT = anyOf(
+  [
+    atLineStart([
+      /[ \t]{0,8}(?:--- FAIL|FAIL(?:ED|URES)?\b|not ok \d|[✗✖✕●] )/, // Go, Jest, Vitest, pytest, PHPUnit, TAP
+      /(?:# |ℹ )fail [1-9]|\(fail\) |test result: FAILED|error: test failed|E {3}|Failed! |Failures:/,
+      /[ =]{0,80}(?:(?:Tests?:?|Test Files|Test Suites:) +)?\d+ (?:failed|failing)\b/,
+    ]),
+    /AssertionError|[Aa]ssertion (?:`.{1,40}` )?failed|tests? failed/,
+    /, [1-9]\d* failures?|Tests run: \d|tests completed, \d+ failed|There were failing tests|There are test failures/, // RSpec, Minitest, ExUnit, JUnit
+  ],
+  "m",
+);
+/** The other lines of a test run, which may be cut off before its verdict, or pass and still print errors. */
 const TEST_PROGRESS =
   /^(?:=== RUN|\(pass\) | *\d+ pass(?:ed|ing)?\b|bun test v|running \d+ tests?| RUN +v\d|=+ test session|test result: | *Test(?:s:?| Files) +\d|\s*Executed \d+ tests|.*\b[1-9]\d* (?:examples|runs|tests), )/m;
-const COMPILER_OR_LINT_REPORT = anyOf([
-  startingLine([
-    /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
-    /Found \d+ (?:error|warning)|\d+ issues?:|In \S+ line \d+:$|Diff in |- hook id: |Undefined symbols|PHP Parse error/,
-    // file:line:column, but not as the frame of a stack trace.
-    /(?:[ew]: |\[ERROR\] |vet: )?[^\s(]{1,300}\.[a-z]{1,6}(?::\d+:\d+:? |:\d+: (?:error|warning|\d)|\(\d+,\d+\): |:\[\d+,)/,
-  ]),
-  /error (?:TS|CS)\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
-  /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
-  /undefined reference to|chart\(s\) linted|template: \S+:\d+:\d+|│ +on \S+\.tf line \d|import cycle not allowed| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
-]);
+const COMPILER_OR_LINT_REPORT = anyOf(
+  [
+    atLineStart([
+      /error\[E\d|error: could not compile| {0,8}(?:--> \S+:\d|\d+:\d+ +(?:error|warning) )/, // Rust, Ruff, ESLint
+      /Found \d+ (?:error|warning)|\d+ issues?:|In \S+ line \d+:$|Diff in |- hook id: |Undefined symbols|PHP Parse error/,
+      // file:line:column, but not as the frame of a stack trace.
+      /(?:[ew]: |\[ERROR\] |vet: )?[^\s(]{1,300}\.[a-z]{1,6}(?::\d+:\d+:? |:\d+: (?:error|warning|\d)|\(\d+,\d+\): |:\[\d+,)/,
+    ]),
+    /error (?:TS|CS)\d| problems? \(\d|offenses? detected|ould (?:reformat|be reformatted)|Code style issues|Some errors were emitted/,
+    /COMPILATION ERROR|Compilation (?:failed|error)|Failed to compile|CompileError|uild failed with \d/,
+    /undefined reference to|chart\(s\) linted|template: \S+:\d+:\d+|│ +on \S+\.tf line \d|import cycle not allowed| errors? generated|[Ff]ailed to resolve import|Module not found: | issues? found\./,
+  ],
+  "m",
+);
 
 const CHECKER =
   /^(?:pytest|unittest|tox|jest|vitest|mocha|rspec|phpunit|ctest|bats|tsc|tsgo|vue-tsc|mypy|pyright|ruff|flake8|pylint|black|isort|eslint|biome|oxlint|prettier|stylelint|rubocop|phpstan|shellcheck|golangci-lint|gofmt|rustc|javac|gcc|g\+\+|clang|swiftlint|pre-commit)$/;

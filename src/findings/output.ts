@@ -7,7 +7,7 @@ import { memoize } from "../support/memoize.ts";
 /** Starts each line that our hooks add to a result. */
 export const HINT_PREFIX = "[agent_vent]";
 
-/** Causes stand near the start or the end, so only this much of each is read. */
+/** The cause is near the start or the end of an output, so only this many characters of each end are read. */
 const EDGE = 6000;
 const WRAPPING = /<\/?(?:tool_use_error|error)>|^\(no output\)/g;
 /** Windows PowerShell wraps a message at the window's edge and puts its position below. */
@@ -52,20 +52,6 @@ function withoutHints(text: string): string {
     .join("\n");
 }
 
-/** One expression that matches wherever any of `patterns` does, with `^` and `$` at each line. */
-export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
-  return new RegExp(patterns.map((pattern) => pattern.source).join("|"), `m${flags}`);
-}
-
-/** Any of `patterns` at the start of a line. One shared anchor is much faster than one for each. */
-export function startingLine(patterns: readonly RegExp[]): RegExp {
-  return new RegExp(`^(?:${anyOf(patterns).source})`);
-}
-
-/** The whole line on which `pattern` first matches. */
-export function lineWith(pattern: RegExp, text: string): string | undefined {
-  const at = text.search(pattern);
-  if (at < 0) return undefined;
-  const end = text.indexOf("\n", at);
-  return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end);
+export function firstLine(text: string): string {
+  return text.split("\n", 1)[0] ?? "";
 }

@@ -24,21 +24,35 @@ interface SessionStart {
   paths: readonly string[];
 }
 
+/** A project that sessions ran in, none of whose folders is on this machine. */
+interface AbsentProject {
+  root: string;
+  repo?: string;
+  /** Files that its sessions touched, relative to its root. */
+  paths: string[];
+  /** A checkout of the same project on this machine. Null if there is none, and undefined until it is looked for. */
+  localCopy?: Place | null;
+}
+
+/** `.worktrees/fix/` or `.claude/worktrees/fix/`. */
 const NESTED_WORKTREE = /^(?:\.\w+\/|\.)worktrees\/[^/]+(?:\/|$)/;
+/** `/home/ann`, `/Users/ann`, `C:/Users/ann` or `/root`. */
 const HOME = /^(?:\w:)?\/(?:(?:Users|home)\/[^/]+|root)(?=\/|$)/;
-/** A tool's cache has a new file for every call, so a path outside the project is cut to its first few names. */
+/** A tool's cache has a new file for every call, so a denied path outside the project is cut to this many names. */
 const OUTSIDE_DEPTH = 3;
 const MAX_PATHS_TRIED = 40;
-const TELLING_NAMES = 8;
+/** Fewer paths than this may all be of files that were deleted since. */
+const MIN_PATHS_TO_RULE_OUT = 3;
+/** How many folder and file names two differently named checkouts must share to be one project. */
+const MIN_SHARED_NAMES = 8;
 
-/** The place of a folder that is on this machine, or that has left a checkout above or beside it. */
+/** The place of a folder that is on this machine, or of a deleted one whose checkout is still here. */
 export function placeOnDisk(folder: string): Place | undefined {
+  const { worktree } = checkoutOf(folder);
   if (existsSync(folder) && /^(?:\/|\w:)/.test(folder)) {
-    const { worktree } = checkoutOf(folder);
     const root = resolvePath(folder, relative(realpathSync(folder), worktree));
     return { project: projectOf(folder), root, checkout: worktree };
   }
-  const { worktree } = checkoutOf(folder);
   if (worktree === folder || !existsSync(worktree)) return undefined;
   return { project: projectOf(folder), root: mainFolderOf(folder) === folder ? worktree : folder, checkout: worktree };
 }
@@ -46,8 +60,8 @@ export function placeOnDisk(folder: string): Place | undefined {
 export class PlaceFinder {
   private readonly onDisk = new Map<string, Place | null>();
   private readonly placed = new Map<string, Place>();
-  /** What is known of the folders that are not here, by their name. Another person's clone usually has the same one. */
-  private readonly absent = new Map<string, { root: string; repo?: string; paths: string[]; twin?: Place | null }>();
+  /** By remote, or else by the folder's name, which another person's clone usually shares. */
+  private readonly absent = new Map<string, AbsentProject>();
   private readonly checkouts: Place[];
 
   /** `nearby` are folders that the caller is in or named, which an absent folder may be a copy of. */
@@ -56,7 +70,8 @@ export class PlaceFinder {
     for (const { cwd, repo, paths } of sessions) {
       if (!cwd || this.findOnDisk(cwd)) continue;
       const root = mainFolderOf(cwd);
-      const known = getOrCreate(this.absent, repo ?? baseName(root), () => ({ root, repo, paths: [] as string[] }));
+      const known = getOrCreate(this.absent, repo ?? baseName(root), (): AbsentProject => ({ root, repo, paths: [] }));
+      // Of several roots, always take the same one, whatever the order of the logs.
       if (root < known.root) known.root = root;
       const inside = paths.map((path) => relativeToRoot(resolvePath(cwd, path), cwd)).filter(isInside);
       if (known.paths.length < MAX_PATHS_TRIED) known.paths.push(...inside);
@@ -79,15 +94,17 @@ export class PlaceFinder {
   private placeAbsent(folder: string, repo: string | undefined): Place {
     const name = baseName(mainFolderOf(folder));
     const known = this.absent.get(repo ?? name) ?? { root: folder, paths: [] };
-    const namesakes = [...this.onDisk.values()].flatMap((place) =>
-      place && (place.project === repo || baseName(place.root) === name) ? place : [],
-    );
-    known.twin ??=
-      unique([...this.checkouts, ...namesakes]).find((place) => isCopy(place, name, repo, unique(known.paths))) ?? null;
+    known.localCopy ??= this.findCopy(name, repo, unique(known.paths)) ?? null;
+    if (known.localCopy) return { ...known.localCopy, root: folder };
     const sameName = [...this.absent.values()].find((other) => other.repo && baseName(other.root) === name);
-    return known.twin
-      ? { ...known.twin, root: folder }
-      : { project: repo ?? sameName?.repo ?? known.root, root: folder };
+    return { project: repo ?? sameName?.repo ?? known.root, root: folder };
+  }
+
+  private findCopy(name: string, repo: string | undefined, paths: readonly string[]): Place | undefined {
+    const alike = [...this.onDisk.values()]
+      .filter((place) => place !== null)
+      .filter((place) => place.project === repo || baseName(place.root) === name);
+    return unique([...this.checkouts, ...alike]).find((place) => isCopy(place, name, repo, paths));
   }
 }
 
@@ -98,12 +115,14 @@ function isCopy(
   repo: string | undefined,
   paths: readonly string[],
 ): boolean {
-  if (repo && project !== checkout && !existsSync(project)) return project === repo;
+  const isKnownByRemote = project !== checkout && !existsSync(project);
+  if (repo && isKnownByRemote) return project === repo;
   const found = paths.filter((path) => existsSync(join(checkout, path)));
   const hasName = [checkout, project].some((each) => baseName(each) === name);
-  if (hasName) return paths.length < 3 || found.length > 0;
+  if (hasName) return paths.length < MIN_PATHS_TO_RULE_OUT || found.length > 0;
   // Any project may have a src/index.ts. Few have the same deep paths.
-  return found.join("/").split("/").length >= TELLING_NAMES && found.length * 2 >= paths.length;
+  const sharedNames = found.flatMap((path) => path.split("/"));
+  return sharedNames.length >= MIN_SHARED_NAMES && found.length >= paths.length / 2;
 }
 
 /** A problem with its path made relative to the project, so that it reads the same in every clone and worktree. */
@@ -111,14 +130,13 @@ export function placeProblem(problem: Problem, { root }: Place, cwd: string): Pr
   if (!KINDS[problem.kind].isPath) return problem;
   const subject = relativeToRoot(problem.subject, root);
   const folder = relativeToRoot(cwd, root);
-  if (problem.kind === "missing-path" && isInside(folder) && `${subject}/`.startsWith(`${folder}/${folder}/`)) {
-    return { ...problem, kind: "wrong-folder", subject: folder };
+  // `cd api`, and later `cat api/main.go`, looks for api/api/main.go.
+  const repeatsFolder = isInside(folder) && `${subject}/`.startsWith(`${folder}/${folder}/`);
+  if (problem.kind === "missing-path" && repeatsFolder) return { ...problem, kind: "wrong-folder", subject: folder };
+  if (problem.kind === "denied-path" && !isInside(subject)) {
+    return { ...problem, subject: subject.split("/").slice(0, OUTSIDE_DEPTH).join("/") };
   }
-  const isCut = problem.kind === "denied-path" && !isInside(subject);
-  return {
-    ...problem,
-    subject: isCut ? subject.split("/").slice(0, OUTSIDE_DEPTH).join("/") : subject.replace(/^\.git\/.*/, ".git"),
-  };
+  return { ...problem, subject: subject.replace(/^\.git\/.*/, ".git") };
 }
 
 /** `.` for the root itself. A path outside it stays absolute, with `~` for anyone's home folder. */
@@ -130,6 +148,7 @@ export function relativeToRoot(path: string, root: string): string {
   return path.replace(HOME, "~");
 }
 
+/** Whether a path from `relativeToRoot` is below the root: not absolute, not under `~` or a variable, not `.` or `..`. */
 export function isInside(path: string): boolean {
   return !/^(?:[/~$]|\w:|\.\.?(?:\/|$))/.test(path);
 }

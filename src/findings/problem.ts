@@ -1,4 +1,4 @@
-// What went wrong in a call, what is known of it over many calls, and how its correction is put into words.
+// The types that describe what went wrong in a call, and the wording of a correction.
 
 export type KindName =
   | "missing-path"
@@ -38,51 +38,58 @@ export type KindName =
 /** One thing that went wrong in a call. Its text is redacted. */
 export interface Problem {
   kind: KindName;
-  /** The thing that failed. A path is absolute until it is placed in its project. */
+  /** The thing that failed. A path is absolute until `placeProblem` makes it relative to its project. */
   subject: string;
   /** The command or tool that it failed in. */
   source: string;
-  /** What a title may add. It can differ within one signature, and then the commonest is shown. */
+  /** More for the title. Failures with one signature may differ in it, and then the commonest is shown. */
   detail?: string;
-  /** A complaint as it was worded. It is shown if most failures have the same. */
+  /** The error message as it was printed. It is shown if most failures have the same one. */
   quote?: string;
-  /** The complaint may tell of a mistake in the code. Then it will not come back in the same words. */
+  /** The error may come from a mistake in the code being written, so it counts only if other sessions have it too. */
   isDoubtful?: boolean;
 }
 
-/** What a later call changed, and so got through. An empty `from` adds a word, and an empty `to` drops one. */
+/** What a successful retry changed. An empty `from` adds a word, and an empty `to` drops one. */
 export interface RetryChange {
-  /** Unless given, it is a change of words. Else `to` is another path, a command to run first, a folder to run in or a tool's argument. */
+  /** What `to` is: another path, a command to run first, a folder to run in, or a tool's argument. By default, a word. */
   kind?: "path" | "first" | "folder" | "argument";
   from: string;
   to: string;
 }
 
+/** What the failures of one finding have in common. Its title and rule are written from this. */
 export interface Facts extends Problem {
-  /** Commonest first. */
+  /** Both lists are commonest first. */
   subjects: string[];
   quotes: string[];
-  /** A call that failed so. */
+  /** One of the calls that failed. */
   example?: { call: string };
   change?: RetryChange;
   /** The folder below the project's root in which every one of the failures happened. */
   folder?: string;
 }
 
-/** What to do about it, as the end of a sentence. `named` is what the sentence has named already. */
+/** A change as an instruction, such as "run `make` first". `named` is a word that the sentence has already named. */
 export function remedy({ kind, from, to }: RetryChange, named?: string): string {
   if (kind === "first") return `run \`${to}\` first`;
   if (kind === "folder") return to === "." ? "run it in the project's root" : `run it in \`${to}/\``;
   if (kind === "argument") return `call it with \`${to}\``;
   if (to === "") return `leave out \`${from}\``;
-  return from === "" ? `add \`${to}\`` : `use \`${to}\` instead${from === named ? "" : ` of \`${from}\``}`;
+  if (from === "") return `add \`${to}\``;
+  return from === named ? `use \`${to}\` instead` : `use \`${to}\` instead of \`${from}\``;
 }
 
-/** The sentence that puts a correction, with a space before it. */
-export function advice({ change, subject }: Facts): string {
-  return change ? ` ${capital(remedy(change, subject))}.` : "";
+/** The correction as a sentence to append, with a space before it. Empty if there is none. */
+export function remedySentence({ change, subject }: Facts): string {
+  return change ? ` ${capitalise(remedy(change, subject))}.` : "";
 }
 
-export function capital(text: string): string {
+export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A search that finds nothing may have been a search of a missing folder. */
+export function asMissingPath(problem: Problem): Problem {
+  return problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem;
 }

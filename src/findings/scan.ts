@@ -72,7 +72,7 @@ export class Findings {
     );
     const shares = new Map<string, number>();
     for (const each of costed.sort((a, b) => b.cost - a.cost)) {
-      if (!KINDS[each.gathered.kind].isCrowding) continue;
+      if (!KINDS[each.gathered.kind].sharesOneFix) continue;
       const project = each.gathered.hits[0]?.failure.place.project ?? "";
       each.share = shares.get(project) ?? 1;
       each.cost *= each.share;

@@ -6,7 +6,7 @@ import { resolvePath } from "./command.ts";
 import { diagnose } from "./diagnose.ts";
 import { KINDS } from "./kinds.ts";
 import { existsIn, foldersAbove, placeOnDisk, placeProblem } from "./places.ts";
-import type { Problem } from "./problem.ts";
+import { asMissingPath, type Problem } from "./problem.ts";
 
 export interface FailedCall extends Call {
   output: string;
@@ -36,7 +36,7 @@ export function readFailure(call: FinishedCall): LiveFailure | undefined {
   const problems = diagnosis.problems
     .map((problem) => placeProblem(problem, place, cwd))
     .filter(({ kind, subject }) => kind !== "empty-search" || existsIn(place, subject) === false)
-    .map((problem): Problem => (problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem));
+    .map(asMissingPath);
   if (problems.length === 0) return undefined;
   const isOrdinary = problems.every(({ kind, isDoubtful }) => KINDS[kind].isOrdinary || isDoubtful);
   return {
@@ -45,7 +45,7 @@ export function readFailure(call: FinishedCall): LiveFailure | undefined {
   };
 }
 
-/** Every signature under which these placed problems could be part of a finding. */
+/** Every signature under which these problems could be part of a finding. Their paths must be relative to the project. */
 export function signaturesOfProblems(
   problems: readonly Problem[],
   message: string | undefined,
@@ -59,10 +59,10 @@ export function signaturesOfProblems(
   return unique([...problems.map(signatureOf), ...wider, ...(message ? [message] : [])]);
 }
 
-/** A complaint that many causes lead to is signed with its command too. */
+/** A message that many causes share, such as "permission denied", gets its command into the signature. */
 export function signatureOf(problem: Problem): string {
   const { signature, family } = KINDS[problem.kind];
-  return (isTooGeneral(problem) && family?.signature(problem)) || signature(problem);
+  return family && isTooGeneral(problem) ? family.signature(problem) : signature(problem);
 }
 
 export function isTooGeneral({ kind, subject }: Problem): boolean {

@@ -1,5 +1,5 @@
 // Whether a step tries a failed one again, and which of its words it changed.
-import { commandName, onlyLooks, type Step } from "./command.ts";
+import { commandName, isReadOnly, type Step } from "./command.ts";
 import type { Problem, RetryChange } from "./problem.ts";
 
 /** `suggested` are names that the failed tool offered for its subcommand. */
@@ -8,14 +8,14 @@ export function isRetry(failed: Step, next: Step, suggested: ReadonlySet<string>
     const [before = "", after = ""] = [failed, next].map((step) => commandName(step).replace(/.* /, ""));
     return (
       (isAkin(before, after) || suggested.has(after)) &&
-      onlyLooks(failed) === onlyLooks(next) &&
+      isReadOnly(failed) === isReadOnly(next) &&
       failed.args.includes("--help") === next.args.includes("--help")
     );
   }
   // `pnpm test`, then `npm test`.
   const shared = failed.words.filter((word) => next.words.includes(word)).length;
   const keepsArguments = failed.args.length > 0 && shared * 2 >= Math.max(failed.words.length, next.args.length);
-  return keepsArguments && !onlyLooks(next);
+  return keepsArguments && !isReadOnly(next);
 }
 
 /** The changes that can have mended `problem`. `complaint` is the output that told of it. */
