@@ -16,7 +16,15 @@ export const OUR_FILES = [
 ];
 export const OUR_FOLDERS = ["backups", "grants", "outbox", CACHE_FOLDER];
 const IGNORE_HEADING = "# agent-vent's files";
-const IGNORED = [...OUR_FILES, ...OUR_FOLDERS, "vents.jsonl.lock", ".receipt.*.json", ".erasure.*.json", ".*.tmp"];
+const IGNORED = [
+  ...OUR_FILES,
+  // Many projects have a folder of that name.
+  ...OUR_FOLDERS.map((name) => (name === "backups" ? "backups/*.agent-vent-backup.json*" : name)),
+  "vents.jsonl.lock",
+  ".receipt.*.json",
+  ".erasure.*.json",
+  ".*.tmp",
+];
 /** 0.1.0 ended the name of a temporary file in a number. */
 const TEMPORARY =
   /^(?:\.(?:vents\.jsonl|\w+-events\.jsonl|\w+\.json|\.(?:receipt|erasure)\..+|.+-backup\.json)\.[\w-]+\.tmp|(?:\.receipt\..+|.+\.agent-vent-backup)\.json\.\d+)$/;

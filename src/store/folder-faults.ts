@@ -54,12 +54,13 @@ export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fa
             .map((path) => leftover(path, "temporary file")),
           ...pendingFiles(storeDir, "erasure").map(unfinishedErasure),
         ];
+  const paths = [...ours.map((name) => join(storeDir, name)), ...(hasBackups ? backupFiles(backupDir) : [])];
   return [
     ...(isShared ? [] : modeFault(storeDir, folder)),
     ...(entryAt(storePath) ? ignoreFileFault(storeDir, isShared) : []),
     ...leftovers,
     ...(entryAt(join(storeDir, OLD_CACHE)) ? [leftover(join(storeDir, OLD_CACHE), "cache", "cache")] : []),
-    ...[...ours.map((name) => join(storeDir, name)), ...(hasBackups ? backupFiles(backupDir) : [])].flatMap(entryFault),
+    ...paths.flatMap((path) => entryFault(path, isShared)),
   ];
 }
 
@@ -67,12 +68,14 @@ function entryAt(path: string): Stats | undefined {
   return lstatSync(path, { throwIfNoEntry: false });
 }
 
-function entryFault(path: string): Fault[] {
+/** Among the user's files, a folder such as `backups` may be theirs too, and keeps its mode. */
+function entryFault(path: string, isShared: boolean): Fault[] {
   const stats = entryAt(path);
   if (!stats) return [];
   const name = basename(path);
   const kind = OUR_FOLDERS.includes(name) ? "folder" : "file";
-  if (kind === "folder" ? stats.isDirectory() : stats.isFile()) return modeFault(path, stats);
+  if (kind === "folder" && stats.isDirectory()) return isShared ? [] : modeFault(path, stats);
+  if (kind === "file" && stats.isFile()) return modeFault(path, stats);
   // We only read the config, so it may well be a link into someone's dotfiles.
   if (name === "config.toml") return [];
   const problem = `${path} is ${stats.isSymbolicLink() ? "a symlink" : `not a regular ${kind}`}, which the store refuses.`;

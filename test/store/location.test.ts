@@ -27,6 +27,19 @@ test.each([
   expect(seen.trim().split("\n")).toEqual(Object.keys(own).sort());
 });
 
+test("the user's own backups folder stays in git's sight, and keeps its mode", async () => {
+  const store = testStore().write("train.jsonl", "{}\n");
+  mkdirSync(store.path("backups"), { mode: 0o750 });
+  store.write("backups/db.sql", "");
+  await mustRun("git", ["init", "-q"], { cwd: store.home });
+  await store.say("record The proxy drops uploads key=bug:a");
+  await store.say("dismiss bug:a");
+  await store.archive("bug:a");
+  expect((await store.say("doctor fix")).fixed).toEqual([]);
+  const seen = await mustRun("git", ["ls-files", "--others", "--exclude-standard"], { cwd: store.dir });
+  expect(seen.trim().split("\n")).toEqual(["backups/db.sql", "train.jsonl"]);
+});
+
 test("a grant leaves the user's own grants folder alone", async () => {
   const store = testStore();
   mkdirSync(store.path("grants"), { recursive: true });
