@@ -10,6 +10,8 @@ type Decision = ReviewEvent | ApprovalEvent;
 /** What people decided, filed under the key where each decision counts. */
 export class Decisions {
   readonly approvals = new Map<string, ApprovalEvent>();
+  /** The keys that were resolved at some time, so that a search for fixes need not read every decision. */
+  readonly everResolved = new Set<string>();
   private readonly histories = new Map<string, Decision[]>();
   private readonly titles = new Map<string, TitleEvent>();
   private readonly regressions = new Map<string, string>();
@@ -27,7 +29,10 @@ export class Decisions {
       if (!earlier || !isImportedBefore(event, earlier)) this.titles.set(home, event);
       return home;
     }
-    if (event.eventType === "review_state") this.addRegressions(event);
+    if (event.eventType === "review_state") {
+      this.addRegressions(event);
+      if (event.state === "resolved") this.everResolved.add(home);
+    }
     getOrCreate(this.histories, home, () => []).push(event);
     if (event.eventType === "workaround_approval") {
       if (event.action === "approve") this.approvals.set(home, event);

@@ -32,7 +32,7 @@ export interface PossibleRegression {
 export function archivedFixKeys(ledger: LedgerParts): string[] {
   const { decisions, curation } = ledger;
   const isFix = (key: string): boolean => decisions.review(key)?.state === "resolved" && !curation.aliases.has(key);
-  return [...decisions.keys].filter((key) => !ledger.groupOf(key) && isFix(key));
+  return [...decisions.everResolved].filter((key) => !ledger.groupOf(key) && isFix(key));
 }
 
 /** Changes whenever `readArchivedFixes` may give another answer. */
