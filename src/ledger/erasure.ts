@@ -65,10 +65,12 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     versions,
     staying.map(({ current }) => current),
   );
+  const partedFrom = partedKeys(events);
   const changesTo = (event: StoredEvent): Fields | null | undefined => {
     if (event.eventType === "vent_amendment") return ids.has(event.ventId) ? null : undefined;
     const keys = keysOf(event);
     if (emptied.has(keys[0]) && event.eventType !== "retention_lifecycle") return null;
+    if (event.note && emptied.has(partedFrom.get(event.id) ?? keys[1])) return { note: null };
     if (!keys.some((key) => groups.has(groupOf(key)))) return undefined;
     return withoutQuotes(
       event,
@@ -82,12 +84,23 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     const changes = changesTo(event);
     if (changes === undefined) return;
     eventChanges.push([event.id, changes]);
-    const isApproval = event.eventType === "workaround_approval" && event.action === "approve";
-    if (isApproval && (changes === null || changes.text)) endedWorkarounds.push(event.text);
+    if (event.eventType === "workaround_approval" && (changes === null || changes.text))
+      endedWorkarounds.push(event.text);
   });
 
   const plan = { ventIds, newKeys: [...newKeys], emptiedKeys: [...emptied], eventChanges };
   return { ...plan, tombstones: await tombstonesFor(plan, going, endedWorkarounds) };
+}
+
+/** By the id of each event that removed a merge, the target of that merge, which the event does not name. */
+function partedKeys(events: StoredEvent[]): Map<string, string> {
+  const [targets, parted] = [new Map<string, string>(), new Map<string, string>()];
+  for (const event of events.filter(({ eventType }) => eventType === "recurrence_curation")) {
+    const [source, target] = keysOf(event);
+    if (target) targets.set(source, target);
+    else parted.set(event.id, targets.get(source) ?? "");
+  }
+  return parted;
 }
 
 /** The keys under which any of these vents was archived or restored. */
@@ -113,7 +126,7 @@ async function tombstonesFor(
     ...plan.eventChanges.flatMap(([id, changes]) => (changes ? [] : tombstone("event", id, projects))),
     ...plan.newKeys.map(([key]) => tombstone("key", sha256(key), projects)),
     ...sentMessages.map((hash) => tombstone("message", hash, [])),
-    // By these, `workaround publish` knows which lines to take out of a project's file.
+    // By these, `workaround publish` knows which lines to take out, and an import which proposals to skip.
     ...unique(workarounds).map((summary) => tombstone("message", messageHash({ summary }), [])),
   ];
 }

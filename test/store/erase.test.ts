@@ -150,6 +150,33 @@ describe("a group that has other vents", () => {
   });
 });
 
+test("a note on why another group is a different problem goes with the group", async () => {
+  const { store, id, key } = await leaked();
+  await store.say("record The linter ignores its own config file key=bug:lint");
+  await store.say(`curate apart bug:lint ${key} It has no ${SECRET}`);
+  await store.say(`erase ${id} apply`);
+  expect([holders(store), await store.keys()]).toEqual([[], ["bug:lint"]]);
+});
+
+test.each([
+  ["was erased whole", false],
+  ["keeps a vent", true],
+])("no import brings back what was decided on a group that %s", async (_, keepsVent) => {
+  const { store: theirs, id, key } = await leaked(testStore(), `workaround="Type ${SECRET} twice"`);
+  if (keepsVent) await theirs.say(`record The database locks me out key=${key}`);
+  else await theirs.say(`title ${key} Trouble with ${SECRET}`);
+  await theirs.say(`workaround approve ${key} from=${id}`);
+  const exported = join(theirs.home, "export.json");
+  await theirs.say(`export json out=${exported}`);
+  const store = testStore();
+  await store.say(`import ${theirs.dir}`);
+  await store.say(`erase ${id} apply`);
+  await theirs.say(`ack ${key} note="${keepsVent ? "Seen" : SECRET}"`);
+  for (const path of [theirs.dir, exported]) await store.say(`import ${path}`);
+  expect(holders(store)).toEqual([]);
+  if (keepsVent) expect((await store.say("top")).groups).toMatchObject([{ reviewNote: "Seen" }]);
+});
+
 test("other lines keep their bytes, and a torn copy of the vent goes", async () => {
   const { store, id } = await leaked();
   const torn = store.text().slice(0, -150);

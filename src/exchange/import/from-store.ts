@@ -21,6 +21,7 @@ import { explainStoreError } from "../../store/files.ts";
 import { ventFormat } from "../../store/line-formats.ts";
 import { Log } from "../../store/log.ts";
 import { assertWithinLimit, Store } from "../../store/store.ts";
+import { messageHash } from "../../store/tombstones.ts";
 import { forEachYielding, mapYielding } from "../../support/event-loop.ts";
 import { timeOf } from "../../support/time.ts";
 import { addVents } from "./add-vents.ts";
@@ -92,7 +93,7 @@ export function importStore(theirs: StoreLines, project: ProjectStamps | undefin
     const merged = await writer.append(ours.curationEvents, curation);
 
     const theirIds = new Set(vents.map(({ id }) => twins.get(id) ?? id));
-    const theirDecisions = newTo(ours.reviewEvents, withProposals(theirs.decisions));
+    const theirDecisions = newTo(ours.reviewEvents, withoutErased(withProposals(theirs.decisions), merged));
     const decisions = theirDecisions
       .filter((event) => event.eventType !== "review_state" || !hidesGraverVent(event, theirIds, merged))
       .map((event) => ({
@@ -122,6 +123,18 @@ function withProposals(events: StoreLines["decisions"]): StoreLines["decisions"]
     ...events.filter(({ eventType }) => eventType !== "workaround_approval"),
     ...activeApprovals(events).map((approval): ApprovalEvent => ({ ...approval, action: "propose" })),
   ];
+}
+
+/** A copy may hold later decisions on an erased group, and an export gives its decisions new ids. */
+function withoutErased(events: StoreLines["decisions"], ledger: Ledger): StoreLines["decisions"] {
+  const { entries } = ledger.store.tombstones.contents;
+  const replaceErased = keyReplacer(entries);
+  const hashes = new Set(entries.map(({ erased }) => erased));
+  return events.filter((event) => {
+    if (event.eventType === "workaround_approval" && hashes.has(messageHash({ summary: event.text }))) return false;
+    const [key, newKey] = [event.recurrenceKey, replaceErased(event.recurrenceKey)];
+    return key === newKey || ledger.groupOf(key) || ledger.groupOf(newKey);
+  });
 }
 
 /** Whether it would close a group that has a graver vent here than any that its author saw. */
