@@ -26,7 +26,7 @@ interface WatchedFix {
 export function watchedFixes(ledger: Ledger): WatchedFix[] {
   const groupsOf = (keys: Iterable<string>): Group[] => unique([...keys].flatMap((key) => ledger.groupOf(key) ?? []));
   const approved = new Set(groupsOf(ledger.decisions.approvals.keys()));
-  return groupsOf(ledger.decisions.keys).flatMap((group) => {
+  return groupsOf([...ledger.decisions.everResolved, ...ledger.decisions.approvals.keys()]).flatMap((group) => {
     const approvals = approved.has(group) ? ledger.decisions.approvalsIn(group.key) : [];
     const decision = group.review?.state === "resolved" ? group.review : approvals[0];
     const signatures = decision ? signaturesOf(group, approvals) : [];
