@@ -6,6 +6,7 @@ import { shortIdOf } from "../ledger/titles.ts";
 import { withoutHome } from "../membrane/home.ts";
 import { visible } from "../membrane/text.ts";
 import type { ApprovalEvent } from "../model/events.ts";
+import { isSpecific } from "../model/signatures.ts";
 import { unique } from "../support/collections.ts";
 import { counted, number } from "./format.ts";
 import { lines, nextSteps } from "./parts.ts";
@@ -77,7 +78,9 @@ export function workaroundListView(list: WorkaroundList, style: Style): string {
     paint("bold", `${counted(workarounds.length, "workaround")} for ${name}`),
     workarounds.flatMap(({ shortId, text, hits, status, scope, signatures, group }) => {
       const facts = [`hit ${counted(hits, "time")}`, places[status], scope === "all" && "every project"];
-      const notes = [facts.filter(Boolean).join(" · "), ...signatures.map((signature) => `hint after: ${signature}`)];
+      // An approval of 0.1.0 may hold a signature that any missing file has, which brings no hint.
+      const hints = signatures.filter(isSpecific).map((signature) => `hint after: ${signature}`);
+      const notes = [facts.filter(Boolean).join(" · "), ...hints];
       const margin = " ".repeat(shortId.length + 2);
       const verdict = group?.verdict ? [paint(VERDICT_TONES[group.verdict.status], fixVerdict(group, style.now))] : [];
       const below = [...notes.map((note) => paint("dim", note)), ...verdict];

@@ -32,6 +32,15 @@ describe("workaround list", () => {
     expect(shown).toContain("hint after: zorbc: command not found");
   });
 
+  test("promises no hint for the signature that 0.1.0 gave to every missing file", async () => {
+    const store = await shop(["zorbc"]);
+    const approval = JSON.parse(store.text("review-events.jsonl"));
+    store.write("review-events.jsonl", [{ ...approval, signatures: ["<path>: No such file or directory"] }]);
+    const { shown } = await store.say("workaround list");
+    expect(shown).toContain("Use npx zorbc.");
+    expect(shown).not.toContain("hint after");
+  });
+
   test("says which workarounds do not fit in 1,200 characters, and cuts none", async () => {
     const programs = ["alef", "bet", "gimel", "dalet", "vav"];
     const store = await shop(["short", ...programs, ...programs]);
