@@ -11,7 +11,7 @@ export interface CallEvent extends Call {
   id: string;
   /** Epoch milliseconds; NaN when the line has no time. */
   at: number;
-  /** For a call that only collects a running command: bytes in the result of the call that started it. */
+  /** For a call that only polls a running command: a text that the result of the call which started it holds. */
   collects?: string;
 }
 
@@ -55,17 +55,18 @@ export interface RawLine {
   end: number;
 }
 
+/** A few bytes that a line with a failure holds. Searching for them is much faster than parsing each line. */
 export interface Mark {
-  /** Node finds up to seven bytes that start with a rare one four times as fast as more. */
+  /** Keep it to seven bytes, starting with a rare one: Node finds such a text four times as fast as a longer one. */
   bytes: string;
   /**
-   * A cheap look at a line that holds the mark, which ends at `at`. True if it may hold a failure;
-   * a range of the chunk if that is a command's output which no flag calls a failure.
+   * A cheap look at a line in which the mark ends at `at`. Returns whether the line may hold a failure, or else the
+   * range of a command's output that is not flagged as failed, which is then searched for errors.
    */
   look(line: RawLine, at: number): boolean | [from: number, to: number];
 }
 
-/** One agent's log. `Entry` is the shape a line should have: a reader that throws has met an unreadable line. */
+/** One agent's log. `Entry` is the shape a line should have. If a method throws, the line counts as unreadable. */
 export interface LogFormat<Entry = unknown> {
   /** Undefined unless the line is of this format. */
   sessionOf(entry: Entry, path: string): SessionFacts | undefined;
@@ -102,7 +103,7 @@ export function flagAt(bytes: Buffer, at: number): boolean | undefined {
   return next === at ? undefined : bytes[next] !== LOWER_F;
 }
 
-/** A mark that is the start of a longer text. */
+/** A mark for a text that is too long to search for whole: `bytes` is its start, and `rest` must match what follows. */
 export function textMark(bytes: string, rest: RegExp): Mark {
   return { bytes, look: ({ chunk }, at) => rest.test(chunk.toString("latin1", at, at + 40)) };
 }

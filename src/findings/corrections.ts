@@ -8,22 +8,24 @@ import {
   folderOf,
   isReadOnly,
   likeliestSteps,
-  parseSteps,
   pathOf,
   resolvePath,
   type Step,
+  stepsIn,
   subjectOf,
   toolName,
 } from "./command.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import type { Problem, RetryChange } from "./problem.ts";
-import { isAkin, isRetry, wordChanges } from "./word-changes.ts";
+import { captured } from "./patterns.ts";
+import type { KindName, Problem, RetryChange } from "./problem.ts";
+import { isRetry, isSimilarName, wordChanges } from "./word-changes.ts";
 
+/** One session's evidence that a change mends a failure. */
 export interface Vote extends RetryChange {
   /** The failed tool itself proposed it, so one session is enough. */
   isSuggested?: boolean;
-  /** It leaves out a value or a file, and counts only if sessions do not agree on those. */
-  isLoose?: boolean;
+  /** Another vote without its values and file names. It counts only if sessions do not agree on the exact one. */
+  isGeneral?: boolean;
 }
 
 interface Tally {
@@ -31,18 +33,25 @@ interface Tally {
   sessions: Set<unknown>;
 }
 
-/** Getting through by switching a safeguard off is nothing to pass on. */
+/** Changes that get past a failure by force, or by switching a safeguard off. They are never passed on. */
 const UNSAFE =
   /(?:^| )(?:sudo|rm|p?kill|Stop-Process|taskkill|chmod|git reset|-[fk])(?:$| )|-(?:no-verify|no-gpg|force|insecure|admin|break-system|skip|ignore|unsafe|danger|lock=false|auto-approve)|HUSKY|SKIP/;
-const FORMATS = /\b(?:fix|format|fmt|write|spotless:?[aA]pply|ktlintFormat)\b/;
-const SUGGESTING = /^.*(?:hint:|tip:|did you mean|\b(?:try|use|run) ['"`-]).*(?:\n\s+\S+$)?/gim;
+const MENDED_BY_FORMATTING: readonly KindName[] = ["unformatted", "lint-rule", "commit-hook"];
+const FORMATTING_COMMAND = /\b(?:fix|format|fmt|write|spotless:?[aA]pply|ktlintFormat)\b/;
+/** A line of advice such as "did you mean", with the indented name that may follow it. */
+const SUGGESTION = /^.*(?:hint:|tip:|did you mean|\b(?:try|use|run) ['"`-]).*(?:\n\s+\S+$)?/gim;
+/** `true`, or a choice such as `require_escalated`. */
+const SWITCH_VALUE = /^(?:true|[a-z]+_[a-z_]+)$/;
 const MAX_NEEDLE = 40;
 const MAX_COMPLAINT = 400;
+/** A log line with a command or an edit holds one of these. `dit"` ends both "Edit" and "edit". */
 const COMMAND_OR_EDIT = ["command", "cmd", 'dit"', "apply_patch"];
+/** The failed tool's own suggestion counts as one more session, and a little over, so that it wins a tie. */
+const SUGGESTION_SUPPORT = 1.1;
 
-/** A failed call, against which later calls are held. */
+/** A failed call, to compare later calls with. */
 export class Attempt {
-  /** A later call matters only if its line holds one of these. */
+  /** A later call can matter only if its log line holds one of these texts. */
   readonly needles: string[];
   private readonly call: Call;
   private readonly problem: Problem;
@@ -50,36 +59,30 @@ export class Attempt {
   private readonly diagnosis: Diagnosis;
   /** The words of any advice that came with the failure. */
   private readonly suggested: ReadonlySet<string>;
+  /** The step that failed, if the call was a command. */
   private readonly step: Step | undefined;
-  /** Whether the call itself named a missing path, so that a retry names another. */
+  /** Whether the call itself named a missing path, so that a retry would name another. */
   private readonly seeksPath: boolean;
 
   constructor(call: Call, diagnosis: Diagnosis, cwd: string) {
     const [problem] = diagnosis.problems as [Problem];
+    const [step] = likeliestSteps(stepsIn(call), `${problem.source} ${problem.subject}`);
+    const suggestions = diagnosis.text.match(SUGGESTION)?.join(" ");
     this.call = call;
     this.problem = problem;
     this.cwd = cwd;
     this.diagnosis = diagnosis;
-    this.suggested = new Set(
-      diagnosis.text
-        .match(SUGGESTING)
-        ?.join(" ")
-        .split(/[\s'"`?,]+/),
-    );
-    [this.step] = likeliestSteps(stepsIn(call), `${problem.source} ${problem.subject}`);
-    const { step } = this;
+    this.suggested = new Set(suggestions?.split(/[\s'"`?,]+/));
+    this.step = step;
     this.seeksPath = problem.kind === "missing-path" && (!step || subjectOf(call).includes(baseName(problem.subject)));
-    // After a command, any other command or an edit may be what lets it succeed.
-    this.needles = this.seeksPath
-      ? [stemOf(problem.subject).slice(0, MAX_NEEDLE)]
-      : step
-        ? COMMAND_OR_EDIT
-        : [call.tool];
+    if (this.seeksPath) this.needles = [stemOf(problem.subject).slice(0, MAX_NEEDLE)];
+    // Any other command or edit may be what lets a command succeed.
+    else this.needles = step ? COMMAND_OR_EDIT : [call.tool];
   }
 
   /** A path that the failed tool offered in place of the missing one. It looked at the disk, so no retry is needed. */
   get offered(): Vote[] {
-    const name = this.problem.kind === "missing-path" && /Did you mean (\S+)\?/.exec(this.diagnosis.text)?.[1];
+    const name = this.problem.kind === "missing-path" && captured(/Did you mean (\S+)\?/, this.diagnosis.text);
     return name ? [{ kind: "path", from: "", to: resolvePath(this.problem.subject, "..", name) }] : [];
   }
 
@@ -88,86 +91,81 @@ export class Attempt {
    * `between` are the calls since the failure.
    */
   changesIn(next: Call, between: readonly Call[]): Vote[] | undefined {
-    const changes = this.seeksPath
-      ? this.otherPath(next)
-      : this.step
-        ? this.otherCommand(this.step, next, between)
-        : this.otherName(next);
-    const isSuggested = ({ to }: Vote): boolean =>
-      to !== "" &&
-      baseName(to)
-        .split(" ")
-        .every((word) => this.suggested.has(word));
-    return changes
+    return this.allChangesIn(next, between)
       ?.filter(({ to }) => !UNSAFE.test(to))
-      .map((change) => (isSuggested(change) ? { ...change, isSuggested: true } : change));
+      .map((change) => (this.wasSuggested(change) ? { ...change, isSuggested: true } : change));
   }
 
-  /** The same stem in another folder, with another ending, or as a folder. */
-  private otherPath(next: Call): Vote[] | undefined {
+  private allChangesIn(next: Call, between: readonly Call[]): Vote[] | undefined {
+    if (this.seeksPath) return this.pathChanges(next);
+    return this.step ? this.commandChanges(this.step, next, between) : this.nameChanges(next);
+  }
+
+  private wasSuggested({ to }: Vote): boolean {
+    const words = baseName(to).split(" ");
+    return to !== "" && words.every((word) => this.suggested.has(word));
+  }
+
+  private pathChanges(next: Call): Vote[] | undefined {
     const missing = this.problem.subject;
-    const folder = folderOf(next, this.cwd);
-    const paths = stepsIn(next).flatMap(({ words, folders, preparations, program }) =>
-      [...preparations.flatMap((each) => each.split(" ")), ...words]
-        .filter((word) => word.includes("/") || !/^(?:find|fd|rg|grep)$/.test(program))
-        .map((word) => resolvePath(folder, ...folders, word)),
-    );
-    const named = pathOf(next);
-    if (named && !/^write/i.test(next.tool)) paths.push(resolvePath(folder, named));
-    const isSame = (path: string): boolean =>
-      baseName(path) === baseName(missing) ||
-      (stemOf(path) === stemOf(missing) && baseName(path).includes(".")) ||
-      resolvePath(path, "..") === resolvePath(missing, "..", stemOf(missing));
-    const to = paths.find((path) => !path.includes("*") && isSame(path));
-    return to === undefined ? undefined : to === missing ? [] : [{ kind: "path", from: "", to }];
+    const to = pathsReadBy(next, this.cwd).find((path) => !path.includes("*") && mayReplace(missing, path));
+    if (to === undefined) return undefined;
+    return to === missing ? [] : [{ kind: "path", from: "", to }];
   }
 
-  private otherName(next: Call): Vote[] | undefined {
+  private nameChanges(next: Call): Vote[] | undefined {
     if (toolName(next.tool) !== toolName(this.call.tool)) return undefined;
     if ((commandOf(next) ?? pathOf(next)) !== (commandOf(this.call) ?? pathOf(this.call))) return undefined;
-    const [from, to] = [this.problem.subject, subjectOf(next)];
-    return this.problem.kind === "unknown-name" && to !== from && isAkin(from, to) ? [{ from, to }] : [];
+    const from = this.problem.subject;
+    const to = subjectOf(next);
+    return this.problem.kind === "unknown-name" && to !== from && isSimilarName(from, to) ? [{ from, to }] : [];
   }
 
-  private otherCommand(failed: Step, next: Call, between: readonly Call[]): Vote[] | undefined {
+  private commandChanges(failed: Step, next: Call, between: readonly Call[]): Vote[] | undefined {
+    const { kind } = this.problem;
     const steps = stepsIn(next);
-    const isMisnamed = this.problem.kind === "missing-script" || this.problem.kind === "unknown-command";
+    const isMisnamed = kind === "missing-script" || kind === "unknown-command";
     const retry = steps.find((step) => isRetry(failed, step, isMisnamed ? this.suggested : new Set()));
     if (!retry) return undefined;
-    const ran = stepsIn(this.call).map(({ words }) => words.join(" "));
-    const newSteps = [...between.flatMap(stepsIn), ...steps.slice(0, steps.indexOf(retry) + 1)].filter(
-      (step) =>
-        !step.isPiped &&
-        !isReadOnly(step) &&
-        !ran.includes(step.words.join(" ")) &&
-        !step.words.some((word) => /\s/.test(word)),
-    );
-    if (/^(?:unformatted|lint-rule|commit-hook)$/.test(this.problem.kind)) {
-      return newSteps
-        .map(withoutFiles)
-        .filter((command) => FORMATS.test(command))
-        .map(runFirst);
+    const newSteps = this.newStepsAmong([...between.flatMap(stepsIn), ...steps.slice(0, steps.indexOf(retry) + 1)]);
+    if (MENDED_BY_FORMATTING.includes(kind)) {
+      const commands = newSteps.map(withoutFiles);
+      return commands.filter((command) => FORMATTING_COMMAND.test(command)).map(runFirst);
     }
-    const { text, line } = this.diagnosis;
-    const words = wordChanges(failed, retry, this.problem, text.slice(text.indexOf(line)).slice(0, MAX_COMPLAINT));
-    if (words.length > 0 || failed.args.join() !== retry.args.join())
-      return words.flatMap((vote) => withLoose(vote, vote.to.replace(/^(--[\w-]+=).+/, "$1…")));
 
-    // The step itself is unchanged, so what mended it lies around it.
-    const [before, after] = [
-      resolvePath(folderOf(this.call, this.cwd), ...failed.folders),
-      resolvePath(folderOf(next, this.cwd), ...retry.folders),
-    ];
+    const { text, line } = this.diagnosis;
+    const complaint = text.slice(text.indexOf(line)).slice(0, MAX_COMPLAINT);
+    const changes = wordChanges(failed, retry, this.problem, complaint);
+    if (changes.length > 0 || failed.args.join() !== retry.args.join()) {
+      return changes.flatMap((change) => withGeneralForm(change, change.to.replace(/^(--[\w-]+=).+/, "$1…")));
+    }
+
+    // The step itself is unchanged, so the fix was its folder, an earlier step or an argument of the tool.
+    const oldFolder = resolvePath(folderOf(this.call, this.cwd), ...failed.folders);
+    const newFolder = resolvePath(folderOf(next, this.cwd), ...retry.folders);
+    const moves: Vote[] = oldFolder === newFolder ? [] : [{ kind: "folder", from: "", to: newFolder }];
     return [
-      ...(before === after ? [] : [{ kind: "folder", from: "", to: after } as const]),
+      ...moves,
       ...retry.preparations.filter((each) => !failed.preparations.includes(each)).map(runFirst),
-      ...newSteps.flatMap((step) => withLoose(runFirst(step.words.join(" ")), withoutFiles(step))),
+      ...newSteps.flatMap((step) => withGeneralForm(runFirst(step.words.join(" ")), withoutFiles(step))),
       ...argumentChanges(this.call, next),
     ];
   }
+
+  /** The steps that did something which the failed call did not. One with a quoted text is too particular to pass on. */
+  private newStepsAmong(steps: readonly Step[]): Step[] {
+    const ranBefore = stepsIn(this.call).map(({ words }) => words.join(" "));
+    return steps.filter(
+      (step) =>
+        !step.isPiped &&
+        !isReadOnly(step) &&
+        !ranBefore.includes(step.words.join(" ")) &&
+        !step.words.some((word) => /\s/.test(word)),
+    );
+  }
 }
 
-/** The change that most sessions made, if at least two did and no other comes close. */
+/** The best supported change, if at least two sessions made it, and at least half of those that changed anything. */
 export function agreedChange(votes: readonly { session: unknown; vote: Vote }[]): RetryChange | undefined {
   const tallies = new Map<string, Tally>();
   for (const { session, vote } of votes) {
@@ -176,37 +174,57 @@ export function agreedChange(votes: readonly { session: unknown; vote: Vote }[])
     if (vote.isSuggested) tally.vote = vote;
   }
   const voters = new Set(votes.map(({ session }) => session)).size;
-  // The failed tool's own advice counts as one more session, and wins a tie.
-  const support = ({ vote, sessions }: Tally): number => sessions.size + (vote.isSuggested ? 1.1 : 0);
-  const [best] = [...tallies.values()]
+  const support = ({ vote, sessions }: Tally): number => sessions.size + (vote.isSuggested ? SUGGESTION_SUPPORT : 0);
+  const agreed = [...tallies.values()]
     .filter((tally) => support(tally) >= Math.max(2, voters / 2))
-    .sort((a, b) => Number(Boolean(a.vote.isLoose)) - Number(Boolean(b.vote.isLoose)) || support(b) - support(a));
+    .sort((a, b) => support(b) - support(a));
+  const best = agreed.find(({ vote }) => !vote.isGeneral) ?? agreed[0];
   return best && { kind: best.vote.kind, from: best.vote.from, to: best.vote.to };
 }
 
-function stepsIn(call: Call): readonly Step[] {
-  return parseSteps(commandOf(call) ?? "");
+/** Every word of a call that may be an existing path, resolved. */
+function pathsReadBy(call: Call, cwd: string): string[] {
+  const folder = folderOf(call, cwd);
+  const paths = stepsIn(call).flatMap(({ words, folders, preparations, program }) => {
+    // In a search, a word with no slash is what is searched for.
+    const searches = /^(?:find|fd|rg|grep)$/.test(program);
+    return [...preparations.flatMap((each) => each.split(" ")), ...words]
+      .filter((word) => word.includes("/") || !searches)
+      .map((word) => resolvePath(folder, ...folders, word));
+  });
+  const named = pathOf(call);
+  return named && !/^write/i.test(call.tool) ? [...paths, resolvePath(folder, named)] : paths;
 }
 
-function withLoose(vote: Vote, to: string): Vote[] {
-  return to === vote.to ? [vote] : [vote, { ...vote, to, isLoose: true }];
+/** A missing `src/db.ts` may turn out to be `lib/db.ts`, `src/db.js` or `src/db/index.ts`. */
+function mayReplace(missing: string, path: string): boolean {
+  return (
+    baseName(path) === baseName(missing) ||
+    (stemOf(path) === stemOf(missing) && baseName(path).includes(".")) ||
+    resolvePath(path, "..") === resolvePath(missing, "..", stemOf(missing))
+  );
 }
 
-function runFirst(to: string): Vote {
-  return { kind: "first", from: "", to };
+function withGeneralForm(vote: Vote, general: string): Vote[] {
+  return general === vote.to ? [vote] : [vote, { ...vote, to: general, isGeneral: true }];
+}
+
+function runFirst(command: string): Vote {
+  return { kind: "first", from: "", to: command };
 }
 
 function withoutFiles({ words, args }: Step): string {
   return words.filter((word) => !args.includes(word) || !/[./]/.test(word)).join(" ");
 }
 
-/** Switches and choices that the tool was given anew, such as leave to run outside a sandbox. */
+/** The switches that only the retry gave to the tool, such as permission to run outside a sandbox. */
 function argumentChanges(failed: Call, next: Call): Vote[] {
   return Object.entries(fieldsOf(next.input))
-    .filter(([name, value]) => fieldsOf(failed.input)[name] !== value && /^(?:true|[a-z]+_[a-z_]+)$/.test(`${value}`))
+    .filter(([name, value]) => fieldsOf(failed.input)[name] !== value && SWITCH_VALUE.test(`${value}`))
     .map(([name, value]) => ({ kind: "argument", from: "", to: `${name}: ${JSON.stringify(value)}` }));
 }
 
+/** A file's name without its extension. */
 function stemOf(path: string): string {
   return baseName(path).replace(/(?<=.)\.\w+$/, "");
 }

@@ -6,12 +6,12 @@ import { covers } from "../ledger/projects.ts";
 import type { ApprovalEvent, ReviewEvent } from "../model/events.ts";
 import { isSpecific } from "../model/signatures.ts";
 import { evidenceFile, type FixEvidence, readTellings, type SessionShare, type Telling } from "../store/evidence.ts";
-import { countOf, getOrCreate, unique, withoutUndefined } from "../support/collections.ts";
+import { countOf, groupBy, unique, withoutUndefined } from "../support/collections.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { timeOf } from "../support/time.ts";
 import type { Failure, History, Session } from "./history.ts";
 import { existsIn, foldersAbove } from "./places.ts";
-import type { Problem } from "./problem.ts";
+import { asMissingPath } from "./problem.ts";
 import { signatureOf, signaturesOfProblems } from "./signature.ts";
 
 interface WatchedFix {
@@ -22,7 +22,7 @@ interface WatchedFix {
   projects: string[];
 }
 
-/** The resolutions and workarounds in force that logs can say something of. */
+/** The resolutions and workarounds in force whose failures have a signature to look for in logs. */
 export function watchedFixes(ledger: Ledger): WatchedFix[] {
   const groupsOf = (keys: Iterable<string>): Group[] => unique([...keys].flatMap((key) => ledger.groupOf(key) ?? []));
   const approved = new Set(groupsOf(ledger.decisions.approvals.keys()));
@@ -49,21 +49,17 @@ export async function saveEvidence(fixes: readonly WatchedFix[], history: Histor
       bySignature.get(signature)?.push(failure);
     }
   });
-  const byProject = new Map<string, Session[]>();
-  for (const session of history.sessions) {
-    if (session.hasCalls) getOrCreate(byProject, session.project, () => []).push(session);
-  }
+  const working = history.sessions.filter(({ hasCalls }) => hasCalls);
+  const byProject = groupBy(working, ({ project }) => project);
 
   const tellings = readTellings(storeDir);
   const evidence: FixEvidence[] = [];
   await forEachYielding(fixes, (fix) => {
     const isCovered = (project: string): boolean => covers(fix.decision, project);
     const time = timeOf(fix.decision.createdAt);
-    const failures = fix.signatures
-      .flatMap((signature) =>
-        (bySignature.get(signature) ?? []).filter((each) => each.logged.at <= time || !isInMadeFolder(each, signature)),
-      )
-      .filter(({ place }) => isCovered(place.project));
+    const failuresWith = (signature: string): Failure[] =>
+      (bySignature.get(signature) ?? []).filter((each) => each.logged.at <= time || !isInMadeFolder(each, signature));
+    const failures = fix.signatures.flatMap(failuresWith).filter(({ place }) => isCovered(place.project));
     const projects = unique([...fix.projects.filter(isCovered), ...failures.map(({ session }) => session.project)]);
     const sessions = projects.flatMap((project) => byProject.get(project) ?? []);
     if (failures.length > 0) evidence.push(evidenceOn(fix, failures, sessions, tellings));
@@ -72,12 +68,7 @@ export async function saveEvidence(fixes: readonly WatchedFix[], history: Histor
   if (!isDeepStrictEqual(file.read(), evidence)) await file.replace(evidence);
 }
 
-/** A search that finds nothing may have been a search of a missing folder. */
-function asMissingPath(problem: Problem): Problem {
-  return problem.kind === "empty-search" ? { ...problem, kind: "missing-path" } : problem;
-}
-
-/** Once a missing folder has been made, a wrong name or an empty search inside it is another matter. */
+/** Whether the signature is that of a missing folder which now exists. A failure inside it is then a different problem. */
 function isInMadeFolder({ problems, place }: Failure, signature: string): boolean {
   return problems.some((problem) => {
     const folders = [...foldersAbove(problem.subject), ...(problem.kind === "empty-search" ? [problem.subject] : [])];

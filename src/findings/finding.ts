@@ -2,20 +2,18 @@
 
 import type { Group } from "../ledger/group.ts";
 import { projectName } from "../ledger/projects.ts";
-import { costOf } from "../ledger/ranking.ts";
 import { clip } from "../membrane/text.ts";
-import { type ReviewState, SEVERITY_RANK } from "../model/vocabulary.ts";
-import { countOf, getOrCreate, unique, withoutUndefined } from "../support/collections.ts";
+import type { ReviewState } from "../model/vocabulary.ts";
+import { getOrCreate, unique, withoutUndefined } from "../support/collections.ts";
 import { sha256 } from "../support/hash.ts";
-import { DAY, isoTime } from "../support/time.ts";
+import { isoTime } from "../support/time.ts";
 import { type Cause, Instructions } from "./blame.ts";
-import { baseName } from "./command.ts";
-import { agreedChange, type Vote } from "./corrections.ts";
-import { byFrequency, type Gathered, type Hit, sessionCount } from "./gather.ts";
+import { fixWeight, roughCost, roundCost, SessionTimes, timeSpent } from "./cost.ts";
+import { exampleOf, factsOf } from "./facts.ts";
+import { byFrequency, type Gathered, type Hit, hitsByProject, sessionCount, wordingOf } from "./gather.ts";
 import type { Session } from "./history.ts";
-import { KINDS, type KindWording } from "./kinds.ts";
-import type { Example } from "./logs/failure-recorder.ts";
-import { existsIn, isInside, relativeToRoot } from "./places.ts";
+import { KINDS } from "./kinds.ts";
+import { existsIn, type Place } from "./places.ts";
 import { type Facts, type KindName, remedy, remedySentence } from "./problem.ts";
 
 interface Tally {
@@ -61,21 +59,7 @@ export interface Finding extends Tally {
 }
 
 const MAX_CWDS = 20;
-const TYPICAL_SHARE = 0.3;
-const QUOTED_SHARE = 0.6;
 const MAX_TITLE = 200;
-/** Less than a further session counts for, so that no session, however bad, outweighs two others. */
-const MAX_SECONDS_PER_SESSION = 540;
-const QUIET_DAYS = 14;
-/** So many expected failures can stay away by chance. */
-const CHANCE_MISSES = 2;
-/** By number of sessions. Most failures of one session never come again. */
-const RECURRENCE_WEIGHTS = [0, 0.15, 0.6];
-/** A finding with a correction or a line to blame can be fixed today. */
-const FIXABLE_WEIGHT = 1.5;
-/** One with not even a rule still has to be looked into, and twice over if its failures are only alike. */
-const UNEXPLAINED_WEIGHT = 0.7;
-const MENDED_WEIGHT = 0.1;
 
 export function findingId(signature: string): string {
   return sha256(signature).slice(0, 8);
@@ -83,62 +67,42 @@ export function findingId(signature: string): string {
 
 /** Describes the findings of one scan. */
 export class Describer {
-  /** By project, the times at which its sessions ended, in order. */
-  private readonly endTimes = new Map<string, number[]>();
+  private readonly sessionTimes: SessionTimes;
   private readonly instructions = new Map<string, Instructions>();
   private readonly env: NodeJS.ProcessEnv;
   private readonly now = Date.now();
 
   constructor(sessions: readonly Session[], env: NodeJS.ProcessEnv) {
+    this.sessionTimes = new SessionTimes(sessions);
     this.env = env;
-    for (const { project, endedAt, hasCalls } of sessions.toSorted((a, b) => a.endedAt - b.endedAt)) {
-      if (hasCalls) getOrCreate(this.endTimes, project, () => []).push(endedAt);
-    }
   }
 
   /** The cost before anything is looked up on disk. */
   roughCost(gathered: Gathered): number {
-    const { hits } = gathered;
-    const sessions = sessionCount(hits);
-    const lastTime = (hits.at(-1) as Hit).failure.logged.at;
-    const minutes = Math.min(timeSpent(hits).seconds, sessions * MAX_SECONDS_PER_SESSION) / 60;
-    const { total } = costOf({ minutes, sessions, rank: SEVERITY_RANK.medium, lastTime }, this.now);
-    // The sessions since then that should have hit it, at its earlier rate, if it were still there.
-    const { sinceFirst, sinceLast, lastEnd } = this.sessionsAround(hits);
-    const missed = (sinceLast * sessions) / Math.max(sessions, sinceFirst - sinceLast);
-    const stopped = 1 + (Math.max(0, missed - CHANCE_MISSES) * Math.max(0, lastEnd - lastTime)) / (QUIET_DAYS * DAY);
-    return (total * (wordingOf(gathered).weight ?? 1) * (RECURRENCE_WEIGHTS[sessions] ?? 1)) / stopped;
+    return roughCost(gathered, this.sessionTimes.around(gathered.hits), this.now);
   }
 
   describe(gathered: Gathered, group: Group | undefined): Finding {
-    const { signature, kind, hits } = gathered;
-    const byProject = new Map<string, Hit[]>();
-    for (const hit of hits) getOrCreate(byProject, hit.failure.place.project, () => []).push(hit);
-    const projectHits = [...byProject.values()].sort((a, b) => b.length - a.length);
-    const places = projectHits.map(
-      (each) => (each.findLast(({ failure }) => failure.place.checkout) ?? (each.at(-1) as Hit)).failure.place,
-    );
-
+    const { signature, kind, isFamily, hits } = gathered;
+    const byProject = hitsByProject(hits).sort((a, b) => b.length - a.length);
+    const places = byProject.map(placeOf);
     const facts = factsOf(gathered);
     const wording = wordingOf(gathered);
+    const tally = tallyOf(hits);
+    const around = this.sessionTimes.around(hits);
+
     const title = clip(wording.title?.(facts) ?? signature, MAX_TITLE);
     const isMended = kind === "missing-path" && places.every((place) => existsIn(place, facts.subject));
-    const causes = isMended
-      ? []
-      : places.map(({ checkout }) => checkout && this.instructionsIn(checkout).causeOf(facts));
-    const cause = causes.find(Boolean) || undefined;
-    const { change } = facts;
+    const cause = isMended ? undefined : this.causeIn(places, facts);
     const correction = correctionOf(facts);
-    const rule = wording.rule?.(facts) ?? (change && `${title}.${remedySentence(facts)}`);
-    const tally = tallyOf(hits);
-    const { sinceFirst, sinceLast } = this.sessionsAround(hits);
-    const weight = isMended
-      ? MENDED_WEIGHT
-      : cause || correction
-        ? FIXABLE_WEIGHT
-        : rule
-          ? 1
-          : UNEXPLAINED_WEIGHT ** (gathered.isFamily && !facts.quote ? 2 : 1);
+    const rule = wording.rule?.(facts) ?? (facts.change && `${title}.${remedySentence(facts)}`);
+    const deservesRule = !isMended && (tally.sessions > 1 || cause || facts.change);
+    const weight = fixWeight({
+      isMended,
+      isFixable: Boolean(cause || correction),
+      hasRule: Boolean(rule),
+      isVague: isFamily && !facts.quote,
+    });
     return withoutUndefined({
       id: findingId(signature),
       signature,
@@ -146,19 +110,14 @@ export class Describer {
       title,
       correction,
       cause,
-      rule: !isMended && (tally.sessions > 1 || cause || change) ? rule : undefined,
+      rule: deservesRule ? rule : undefined,
       ...tally,
-      sessionsSinceFirst: Math.max(sinceFirst, tally.sessions),
-      sessionsSinceLast: sinceLast,
-      cost: Math.round(this.roughCost(gathered) * weight * 100) / 100,
+      sessionsSinceFirst: Math.max(around.sinceFirst, tally.sessions),
+      sessionsSinceLast: around.sinceLast,
+      cost: roundCost(roughCost(gathered, around, this.now) * weight),
       agents: unique(hits.map(({ failure }) => failure.agent)).sort(),
       cwds: byFrequency(hits.map(({ failure }) => failure.cwd || undefined)).slice(0, MAX_CWDS),
-      projects: places.map(({ project, checkout, root }, index) => ({
-        project,
-        name: projectName(project),
-        root: checkout ?? root,
-        ...tallyOf(projectHits[index] as Hit[]),
-      })),
+      projects: byProject.map(projectTally),
       recurrenceKey: group?.key,
       shortId: group?.shortId,
       state: group?.state,
@@ -166,87 +125,35 @@ export class Describer {
     });
   }
 
-  private instructionsIn(checkout: string): Instructions {
-    return getOrCreate(this.instructions, checkout, () => new Instructions(checkout, this.env));
-  }
-
-  private sessionsAround(hits: readonly Hit[]): { sinceFirst: number; sinceLast: number; lastEnd: number } {
-    const first = (hits[0] as Hit).failure.logged.at;
-    const last = hits.reduce((time, { failure }) => Math.max(time, failure.session.endedAt), 0);
-    const around = { sinceFirst: 0, sinceLast: 0, lastEnd: 0 };
-    for (const project of new Set(hits.map(({ failure }) => failure.session.project))) {
-      const times = this.endTimes.get(project) ?? [];
-      around.sinceFirst += times.length - 1 - times.findLastIndex((time) => time < first);
-      around.sinceLast += times.length - 1 - times.findLastIndex((time) => time <= last);
-      around.lastEnd = Math.max(around.lastEnd, times.at(-1) ?? 0);
+  private causeIn(places: readonly Place[], facts: Facts): Cause | undefined {
+    for (const { checkout } of places) {
+      if (!checkout) continue;
+      const instructions = getOrCreate(this.instructions, checkout, () => new Instructions(checkout, this.env));
+      const cause = instructions.causeOf(facts);
+      if (cause) return cause;
     }
-    return around;
+    return undefined;
   }
 }
 
-function wordingOf({ kind, isFamily }: Gathered): KindWording {
-  return (isFamily && KINDS[kind].family) || KINDS[kind];
-}
-
-function factsOf({ kind, hits }: Gathered): Facts {
-  const problems = hits.map(({ problem }) => problem);
-  const { needsDetail, isMendedBy } = KINDS[kind];
-  const subjects = byFrequency(problems.map(({ subject }) => subject));
-  const sources = problems.map(({ source }) => source);
-  const [commonest = ""] = byFrequency(sources);
-  // One complaint from several subcommands is the program's.
-  const source =
-    ((kind === "message" || kind === "denied-path") && !typical(sources, QUOTED_SHARE) && commonest.split(" ")[0]) ||
-    commonest;
-  const details = problems.map(({ detail }) => detail);
-  const detail = needsDetail ? byFrequency(details)[0] : typical(details, TYPICAL_SHARE);
-  const quotes = problems.map(({ quote }) => quote);
-  const folders = unique(hits.map(({ failure }) => failure.folder));
-  const votes = hits.flatMap((hit) =>
-    (hit.failure.logged.followed?.votes ?? [])
-      .flatMap((vote) => placed(vote, hit))
-      .filter((vote) => isMendedBy?.(vote, detail) ?? true)
-      .map((vote) => ({ session: hit.failure.session, vote })),
-  );
-  return {
-    kind,
-    subject: subjects[0] ?? "",
-    subjects,
-    quotes: byFrequency(quotes),
-    example: exampleOf(hits),
-    source,
-    detail,
-    quote: typical(quotes, QUOTED_SHARE),
-    change: agreedChange(votes),
-    folder: folders.length === 1 && isInside(folders[0] as string) ? folders[0] : undefined,
-  };
-}
-
-/** The commonest value, if it is the only one or comes twice and has this share. */
-function typical(values: readonly (string | undefined)[], share: number): string | undefined {
-  const [commonest] = byFrequency(values);
-  const needed = Math.min(values.length, Math.max(2, values.length * share));
-  return countOf(values, (each) => each === commonest) >= needed ? commonest : undefined;
-}
-
-/** A path that worked, in its project. For a missing folder, the folder that really holds what was sought in it. */
-function placed(vote: Vote, { problem, failure }: Hit): Vote[] {
-  const to = relativeToRoot(vote.to, failure.place.root);
-  if (vote.kind === "folder") return to === "." || isInside(to) ? [{ ...vote, to }] : [];
-  if (vote.kind !== "path") return [vote];
-  if (problem.kind !== "missing-path") return [];
-  // A file in another folder may have another ending too, as under `java` and `kotlin`.
-  const ending = /\.\w+$/.exec(to)?.[0] ?? "$&";
-  const below = failure.problems[0]?.subject.slice(problem.subject.length).replace(/\.\w+$/, ending) ?? "";
-  const isSound =
-    to.endsWith(below) && to.length > below.length && baseName(to) !== "" && existsIn(failure.place, to) !== false;
-  return isSound ? [{ ...vote, from: problem.subject, to: to.slice(0, to.length - below.length) }] : [];
+/** The latest place of one project's hits, preferring one with a checkout on this machine. */
+function placeOf(hits: readonly Hit[]): Place {
+  const hit = hits.findLast(({ failure }) => failure.place.checkout) ?? (hits.at(-1) as Hit);
+  return hit.failure.place;
 }
 
 function correctionOf(facts: Facts): string | undefined {
-  const { kind, change } = facts;
-  if (KINDS[kind].correction || !change) return KINDS[kind].correction?.(facts);
-  return change.kind && change.kind !== "path" ? remedy(change) : change.to || `drop \`${change.from}\``;
+  const { correction } = KINDS[facts.kind];
+  if (correction) return correction(facts);
+  const { change } = facts;
+  if (!change) return undefined;
+  if (change.kind && change.kind !== "path") return remedy(change);
+  return change.to || `drop \`${change.from}\``;
+}
+
+function projectTally(hits: readonly Hit[]): Finding["projects"][number] {
+  const { project, checkout, root } = placeOf(hits);
+  return { project, name: projectName(project), root: checkout ?? root, ...tallyOf(hits) };
 }
 
 function tallyOf(hits: readonly Hit[]): Tally {
@@ -264,31 +171,4 @@ function tallyOf(hits: readonly Hit[]): Tally {
     example: { call, output },
     workedNext,
   });
-}
-
-/** The latest of the examples that best show what the title says. */
-function exampleOf(hits: readonly Hit[]): Example | undefined {
-  const [source] = byFrequency(hits.map(({ problem }) => problem.source));
-  const merit = ({ failure, problem }: Hit): number =>
-    4 * Number(problem.source === source) +
-    2 * Number(failure.problems.length === 1) +
-    Number(failure.logged.example?.workedNext !== undefined);
-  const shown = hits.filter(({ failure }) => failure.logged.example);
-  return shown.sort((a, b) => merit(a) - merit(b)).at(-1)?.failure.logged.example;
-}
-
-/** A failure that was not followed is charged the average of those that were. A run that broke several rules is shared among them. */
-function timeSpent(hits: readonly Hit[]): { retries: number; seconds: number } {
-  const followed = { count: 0, retries: 0, seconds: 0 };
-  let seconds = 0;
-  for (const { failure } of hits) {
-    const { logged, problems } = failure;
-    seconds += (logged.seconds ?? 0) / problems.length;
-    if (logged.followed) followed.count++;
-    if (logged.followed?.retrySeconds === undefined) continue;
-    followed.retries++;
-    followed.seconds += logged.followed.retrySeconds / problems.length;
-  }
-  const scale = hits.length / (followed.count || 1);
-  return { retries: followed.retries * scale, seconds: seconds + followed.seconds * scale };
 }

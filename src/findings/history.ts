@@ -7,7 +7,7 @@ import type { LogSummary } from "./logs/summarise.ts";
 import { type Place, PlaceFinder, placeProblem, relativeToRoot } from "./places.ts";
 import type { Problem } from "./problem.ts";
 
-/** With its sub-agents. */
+/** A session together with its sub-agents. */
 export interface Session {
   project: string;
   startedAt: number;
@@ -23,7 +23,7 @@ export interface Failure {
   agent: string;
   place: Place;
   cwd: string;
-  /** The same, relative to the project. */
+  /** `cwd`, relative to the project. */
   folder: string;
 }
 
@@ -48,11 +48,12 @@ export async function historyOf(summaries: readonly LogSummary[], nearby: readon
     session.endedAt = Math.max(session.endedAt, endedAt);
     session.hasCalls ||= hasCalls;
     await forEachYielding(summary.failures, (logged) => {
-      // A fork may replay a failure under a later time.
-      if ((failures.get(logged.key)?.logged.at ?? Number.POSITIVE_INFINITY) <= logged.at) return;
+      // A fork may replay a failure under a later time, so the earliest copy is kept.
+      const copy = failures.get(logged.key);
+      if (copy && copy.logged.at <= logged.at) return;
       const place = places.of(summary, logged.cwd);
       const cwd = logged.cwd ?? summary.cwd ?? "";
-      // What is kept of a deleted log may be another release's work.
+      // The summary of a deleted log is never redone, so it may hold kinds that only another release knows.
       const known = logged.problems?.filter(({ kind }) => kind in KINDS) ?? [];
       const problems = known.map((problem) => placeProblem(problem, place, cwd));
       failures.set(logged.key, {

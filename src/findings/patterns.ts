@@ -22,3 +22,12 @@ export function lineWith(pattern: RegExp, text: string): string | undefined {
   const end = text.indexOf("\n", at);
   return text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end);
 }
+
+/** The first group of every match. */
+export function allCaptured(pattern: RegExp, text: string): string[] {
+  return [...text.matchAll(pattern)].map(([, group = ""]) => group);
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

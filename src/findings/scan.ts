@@ -4,6 +4,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { optionalPath, signatureList } from "../model/vent-record.ts";
 import { countOf, getOrCreate } from "../support/collections.ts";
 import { forEachYielding, mapYielding } from "../support/event-loop.ts";
+import { roundCost } from "./cost.ts";
 import { Describer, type Finding, findingId } from "./finding.ts";
 import { byFrequency, type Gathered, gather, type Slip } from "./gather.ts";
 import type { History } from "./history.ts";
@@ -36,67 +37,54 @@ export interface FileCounts {
   skipped: { why: string; count: number; example: string }[];
 }
 
-/** How many findings past the wanted number are looked into, since what is found on disk can reorder them. */
+interface Ranked {
+  gathered: Gathered;
+  /** The share of its cost that counts. Less than 1 if a costlier finding has the same fix. */
+  share: number;
+}
+
+/** How many findings past the wanted number are described, since what is found on disk can reorder them. */
 const SPARE_FINDINGS = 60;
-/** The further lint rules of a project count for less and less, since one habit mends them all. */
-const CROWDING = 0.5;
+/** Of a project's findings that share one fix, each counts for this much of the one before. */
+const SHARED_FIX_DECAY = 0.5;
+const PRIORITY = { regressed: 0, open: 1, closed: 2 };
 
 /** The findings of one scan. Only those that are asked for are described. */
 export class Findings {
   readonly counts: FindingCounts;
-  private readonly ranked: { gathered: Gathered; share: number }[];
+  private readonly ranked: readonly Ranked[];
   private readonly describer: Describer;
   private readonly groups: ReadonlyMap<string, Group>;
 
   static async in(
     history: History,
     ledger: Ledger,
-    { since = 0, isProject }: ScanFilter,
+    { since = 0, isProject = () => true }: ScanFilter,
     env: NodeJS.ProcessEnv,
   ): Promise<Findings> {
-    const sessions = history.sessions.filter(
-      ({ project, endedAt }) => endedAt >= since && (isProject?.(project) ?? true),
-    );
-    const failures = history.failures.filter(
-      ({ logged, place }) => logged.at >= since && (isProject?.(place.project) ?? true),
-    );
+    const sessions = history.sessions.filter(({ project, endedAt }) => endedAt >= since && isProject(project));
+    const failures = history.failures.filter(({ logged, place }) => logged.at >= since && isProject(place.project));
     const groups = await groupsBySignature(ledger);
     const describer = new Describer(sessions, env);
-    const { findings, slips, ...counts } = await gather(failures, groups, (gathered) => {
+    const isFixable = (gathered: Gathered): boolean => {
       const { cause, correction } = describer.describe(gathered, undefined);
       return Boolean(cause ?? correction);
-    });
-    const costed: { gathered: Gathered; cost: number; share: number }[] = [];
-    await forEachYielding(findings, (gathered) =>
-      costed.push({ gathered, cost: describer.roughCost(gathered), share: 1 }),
-    );
-    const shares = new Map<string, number>();
-    for (const each of costed.sort((a, b) => b.cost - a.cost)) {
-      if (!KINDS[each.gathered.kind].sharesOneFix) continue;
-      const project = each.gathered.hits[0]?.failure.place.project ?? "";
-      each.share = shares.get(project) ?? 1;
-      each.cost *= each.share;
-      shares.set(project, each.share * CROWDING);
-    }
-    const sessionsWithoutCalls = countOf(sessions, ({ hasCalls }) => !hasCalls);
-    const all = {
-      sessions: sessions.length,
-      sessionsWithoutCalls,
-      ...counts,
-      routine: slips,
-      findingCount: findings.length,
     };
-    return new Findings(
-      all,
-      costed.sort((a, b) => b.cost - a.cost),
-      describer,
-      groups,
-    );
+    const gathering = await gather(failures, groups, isFixable);
+    const counts: FindingCounts = {
+      sessions: sessions.length,
+      sessionsWithoutCalls: countOf(sessions, ({ hasCalls }) => !hasCalls),
+      failures: gathering.failures,
+      noise: gathering.noise,
+      routine: gathering.slips,
+      findingCount: gathering.findings.length,
+    };
+    return new Findings(counts, await rank(gathering.findings, describer), describer, groups);
   }
 
   private constructor(
     counts: FindingCounts,
-    ranked: Findings["ranked"],
+    ranked: readonly Ranked[],
     describer: Describer,
     groups: ReadonlyMap<string, Group>,
   ) {
@@ -108,37 +96,35 @@ export class Findings {
 
   /** Regressed ones first, closed ones last, and the rest by what fixing them would save. */
   async top(limit: number): Promise<Finding[]> {
-    const standing = ({ gathered }: { gathered: Gathered }): number => {
-      const group = this.groupOf(gathered);
-      return !group ? 1 : group.flag === "regressed" ? 0 : group.isOpen ? 1 : 2;
-    };
-    const likely = (
-      this.groups.size > 0 ? this.ranked.toSorted((a, b) => standing(a) - standing(b)) : this.ranked
-    ).slice(0, limit + SPARE_FINDINGS);
-    const described = await mapYielding(likely, (each) => ({ standing: standing(each), finding: this.describe(each) }));
+    const likely = this.ranked
+      .map((ranked) => ({ ranked, priority: priorityOf(this.groupOf(ranked.gathered)) }))
+      .sort((a, b) => a.priority - b.priority)
+      .slice(0, limit + SPARE_FINDINGS);
+    const described = await mapYielding(likely, ({ ranked, priority }) => ({
+      finding: this.describe(ranked),
+      priority,
+    }));
     return described
-      .sort((a, b) => a.standing - b.standing || b.finding.cost - a.finding.cost)
+      .sort((a, b) => a.priority - b.priority || b.finding.cost - a.finding.cost)
       .slice(0, limit)
       .map(({ finding }) => finding);
   }
 
-  /** Those whose id starts with `start`. */
+  /** The findings whose id starts with `start`. It stops at two, which shows that `start` is ambiguous. */
   async withId(start: string): Promise<Finding[]> {
     const found: Finding[] = [];
-    await forEachYielding(
-      this.ranked,
-      (each) =>
-        findingId(each.gathered.signature).startsWith(start) && found.length < 2 && found.push(this.describe(each)),
-    );
+    await forEachYielding(this.ranked, (ranked) => {
+      if (found.length < 2 && findingId(ranked.gathered.signature).startsWith(start)) found.push(this.describe(ranked));
+    });
     return found;
   }
 
-  private describe({ gathered, share }: Findings["ranked"][number]): Finding {
+  private describe({ gathered, share }: Ranked): Finding {
     const finding = this.describer.describe(gathered, this.groupOf(gathered));
-    return { ...finding, cost: Math.round(finding.cost * share * 100) / 100 };
+    return { ...finding, cost: roundCost(finding.cost * share) };
   }
 
-  /** A vent may hold the failure in the tool's own words. */
+  /** A group may hold the finding's signature, or only the error message of its failures. */
   private groupOf({ signature, hits }: Gathered): Group | undefined {
     if (this.groups.size === 0) return undefined;
     const [message = ""] = byFrequency(hits.map(({ failure }) => failure.logged.message ?? ""));
@@ -146,11 +132,35 @@ export class Findings {
   }
 }
 
+/** Costliest first, as far as that is known without reading any checkout. */
+async function rank(findings: readonly Gathered[], describer: Describer): Promise<Ranked[]> {
+  const costed: (Ranked & { cost: number })[] = [];
+  await forEachYielding(findings, (gathered) =>
+    costed.push({ gathered, share: 1, cost: describer.roughCost(gathered) }),
+  );
+  costed.sort((a, b) => b.cost - a.cost);
+
+  const nextShares = new Map<string, number>();
+  for (const finding of costed.filter(({ gathered }) => KINDS[gathered.kind].sharesOneFix)) {
+    const project = finding.gathered.hits[0]?.failure.place.project ?? "";
+    finding.share = nextShares.get(project) ?? 1;
+    finding.cost *= finding.share;
+    nextShares.set(project, finding.share * SHARED_FIX_DECAY);
+  }
+  return costed.sort((a, b) => b.cost - a.cost);
+}
+
+function priorityOf(group: Group | undefined): number {
+  if (group?.flag === "regressed") return PRIORITY.regressed;
+  return group && !group.isOpen ? PRIORITY.closed : PRIORITY.open;
+}
+
 export function fileCounts({ underRoots, skipped }: Summaries): FileCounts {
   const unread = [...skipped, ...underRoots.flatMap(({ path, skipped: why }) => (why ? { path, why } : []))];
   const byReason = new Map<string, FileCounts["skipped"][number]>();
-  for (const { path, why } of unread)
+  for (const { path, why } of unread) {
     getOrCreate(byReason, why, () => ({ why, count: 0, example: optionalPath(path) ?? "" })).count++;
+  }
   return {
     files: countOf(underRoots, (summary) => !summary.skipped),
     unreadableLines: underRoots.reduce((sum, { unreadableLines }) => sum + unreadableLines, 0),
@@ -159,14 +169,13 @@ export function fileCounts({ underRoots, skipped }: Summaries): FileCounts {
   };
 }
 
-/** Of several groups that hold one signature, the first that got it. */
+/** If several groups hold one signature, it goes to the one that got it first. */
 async function groupsBySignature(ledger: Ledger): Promise<Map<string, Group>> {
   const groups = new Map<string, Group>();
   await forEachYielding(ledger.vents, (vent) => {
     const group = vent.fields.signatures && !vent.isRetracted ? ledger.groupOf(vent.key) : undefined;
-    if (group)
-      for (const signature of signatureList(vent.fields.signatures))
-        if (!groups.has(signature)) groups.set(signature, group);
+    if (!group) return;
+    for (const signature of signatureList(vent.fields.signatures)) getOrCreate(groups, signature, () => group);
   });
   return groups;
 }

@@ -1,6 +1,8 @@
 // Shells, systems and runtimes word one failure differently. Each rule here gives it one spelling.
 import { baseName } from "./command.ts";
+import { capitalise } from "./problem.ts";
 
+/** `spell` gets what the pattern captured, the command's program, and the whole line. */
 type Spelling = [pattern: RegExp, spell: (name: string, program: string, line: string) => string];
 
 /** `bash: line 3: `, `zsh:1: `, `(eval):cd:1: ` or `./build.sh: 3: `. A builtin's name is kept. */
@@ -40,10 +42,7 @@ const RULES: Spelling[] = [
     /^(?:error: |fatal: )?((?:unknown|unrecognized|unexpected|invalid|no such) (?:flag|option|argument|switch).*|flag provided.*)/i,
     (complaint, program) => `${program}: ${generalise(complaint)}`,
   ],
-  [
-    FILE_ERROR,
-    (error, program, line) => `${complainer(line, program)}<path>: ${error[0]?.toUpperCase()}${error.slice(1)}`,
-  ],
+  [FILE_ERROR, (error, program, line) => `${programPrefix(line, program)}<path>: ${capitalise(error)}`],
 ];
 
 /** The shared spelling of a line of shell output. `program` names the command, for messages that do not. */
@@ -61,7 +60,7 @@ export function withoutShellName(line: string): string {
 }
 
 /** The `cat: ` of `cat: notes.txt: No such file or directory`. A line with two parts starts with the file instead. */
-function complainer(line: string, program: string): string {
+function programPrefix(line: string, program: string): string {
   const [first = "", ...rest] = line.split(": ");
   if (/^(?:fatal|error)$|Error$|^npm /.test(first)) return `${program}: `;
   const isProgram = rest.length > 1 && /^[\w/-]+$/.test(first);
@@ -70,22 +69,30 @@ function complainer(line: string, program: string): string {
 
 /** In order: each rule sees what the earlier ones left. */
 const PARTICULARS: [RegExp, string][] = [
+  // 2026-03-01T10:15:00Z
   [/\b\d{4}[-/]\d\d[-/]\d\d(?:[T ]\d\d:\d\d(?::\d\d)?[\d.]*Z?)?/g, "<time>"],
+  // A URL keeps only its host.
   [/\bhttps?:\/\/(?:[^\s/]*@)?([\w.-]+)[^\s'"`)]*/g, "$1"],
+  // A quoted path, which may have spaces: '/tmp/my notes'
   [/(?<=^|[\s(=:])(['"`])(?:[A-Z]:\\|[~.]{0,2}\/)[^'"`]*\1/g, "<path>"],
+  // A word with a slash, but not @scope/name, and/or, I/O or HTTP/2.
   [
     /(?<=^|[\s'"`‘(=[])(?!@|[/\\](?:\s|$)|and\/or\b|[iI]\/[oO]\b|HTTP\/)[^\s'"`‘(=[/\\]*[/\\][^\s'"`’),;\]]*(?<![.:])/g,
     "<path>",
   ],
+  // A file's name with a common extension: main.go:12
   [
     /(?<![\w.-])(?!Node\.js)[\w.-]+\.(?:[cm]?[jt]sx?|jsonl?|py|go|rs|rb|java|kt|cs|php|swift|[ch](?:pp)?|sh|md|txt|ya?ml|toml|xml|html|s?css|sql|csv|log|png|pdf)\b(?::\d+)*/g,
     "<path>",
   ],
   [/['"`‘]<path>['"`’]/g, "<path>"],
+  // A long quotation.
   [/(?<=^|[\s(=:])(['"`])[^'"`]{41,}\1/g, "<text>"],
+  // A UUID, an address or a hash.
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b(?:0x[\da-f]+|(?=[a-f]*\d)[\da-f]{7,})\b/gi, "<id>"],
+  // A long word with a digit in it: req_8f3k2m9x
   [/(?<![\w+-])(?=[a-z_+-]*\d)(?:[\w+]{16,}|[a-z]+_(?=[a-z]*\d)[a-z\d]{8,})\b/gi, "<id>"],
-  // An HTTP status is a cause, not a particular.
+  // A number or a version, but not an HTTP status, which is part of the cause.
   [
     /(?<![\w.])(?!(?<=(?:HTTP(?:\/[\d.]+)?|[Ss]tatus|code|[Ee]rror):? \(?)[45]\d\d\b|[45]\d\d [A-Z][a-z])v?\d+(?:[.,:]\d+)*/g,
     "<n>",
@@ -98,7 +105,7 @@ export function generalise(line: string): string {
   return PARTICULARS.reduce((text, [pattern, placeholder]) => text.replace(pattern, placeholder), line);
 }
 
-/** A full stop or a colon that ends a line leads only to advice and to quotations of the input. */
+/** What follows a full stop, or a colon at the end of a line, is only advice or a quotation of the input. */
 const FIRST_SENTENCE = /^.{12,}?(?=\.\s|\.$|:$)/;
 
 /** The shared spelling of a complaint from one of an agent's own tools. */

@@ -19,6 +19,7 @@ type ContentBlock =
 
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d+)\n?/;
 const MOVED_TO_BACKGROUND = /^Command did not complete within .{1,20} timeout/;
+/** The `<task-notification>` that tells of a failed background command, with its task, call and exit code. */
 const BACKGROUND_FAILURE =
   /^<task-notification>\s*<task-id>(?<task>[^<]+)<\/task-id>\s*(?:<tool-use-id>(?<id>[^<]+))?[\s\S]{0,600}?<status>failed<\/status>\s*<summary>Background command .* exit code (?<code>\d+)/;
 

@@ -59,26 +59,34 @@ interface JsonOutput {
   metadata?: { exit_code?: number; duration_seconds?: number };
 }
 
-type Told = Pick<ResultEvent, "output" | "isError" | "seconds">;
+type Outcome = Pick<ResultEvent, "output" | "isError" | "seconds">;
 
+/** The lines before a command's output, such as "Chunk ID: …", "Wall time: …", "Process exited with code 1" and "Output:". */
 const COMMAND_HEADER =
   /^(?:Command: [\s\S]{0,4000}?\n(?=Chunk ID))?(?:(?:Chunk ID|Wall time): .*\n)*(?:(?:Exit code:|Process exited with code) (-?\d+)|Process running.*)\n?(?:[A-Z][\w ]+: .*\n)*(?:Output:\n?)?/;
+/** How the output begins when Codex did not carry out a call. */
 const REFUSED =
   /^(?:apply_patch verification failed|(?:exec command|patch) rejected|aborted(?: by user|$)|failed (?:in sandbox|to parse function arguments)|execution error|unsupported call|\w+ failed(?::| for) )/;
+/** `exec_command failed: CreateProcess { message: "…" }`, with the error's name and its quoted message. */
 const NOT_STARTED = /^\w+ failed(?::| for `[\s\S]*?`:) (\w+)(?: \{ message: |\()("(?:[^"\\]|\\.)*")/;
 const SCRIPT_HEADER = /^Script (?:completed|failed|running).*\n(?:Wall time.*\n)?(?:Output:\n?)?/;
 const SCRIPT_ERROR = "Script error:\n";
-const IN_SCRIPT = /\b(?:cmd|command)"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|`([^`]*)`)/g;
+/** `cmd: "ls"` in a script, with any of JavaScript's three quotes. */
+const COMMAND_IN_SCRIPT = /\b(?:cmd|command)"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|'([^']*)'|`([^`]*)`)/g;
+/** In a raw line, the output of a command that succeeded or is still running. */
 const PLAIN_SUCCESS = /^.*"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}(?:exited with code 0|running with))/;
 const PEEK_BYTES = 160;
+const RESULT_TYPE_END = "_call_output";
+/** A line's own type is within this many bytes of its start. A later one is part of a nested entry. */
+const TYPE_WITHIN_BYTES = 400;
 
 export const codexFormat: LogFormat<Entry> = {
   marks: [
     {
       bytes: "_output",
       look({ chunk, start, end }, at) {
-        if (chunk[at] !== QUOTE || chunk.toString("latin1", at - 12, at) !== "_call_output" || at - start > 400)
-          return false;
+        const endsString = chunk[at] === QUOTE && at - start <= TYPE_WITHIN_BYTES;
+        if (!endsString || chunk.toString("latin1", at - RESULT_TYPE_END.length, at) !== RESULT_TYPE_END) return false;
         return PLAIN_SUCCESS.test(chunk.toString("latin1", at, at + PEEK_BYTES)) ? [at, end] : true;
       },
     },
@@ -97,24 +105,24 @@ export const codexFormat: LogFormat<Entry> = {
     if (payload?.type === "item_completed" && payload.item?.status === "failed") return failedItem(payload.item, at);
     if (type !== "response_item" || !payload) return [];
     if (payload.type === "function_call" || payload.type === "custom_tool_call") return [callIn(payload, at)];
-    if (!payload.type?.endsWith("_call_output")) return [];
+    if (!payload.type?.endsWith(RESULT_TYPE_END)) return [];
     const id = payload.call_id;
     return partsOf(payload.output).map((part, index) => ({
       kind: "result",
       id,
       key: resultKey(id, at) + "+".repeat(index),
       at,
-      ...told(part),
+      ...outcomeOf(part),
     }));
   },
 
   unwrap(printed) {
-    const [, why, message] = NOT_STARTED.exec(printed) ?? [];
-    if (message) {
-      const text = String(embeddedJson(message));
-      return /Rejected/.test(why + text)
-        ? { text: `Blocked by Codex: ${/rejected: ([^"\\]+)/.exec(text)?.[1] ?? text}`, exitCode: undefined }
-        : { text, exitCode: 1 };
+    const [, errorName, quoted] = NOT_STARTED.exec(printed) ?? [];
+    if (quoted) {
+      const text = String(embeddedJson(quoted));
+      if (!/Rejected/.test(errorName + text)) return { text, exitCode: 1 };
+      const reason = /rejected: ([^"\\]+)/.exec(text)?.[1] ?? text;
+      return { text: `Blocked by Codex: ${reason}`, exitCode: undefined };
     }
     const header = COMMAND_HEADER.exec(printed);
     return header ? { text: printed.slice(header[0].length), exitCode: Number(header[1] ?? 0) } : undefined;
@@ -130,9 +138,9 @@ function callIn({ call_id: id, name, namespace, input, arguments: json = "" }: P
   return { ...call, tool: namespace ? `${namespace}__${name}` : name, input: fields, collects };
 }
 
-/** A script's commands, as if they were the lines of one. */
+/** Joins a script's commands into one call. A script with none counts as a call of the first tool that it uses. */
 function callInScript(script: string): Pick<CallEvent, "tool" | "input"> {
-  const commands = [...script.matchAll(IN_SCRIPT)].map(([, json, single, template]) =>
+  const commands = [...script.matchAll(COMMAND_IN_SCRIPT)].map(([, json, single, template]) =>
     json ? embeddedJson(json) : (single ?? template),
   );
   if (commands.length > 0) return { tool: "exec_command", input: { cmd: commands.join("\n") } };
@@ -168,8 +176,8 @@ function partsOf(output: LogText): string[] {
   return printed.length > 0 ? printed : [""];
 }
 
-function told(part: string): Told {
-  if (part.startsWith(SCRIPT_ERROR)) return { ...told(part.slice(SCRIPT_ERROR.length)), isError: true };
+function outcomeOf(part: string): Outcome {
+  if (part.startsWith(SCRIPT_ERROR)) return { ...outcomeOf(part.slice(SCRIPT_ERROR.length)), isError: true };
   if (REFUSED.test(part)) return { output: part, isError: true };
   const header = COMMAND_HEADER.exec(part);
   if (header) {

@@ -40,13 +40,16 @@ const PEEK_BYTES = 400;
 export const piFormat: LogFormat<Entry> = {
   marks: [
     {
+      // The end of `"isError"`. A shell's output stands before that flag, and is searched even if it is false.
       bytes: 'Error"',
       look({ chunk, start }, at) {
         const isError = flagAt(chunk, at);
         if (isError !== false) return isError === true;
-        return SHELL_RESULT.test(chunk.toString("latin1", start, Math.min(at, start + PEEK_BYTES))) && [start, at];
+        const isShell = SHELL_RESULT.test(chunk.toString("latin1", start, Math.min(at, start + PEEK_BYTES)));
+        return isShell ? [start, at] : false;
       },
     },
+    // The end of `"nestedCalls"`.
     { bytes: 'Calls"', look: ({ chunk }, at) => flagAt(chunk, at) === true },
     textMark("No file", /^s found/),
   ],

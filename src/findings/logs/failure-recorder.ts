@@ -18,11 +18,11 @@ export interface Example {
   tool: string;
   call: string;
   output: string;
-  /** What worked after it failed. */
+  /** The call that succeeded afterwards. */
   workedNext?: string;
 }
 
-/** All its text is redacted. One with no problems is noise. */
+/** A failure as the cache holds it, with all its text redacted. One with no problems is noise. */
 export interface LoggedFailure {
   key: string;
   /** Epoch milliseconds; 0 if the log gives no time. */
@@ -32,29 +32,41 @@ export interface LoggedFailure {
   /** Where it ran, if that is not where the session started. */
   cwd?: string;
   seconds?: number;
-  /** Of a problem that a log has many times, only a sample is followed. */
+  /** What came after it. If a log has one problem many times, only a sample of them is followed. */
   followed?: { retrySeconds?: number; votes?: Vote[]; isMendedByEdit?: boolean };
   example?: Example;
 }
 
-/** From a failure to the next try. */
+/** A failure that is being followed to its retry. */
 interface Episode {
   failure: LoggedFailure & Required<Pick<LoggedFailure, "followed">>;
   call: Call;
   diagnosis: Diagnosis;
   attempt: Attempt;
-  /** The lines with calls since, and the calls of those that were parsed. */
+  /** How many log lines with calls have come since. */
   turns: number;
+  /** The calls on those lines that were parsed. */
   calls: Call[];
   votes?: Vote[];
 }
 
-/** A call not tried again within this many lines with calls was given up on. */
+/** A failure that a later result may report a second time. */
+interface Repeatable {
+  failure: LoggedFailure;
+  /** The line of its diagnosis, by which the repeat is recognised. */
+  line: string | undefined;
+  turns: number;
+}
+
+/** A call not tried again within this many turns was given up on. */
 const TURNS_FOLLOWED = 5;
-const FOLLOWED_PER_PROBLEM = 3;
+/** The first few failures with one problem are followed, and then a sample. */
+const ALWAYS_FOLLOWED = 3;
 /** A prime, so that the sample does not fall into step with a loop. */
 const THEN_ONE_IN = 11;
 const MAX_OPEN = 8;
+/** A retry with no result after this many turns from the failure will never get one. */
+const TURNS_AWAITED = 2 * TURNS_FOLLOWED + 1;
 /** A longer gap between two lines is a person who stepped away. */
 const MAX_GAP_SECONDS = 120;
 const MAX_CALL_SECONDS = 600;
@@ -64,9 +76,10 @@ const MAX_CALL = 200;
 const MAX_OUTPUT = 300;
 const CALLS_SAMPLED = 8;
 const PATHS_SAMPLED = 3;
+/** A path with a folder and an extension: `src/main.go`. */
 const FILE_IN_FOLDER = /(?<![\w./\\@-])(?:\w:)?[\w./\\@-]*[/\\][\w.-]+\.\w+/;
 
-const cleanFolder = memoize((path) => optionalPath(resolvePath(path)) ?? "");
+const cleanPath = memoize((path) => optionalPath(resolvePath(path)) ?? "");
 
 export class FailureRecorder implements Listener {
   readonly failures: LoggedFailure[];
@@ -75,9 +88,9 @@ export class FailureRecorder implements Listener {
   hasCalls = false;
   /** Episodes whose retry is running, by that retry's id. */
   readonly awaited = new Map<string, Episode>();
+  /** Episodes with no retry yet. */
   private open: Episode[] = [];
-  /** Failures that a later result may repeat. */
-  private early: { failure: LoggedFailure; line: string | undefined; turns: number }[] = [];
+  private repeatable: Repeatable[] = [];
   private callsToSample: number;
   private readonly timesSeen = new Map<string, number>();
   private readonly reader: LogReader;
@@ -91,15 +104,15 @@ export class FailureRecorder implements Listener {
   }
 
   get wantsCalls(): boolean {
-    return this.open.length + this.early.length + this.awaited.size + this.callsToSample > 0;
+    return this.open.length + this.repeatable.length + this.awaited.size + this.callsToSample > 0;
   }
 
   wants(line: Buffer): boolean {
-    const isLive = (each: { turns: number }): boolean => each.turns++ < TURNS_FOLLOWED;
-    this.open = this.open.filter(isLive);
-    this.early = this.early.filter(isLive);
-    for (const [id, episode] of this.awaited) if (episode.turns++ > 2 * TURNS_FOLLOWED) this.awaited.delete(id);
-    if (this.callsToSample > 0) return this.callsToSample-- > 0;
+    this.startTurn();
+    if (this.callsToSample > 0) {
+      this.callsToSample--;
+      return true;
+    }
     // The first call after a failure may be the one step that lets an unchanged retry succeed.
     return this.open.some(
       ({ turns, attempt }) => turns === 1 || attempt.needles.some((needle) => line.includes(needle)),
@@ -108,32 +121,40 @@ export class FailureRecorder implements Listener {
 
   hear(event: LogEvent): void {
     this.hasCalls = true;
-    if (event.kind === "result") this.hearResult(event);
-    else {
-      if (this.callsToSample > 0) this.samplePath(event);
-      this.open = this.open.filter((episode) => !this.isRetry(episode, event));
+    if (event.kind === "call") this.hearCall(event);
+    else this.hearResult(event);
+  }
+
+  /** Counts one more line with calls, and forgets whatever has waited too long. */
+  private startTurn(): void {
+    for (const waiting of [...this.open, ...this.repeatable, ...this.awaited.values()]) waiting.turns++;
+    this.open = this.open.filter(({ turns }) => turns <= TURNS_FOLLOWED);
+    this.repeatable = this.repeatable.filter(({ turns }) => turns <= TURNS_FOLLOWED);
+    for (const [id, { turns }] of this.awaited) if (turns > TURNS_AWAITED) this.awaited.delete(id);
+  }
+
+  private hearCall(call: CallEvent): void {
+    if (this.callsToSample > 0) this.samplePath(call);
+    for (const episode of this.open) {
+      episode.votes = episode.attempt.changesIn(call, episode.calls);
+      episode.calls.push(call);
+      if (!episode.votes) continue;
+      episode.failure.followed.retrySeconds = secondsBetween(episode.failure.at, call.at, MAX_GAP_SECONDS);
+      this.awaited.set(call.id, episode);
     }
+    this.open = this.open.filter(({ votes }) => !votes);
   }
 
   private samplePath(call: Call): void {
     const path = FILE_IN_FOLDER.exec(subjectOf(call).slice(0, MAX_CALL))?.[0];
-    if (path && !this.paths.includes(cleanFolder(path))) this.paths.push(cleanFolder(path));
+    if (path && !this.paths.includes(cleanPath(path))) this.paths.push(cleanPath(path));
     if (this.paths.length >= PATHS_SAMPLED) this.callsToSample = 0;
-  }
-
-  private isRetry(episode: Episode, call: CallEvent): boolean {
-    episode.votes = episode.attempt.changesIn(call, episode.calls);
-    episode.calls.push(call);
-    if (!episode.votes) return false;
-    episode.failure.followed.retrySeconds = secondsBetween(episode.failure.at, call.at, MAX_GAP_SECONDS);
-    this.awaited.set(call.id, episode);
-    return true;
   }
 
   private hearResult(result: ResultEvent): void {
     const { id, isError } = result;
-    const sessionFolder = cleanFolder(this.reader.session.cwd ?? ".");
-    const cwd = typeof result.cwd === "string" ? cleanFolder(result.cwd) : sessionFolder;
+    const sessionFolder = cleanPath(this.reader.session.cwd ?? ".");
+    const cwd = typeof result.cwd === "string" ? cleanPath(result.cwd) : sessionFolder;
     let call: Call & { at?: number } = result.call ?? { tool: "unknown", input: undefined };
     const diagnosis = diagnose({ ...result, cwd }, () => {
       if (call.input === undefined) call = this.reader.findCall(id) ?? call;
@@ -146,37 +167,42 @@ export class FailureRecorder implements Listener {
       return;
     }
 
-    const key = sha256(result.key).slice(0, KEY_LENGTH);
-    const repeated = result.mayBeRepeated ? -1 : this.early.findIndex(({ line }) => line === diagnosis?.line);
-    // A copy of the log may hold only the later result, so that one's key stands for both.
-    for (const { failure } of repeated < 0 ? [] : this.early.splice(repeated, 1)) failure.key = key;
-    if (repeated >= 0) return;
-    const failure: LoggedFailure = { key, at: result.at || 0 };
-    this.failures.push(failure);
-    if (result.mayBeRepeated) this.early.push({ failure, line: diagnosis?.line, turns: 0 });
-    if (!diagnosis) return;
-
+    const failure = this.addFailure(result, diagnosis?.line);
+    if (!failure || !diagnosis) return;
     const { problems, message } = diagnosis;
-    const [problem] = problems as [Problem];
-    const seconds =
-      Math.min(Number(result.seconds), MAX_CALL_SECONDS) || secondsBetween(call.at, result.at, MAX_CALL_SECONDS);
+    const { kind } = problems[0] as Problem;
+    failure.problems = problems;
+    failure.message = message;
+    failure.cwd = cwd === sessionFolder ? undefined : cwd;
     // A rejected call never ran: its time is the person's.
-    Object.assign(failure, {
-      problems,
-      message,
-      cwd: cwd === sessionFolder ? undefined : cwd,
-      seconds: problem.kind === "rejected" ? 0 : Math.round(seconds),
-    });
+    failure.seconds = kind === "rejected" ? 0 : Math.round(durationOf(result, call.at));
     const times = this.count(problems);
-    if (times === 1 && problem.kind !== "empty-search") failure.example = exampleOf(call, diagnosis);
-    // The same problem again takes the episode over, so that no retry is counted twice.
-    this.open = this.open
-      .filter((episode) => signatureOf(episode.diagnosis.problems[0] as Problem) !== signatureOf(problem))
-      .slice(1 - MAX_OPEN);
-    if ((times > FOLLOWED_PER_PROBLEM && times % THEN_ONE_IN !== 0) || KINDS[problem.kind].skipsRetries) return;
+    if (times === 1 && kind !== "empty-search") failure.example = exampleOf(call, diagnosis);
+
+    // An earlier episode of the same problem ends here, so that no retry is counted twice.
+    const others = this.open.filter((episode) => firstSignature(episode.diagnosis) !== firstSignature(diagnosis));
+    this.open = others.slice(-(MAX_OPEN - 1));
+    const isSampled = times <= ALWAYS_FOLLOWED || times % THEN_ONE_IN === 0;
+    if (!isSampled || KINDS[kind].skipsRetries) return;
     const attempt = new Attempt(call, diagnosis, cwd);
     const followed = { votes: redacted(attempt.offered) };
     this.open.push({ failure: Object.assign(failure, { followed }), call, diagnosis, attempt, turns: 0, calls: [] });
+  }
+
+  /** Undefined if the result only repeats a failure that is already recorded. */
+  private addFailure(result: ResultEvent, line: string | undefined): LoggedFailure | undefined {
+    const key = sha256(result.key).slice(0, KEY_LENGTH);
+    const earlier = result.mayBeRepeated ? undefined : this.repeatable.find((each) => each.line === line);
+    if (earlier) {
+      // A copy of the log may hold only the later result, so that one's key is used for both.
+      earlier.failure.key = key;
+      this.repeatable = this.repeatable.filter((each) => each !== earlier);
+      return undefined;
+    }
+    const failure: LoggedFailure = { key, at: result.at || 0 };
+    this.failures.push(failure);
+    if (result.mayBeRepeated) this.repeatable.push({ failure, line, turns: 0 });
+    return failure;
   }
 
   /** How many times the rarest of these problems has now been seen. */
@@ -190,27 +216,30 @@ export class FailureRecorder implements Listener {
   }
 }
 
-function noteSuccess({ failure, call, diagnosis, calls, votes = [] }: Episode): void {
+function firstSignature({ problems }: Diagnosis): string {
+  return signatureOf(problems[0] as Problem);
+}
+
+function noteSuccess(episode: Episode): void {
+  const { failure, call, diagnosis, calls, votes = [] } = episode;
   failure.followed.votes = redacted(votes) ?? failure.followed.votes;
-  // A changed try, or the steps before an unchanged try and that try.
-  const retry = calls.at(-1) as Call;
   if (votes.length === 0 && calls.some(({ tool }) => EDIT_TOOL.test(tool))) failure.followed.isMendedByEdit = true;
-  const isPrepared = (earlier: Call): boolean =>
-    votes.some(({ kind, to }) => kind === "first" && subjectOf(earlier).includes(to));
-  const steps = calls.slice(0, -1).filter(isPrepared);
-  const wayRound =
-    steps.length > 0
-      ? [...steps, retry]
-      : subjectOf(retry) !== subjectOf(call)
-        ? [retry]
-        : calls.length === 2
-          ? calls
-          : [];
-  if (wayRound.length === 0) return;
-  failure.example = {
-    ...(failure.example ?? exampleOf(call, diagnosis)),
-    workedNext: wayRound.map(describe).join(", then "),
-  };
+  const worked = callsThatWorked(episode);
+  if (worked.length === 0) return;
+  const example = failure.example ?? exampleOf(call, diagnosis);
+  failure.example = { ...example, workedNext: worked.map(describe).join(", then ") };
+}
+
+/** The retry, after any calls that prepared for it. None if it is unclear what made the difference. */
+function callsThatWorked({ call: failed, calls, votes = [] }: Episode): Call[] {
+  const retry = calls.at(-1) as Call;
+  const between = calls.slice(0, -1);
+  const preparing = between.filter((call) =>
+    votes.some(({ kind, to }) => kind === "first" && subjectOf(call).includes(to)),
+  );
+  if (preparing.length > 0) return [...preparing, retry];
+  if (subjectOf(retry) !== subjectOf(failed)) return [retry];
+  return between.length === 1 ? calls : [];
 }
 
 function redacted(votes: Vote[]): Vote[] | undefined {
@@ -243,6 +272,12 @@ function detached(text: string): string {
   return Buffer.from(text).toString();
 }
 
+/** The time that the log states, or else the time between the call's line and the result's. */
+function durationOf({ seconds, at }: ResultEvent, calledAt: number | undefined): number {
+  return seconds ? Math.min(seconds, MAX_CALL_SECONDS) : secondsBetween(calledAt, at, MAX_CALL_SECONDS);
+}
+
+/** 0 if either time is unknown. */
 function secondsBetween(from: number | undefined, to: number, limit: number): number {
-  return Math.min(Math.max((to - (from || to)) / 1000, 0), limit) || 0;
+  return from && to ? Math.min(Math.max((to - from) / 1000, 0), limit) : 0;
 }

@@ -20,12 +20,13 @@ export interface LogFile {
 
 export interface SkippedFile {
   path: string;
-  /** It follows "3 files". */
+  /** Words that follow a count of files, such as "not readable". */
   why: string;
 }
 
+const ENTRIES_PER_PAUSE = 64;
 const LOG_NAME = /\.jsonl(?:\.zst)?$/i;
-/** Logs that we know of and cannot read. They are named, so that nobody takes silence for a clean bill. */
+/** Logs that we know of and cannot read. They are reported, so that nobody thinks they were read and had no failures. */
 const UNREAD: [RegExp, string][] = [
   [/\.jsonl\.(?:gz|bz2|xz|zip)$/i, "compressed with something other than zstd"],
   [/^(?:session|rollout)-.*\.json$/, "in an older format of one JSON document"],
@@ -36,14 +37,14 @@ const UNREAD: [RegExp, string][] = [
 export function usualFolders(env: NodeJS.ProcessEnv): string[] {
   return AGENTS.flatMap(({ logs }) => logs?.folders(env) ?? [])
     .map((folder) => resolve(folder))
-    .filter((folder) => obstacle(folder) === undefined);
+    .filter((folder) => accessError(folder) === undefined);
 }
 
 /** The real paths of what a caller named. */
 export function existingRoots(paths: readonly string[]): string[] {
   return unique(
     paths.map((path) => {
-      const error = obstacle(path);
+      const error = accessError(path);
       if (error === undefined) return realpathSync(path);
       const reason = systemCode(error) === "ENOENT" ? "it does not exist" : errorText(error);
       const mend = "Give a session log or a folder of them, or no path for the usual folders.";
@@ -65,30 +66,27 @@ export async function findLogs(
   const skipped: SkippedFile[] = [];
   const visited = new Set<string>();
 
-  /** Returns whether it is a folder that is still to be read. */
-  function take(path: string): boolean {
-    if (visited.has(path)) return false;
+  /** Adds a log to `files`, or walks a folder. */
+  async function visit(path: string): Promise<void> {
+    if (visited.has(path)) return;
     visited.add(path);
     const stats = statSync(path);
-    if (stats.isFile() && stats.size > 0) {
-      const owner = owners.find(({ folder }) => path.startsWith(folder))?.name;
-      const { size, mtimeMs: modifiedAt, ino: inode } = stats;
-      files.push({
-        id: sha256(path).slice(0, 16),
-        path,
-        size,
-        modifiedAt,
-        inode,
-        isCompressed: /\.zst$/i.test(path),
-        owner,
-      });
-    }
-    return stats.isDirectory();
+    if (stats.isDirectory()) await walk(path);
+    if (!stats.isFile() || stats.size === 0) return;
+    files.push({
+      id: sha256(path).slice(0, 16),
+      path,
+      size: stats.size,
+      modifiedAt: stats.mtimeMs,
+      inode: stats.ino,
+      isCompressed: /\.zst$/i.test(path),
+      owner: owners.find(({ folder }) => path.startsWith(folder))?.name,
+    });
   }
 
-  async function visit(folder: string): Promise<void> {
+  async function walk(folder: string): Promise<void> {
     for (const [index, entry] of readdirSync(folder, { withFileTypes: true }).entries()) {
-      if (index % 64 === 0) await pause();
+      if (index % ENTRIES_PER_PAUSE === 0) await pause();
       const listed = `${folder}${sep}${entry.name}`;
       const isLog = LOG_NAME.test(entry.name);
       const why = isLog ? undefined : UNREAD.find(([name]) => name.test(entry.name))?.[1];
@@ -96,7 +94,7 @@ export async function findLogs(
       try {
         const path = entry.isSymbolicLink() ? realpathSync(listed) : listed;
         const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && statSync(path).isDirectory());
-        if ((isLog || isFolder) && take(path)) await visit(path);
+        if (isLog || isFolder) await visit(path);
       } catch (error) {
         if (typeof systemCode(error) !== "string") throw error;
         if (isLog || entry.isDirectory()) skipped.push({ path: listed, why: "not readable" });
@@ -104,11 +102,11 @@ export async function findLogs(
     }
   }
 
-  for (const root of roots) if (take(root)) await visit(root);
+  for (const root of roots) await visit(root);
   return { files, skipped };
 }
 
-function obstacle(path: string): unknown {
+function accessError(path: string): unknown {
   try {
     accessSync(path, constants.R_OK);
     return undefined;

@@ -21,7 +21,7 @@ const WORK_PER_YIELD = 2000;
 const WORK_PER_PARSE = 100;
 /** How far back a call is searched for, in steps, since nearly all are close. */
 const LOOK_BACK_BYTES = [1 << 15, 1 << 20, 12 << 20];
-/** With room for the fields before an output, and for its escapes. */
+/** How much of each end of an output is searched, with room for the JSON fields before it and for its escapes. */
 const EDGE = SEARCHED_EDGE + 400;
 const RETURN = 0x0d;
 const OPEN_BRACE = 0x7b;
@@ -30,7 +30,7 @@ const CLOSE_BRACE = 0x7d;
 export interface Listener {
   /** Whether lines with calls matter just now. */
   readonly wantsCalls: boolean;
-  /** Offers a line with a call in it, unparsed. */
+  /** Whether to parse this line, which holds a call. It is asked once for each such line while `wantsCalls` is true. */
   wants(line: Buffer): boolean;
   /** The ids of calls whose results matter even if they succeeded. */
   readonly awaited: ReadonlyMap<string, unknown>;
@@ -56,6 +56,7 @@ export class LogReader {
     this.candidates = candidates;
   }
 
+  /** Whether the file has turned out to be no agent's log. */
   get isForeign(): boolean {
     return !this.agent && this.isPastHead;
   }
@@ -66,7 +67,10 @@ export class LogReader {
 
   /** Goes on where an earlier reading stopped. */
   resume(agent: Agent | undefined, session: SessionFacts, unreadableLines: number): void {
-    Object.assign(this, { agent, session, unreadableLines, headLines: HEAD_LINES });
+    this.agent = agent;
+    this.session = session;
+    this.unreadableLines = unreadableLines;
+    this.headLines = HEAD_LINES;
   }
 
   /** Tells `listener` the events that matter in the chunk at `offset`. Yields now and then, so that the caller can pause. */
@@ -83,22 +87,22 @@ export class LogReader {
         yield;
       }
       if (!this.isPastHead) this.readHead(line);
-      const format = this.agent?.logs?.format;
-      if (!looksWhole(line)) this.unreadableLines++;
-      else if (format) {
-        cursors ??= format.marks.map((mark) => new MarkCursor(mark));
-        let isSuspect = false;
-        for (const cursor of cursors) isSuspect ||= cursor.suspects(line);
-        if (!isSuspect && !isWanted(line, format, listener)) continue;
-        const events = this.eventsOn(line);
-        if (!events) this.unreadableLines++;
-        for (const event of events ?? []) listener.hear(event);
-        work += WORK_PER_PARSE;
+      if (!looksWhole(line)) {
+        this.unreadableLines++;
+        continue;
       }
+      const format = this.agent?.logs?.format;
+      if (!format) continue;
+      cursors ??= format.marks.map((mark) => new MarkCursor(mark));
+      if (!mayHoldFailure(line, cursors) && !isWanted(line, format, listener)) continue;
+      const events = this.eventsOn(line);
+      if (!events) this.unreadableLines++;
+      for (const event of events ?? []) listener.hear(event);
+      work += WORK_PER_PARSE;
     }
   }
 
-  /** The call with this id. For one that only collects a running command, the call that started that command. */
+  /** The call with this id. For one that only polls a running command, the call that started that command. */
   findCall(id: string): CallEvent | undefined {
     const call = this.callWithId(id);
     if (!call?.collects) return call;
@@ -129,6 +133,7 @@ export class LogReader {
     }
   }
 
+  /** The log before the current line: the rest of this chunk, and then ever longer stretches before the chunk. */
   private *stretchesBefore(): Generator<Buffer> {
     yield this.line.chunk.subarray(0, this.line.start);
     for (const length of LOOK_BACK_BYTES) {
@@ -155,7 +160,7 @@ export class LogReader {
   }
 }
 
-/** Walks through a chunk from one place of a mark to the next. */
+/** The next place of one mark in a chunk. Keeping it means that the chunk is searched once, not line by line. */
 class MarkCursor {
   private readonly mark: Mark;
   private readonly needle: Buffer;
@@ -166,14 +171,15 @@ class MarkCursor {
     this.needle = Buffer.from(mark.bytes);
   }
 
-  suspects(line: RawLine): boolean {
+  mayHoldFailure(line: RawLine): boolean {
     if (this.at < line.start) this.advance(line.chunk, line.start);
-    for (let hasReadOutput = false; this.at < line.end; this.advance(line.chunk, this.at + 1)) {
+    let hasReadOutput = false;
+    for (; this.at < line.end; this.advance(line.chunk, this.at + 1)) {
       const seen = this.mark.look(line, this.at + this.needle.length);
       if (seen === true) return true;
       if (seen === false || hasReadOutput) continue;
       if (hasTrouble(endsOf(line.chunk, ...seen))) return true;
-      // What follows in such a line are copies of earlier results.
+      // Any further outputs in this line are copies of earlier results.
       hasReadOutput = true;
     }
     return false;
@@ -183,6 +189,11 @@ class MarkCursor {
     const at = chunk.indexOf(this.needle, from);
     this.at = at < 0 ? chunk.length : at;
   }
+}
+
+function mayHoldFailure(line: RawLine, cursors: readonly MarkCursor[]): boolean {
+  for (const cursor of cursors) if (cursor.mayHoldFailure(line)) return true;
+  return false;
 }
 
 function endsOf(chunk: Buffer, from: number, to: number): string {
@@ -216,7 +227,7 @@ function lineEnd(bytes: Buffer, from: number): number {
   return at < 0 ? bytes.length : at;
 }
 
-/** Tells a torn or foreign line from an entry or a blank by its two ends, without parsing it. */
+/** Whether a line is blank or looks like a whole JSON object, judged by its two ends without parsing it. */
 function looksWhole({ chunk, start, end }: RawLine): boolean {
   const last = chunk[end - 1] === RETURN ? end - 2 : end - 1;
   if (chunk[start] === OPEN_BRACE && chunk[start + 1] === QUOTE && chunk[last] === CLOSE_BRACE) return true;

@@ -46,7 +46,7 @@ export async function readSummaries(search: LogSearch): Promise<Summaries> {
     present.has(id) || (!skipped && prefixes.some((prefix) => `${path}/`.replaceAll("\\", "/").startsWith(prefix)));
 
   let unsaved: LogSummary[] = [];
-  let savedAt = 0;
+  let bytesAtLastSave = 0;
   try {
     await keepingEnvironment(async () => {
       const soFar = search.onSummaries ? [...known.values()].filter(isUnderRoots) : [];
@@ -56,13 +56,15 @@ export async function readSummaries(search: LogSearch): Promise<Summaries> {
         unsaved.push(summary);
         lineCount++;
         await search.onSummaries?.(soFar);
-        if (bytesRead - savedAt < SAVED_EVERY_BYTES) continue;
+        if (bytesRead - bytesAtLastSave < SAVED_EVERY_BYTES) continue;
         await cache.append(unsaved);
-        [unsaved, savedAt] = [[], bytesRead];
+        unsaved = [];
+        bytesAtLastSave = bytesRead;
       }
     });
   } finally {
-    if (lineCount > 2 * known.size) await cache.replace([...known.values()]);
+    const isMostlyOutdated = lineCount > 2 * known.size;
+    if (isMostlyOutdated) await cache.replace([...known.values()]);
     else if (unsaved.length > 0) await cache.append(unsaved);
   }
   // Pi and Codex name logs by time, so this order has a session before its forks.

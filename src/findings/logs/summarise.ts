@@ -1,4 +1,4 @@
-// One log file as all that a scan needs of it. Summaries are what the cache holds, so each depends on its own file alone.
+// Reduces one log file to what a scan needs of it. Summaries are cached, so each must depend on its own file alone.
 import { closeSync } from "node:fs";
 import manifest from "../../../package.json" with { type: "json" };
 import { AGENTS, agentNamed } from "../../agents/table.ts";
@@ -42,8 +42,8 @@ interface Checkpoint {
   offset: number;
   failures: number;
   unreadableLines: number;
-  /** A hash of the rules, the file's identity, and the bytes at its start and before the offset. */
-  seal: string;
+  /** Tells whether the file has only grown since. See `fingerprintAt`. */
+  fingerprint: string;
 }
 
 export interface Reading {
@@ -54,16 +54,17 @@ export interface Reading {
 }
 
 /** Every release reads the logs anew, since its rules may differ. */
-const RULES = manifest.version;
+const RULES_VERSION = manifest.version;
 /** A smaller log is read again whole in a few milliseconds. */
 const RESUMED_FROM_BYTES = 4 << 20;
-const SEAL_BYTES = 4096;
+const FINGERPRINT_BYTES = 4096;
+/** How much of a chunk's start and end is searched for the session's first and last time. */
+const HEAD_BYTES = 1 << 14;
+const TAIL_BYTES = 1 << 12;
 const TIME = /"(?:timestamp|startTime)": ?"([^"]{20,40})"/g;
 
-const UNKNOWN_FORMAT = "in no known format";
-
 export function stampOf({ size, modifiedAt }: LogFile): string {
-  return `${RULES} ${size} ${modifiedAt}`;
+  return `${RULES_VERSION} ${size} ${modifiedAt}`;
 }
 
 /** `earlier` is the summary of this file as it last stood, if there is one. */
@@ -83,7 +84,8 @@ export async function summarise(file: LogFile, earlier: LogSummary | undefined, 
   try {
     fd = openForReading(file.path);
     const bytes = file.isCompressed ? await zstdBytes(fd, file.size).catch(damaged) : plainBytes(fd, file.size);
-    return await read(file, bytes, blank, earlier, reading);
+    const resumable = earlier && canResume(earlier, file, bytes);
+    return await read(file, bytes, resumable ? { ...earlier, stamp: blank.stamp } : blank, reading);
   } catch (error) {
     if (error instanceof VentError) return { ...blank, skipped: errorText(error) };
     if (typeof systemCode(error) !== "string") throw error;
@@ -94,63 +96,70 @@ export async function summarise(file: LogFile, earlier: LogSummary | undefined, 
   }
 }
 
+/** Reads on from the checkpoint of `before`, or from the start if it has none. */
 async function read(
   file: LogFile,
   bytes: LogBytes,
-  blank: LogSummary,
-  earlier: LogSummary | undefined,
+  before: LogSummary,
   { buffer, pause }: Reading,
 ): Promise<LogSummary> {
-  const sealAt = (offset: number): string =>
-    sha256(
-      Buffer.concat([
-        Buffer.from(`${RULES} ${file.inode}`),
-        bytes.slice(0, SEAL_BYTES),
-        bytes.slice(offset - SEAL_BYTES, offset),
-      ]),
-    );
-  const { checkpoint: saved } = earlier ?? {};
-  const resumed = saved && saved.offset < bytes.size && saved.seal === sealAt(saved.offset) ? saved : undefined;
-  const before = resumed && earlier;
-  const reader = new LogReader(bytes, file.path, [agentNamed(file.owner) ?? [], AGENTS].flat());
-  if (before) reader.resume(agentNamed(before.agent), { id: before.session, cwd: before.cwd }, resumed.unreadableLines);
-  const recorder = new FailureRecorder(reader, before?.failures.slice(0, resumed?.failures));
+  const { checkpoint: resumed } = before;
+  const owner = agentNamed(file.owner);
+  const reader = new LogReader(bytes, file.path, owner ? [owner, ...AGENTS] : AGENTS);
+  if (resumed)
+    reader.resume(agentNamed(before.agent), { id: before.session, cwd: before.cwd }, resumed.unreadableLines);
+  const recorder = new FailureRecorder(reader, resumed && before.failures.slice(0, resumed.failures));
 
-  let { startedAt, endedAt } = before ?? blank;
-  let settled: Omit<Checkpoint, "seal"> | undefined = resumed;
+  let { startedAt, endedAt } = before;
+  let checkpoint: Omit<Checkpoint, "fingerprint"> | undefined = resumed;
   let offset = resumed?.offset ?? 0;
   for (const { lines, end } of chunksOf(bytes, offset, buffer)) {
-    if (!lines) reader.unreadableLines++;
-    else {
+    if (lines) {
       for (const _ of reader.read(lines, offset, recorder)) await pause(offset);
       if (reader.isForeign) break;
-      startedAt ||= timesIn(lines.subarray(0, 1 << 14)).next().value ?? 0;
-      endedAt = Math.max(endedAt, ...timesIn(lines.subarray(-(1 << 12))), recorder.failures.at(-1)?.at ?? 0, startedAt);
-      const isSettled =
-        end >= RESUMED_FROM_BYTES && lines.at(-1) === NEWLINE && reader.isPastHead && !recorder.wantsCalls;
-      if (isSettled)
-        settled = { offset: end, failures: recorder.failures.length, unreadableLines: reader.unreadableLines };
+      startedAt ||= timesIn(lines.subarray(0, HEAD_BYTES)).next().value ?? 0;
+      const lastFailureAt = recorder.failures.at(-1)?.at ?? 0;
+      endedAt = Math.max(endedAt, startedAt, lastFailureAt, ...timesIn(lines.subarray(-TAIL_BYTES)));
+      const isAtRest = lines.at(-1) === NEWLINE && reader.isPastHead && !recorder.wantsCalls;
+      if (isAtRest && end >= RESUMED_FROM_BYTES) {
+        checkpoint = { offset: end, failures: recorder.failures.length, unreadableLines: reader.unreadableLines };
+      }
+    } else {
+      reader.unreadableLines++;
     }
     offset = end;
     await pause(offset);
   }
-  if (!reader.agent) return { ...blank, skipped: UNKNOWN_FORMAT };
+  if (!reader.agent) throw new VentError("refused", "in no known format");
 
   const { id, cwd, remoteUrl } = reader.session;
   return {
-    ...blank,
+    ...before,
     agent: reader.agent.name,
     session: id && optionalPath(id),
     cwd: cwd && optionalPath(resolvePath(cwd)),
-    repo: before ? before.repo : remoteUrl && optionalPath(repoOfUrl(remoteUrl)),
+    repo: resumed ? before.repo : remoteUrl && optionalPath(repoOfUrl(remoteUrl)),
     startedAt,
     endedAt,
-    hasCalls: Boolean(before?.hasCalls) || recorder.hasCalls,
-    paths: before?.paths ?? recorder.paths,
+    hasCalls: before.hasCalls || recorder.hasCalls,
+    paths: resumed ? before.paths : recorder.paths,
     unreadableLines: reader.unreadableLines,
     failures: recorder.failures,
-    checkpoint: settled && { ...settled, seal: sealAt(settled.offset) },
+    checkpoint: checkpoint && { ...checkpoint, fingerprint: fingerprintAt(checkpoint.offset, file, bytes) },
   };
+}
+
+function canResume({ checkpoint }: LogSummary, file: LogFile, bytes: LogBytes): boolean {
+  if (!checkpoint || checkpoint.offset >= bytes.size) return false;
+  return checkpoint.fingerprint === fingerprintAt(checkpoint.offset, file, bytes);
+}
+
+/** A hash of the rules' version, the file's identity, and its bytes at the start and just before `offset`. */
+function fingerprintAt(offset: number, { inode }: LogFile, bytes: LogBytes): string {
+  const identity = Buffer.from(`${RULES_VERSION} ${inode}`);
+  const start = bytes.slice(0, FINGERPRINT_BYTES);
+  const end = bytes.slice(offset - FINGERPRINT_BYTES, offset);
+  return sha256(Buffer.concat([identity, start, end]));
 }
 
 function* timesIn(bytes: Buffer): Generator<number, undefined> {

@@ -27,7 +27,7 @@ export interface LogJob {
 
 type Answer = [job: LogJob, summary: LogSummary];
 
-/** Less is read before a second thread would be up to speed. A third would take a scan past 200 MB of memory. */
+/** For less than this, a second thread starts too late to help. A third would take a scan past 200 MB of memory. */
 const TWO_THREADS_FROM_BYTES = 64 << 20;
 /** The second thread is given this much at a time, so that it does not run dry while this one is busy. */
 const QUEUED_BYTES = 16 << 20;
