@@ -31,7 +31,8 @@ export function facet(value: unknown, found?: Set<string>): string | undefined {
 
 export function tagList(value: unknown, found?: Set<string>): string[] {
   const tags: string[] = [];
-  for (const item of Array.isArray(value) ? value : []) {
+  const items = typeof value === "string" ? value.split(",") : value;
+  for (const item of Array.isArray(items) ? items : []) {
     const tag = facet(item, found);
     if (tag && tags.push(tag) === MAX_TAGS) break;
   }

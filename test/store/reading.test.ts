@@ -104,6 +104,11 @@ test("a number that is stored as a string counts", async () => {
   expect((await store.group("bug:a")).minutesLost).toBe(30);
 });
 
+test("tags that are stored as one string count", async () => {
+  const store = testStore().write("vents.jsonl", [oldVent("bug:a", { tags: "ci, docker" })]);
+  expect((await store.say("list tag=docker")).records).toMatchObject([{ tags: ["ci", "docker"] }]);
+});
+
 test("a store reads the same whatever secret variables its reader has", async () => {
   const word = "tulip4mango";
   const store = testStore();
