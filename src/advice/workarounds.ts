@@ -5,7 +5,6 @@ import { covers, projectOf } from "../ledger/projects.ts";
 import type { Vent } from "../ledger/vent.ts";
 import { verdictOf } from "../ledger/verdicts.ts";
 import type { ApprovalEvent, CurationEvent } from "../model/events.ts";
-import { isSpecific } from "../model/signatures.ts";
 import { SOURCES } from "../model/vocabulary.ts";
 import { ApprovalLog } from "../store/approvals.ts";
 import { CacheFile } from "../store/cache.ts";
@@ -56,9 +55,7 @@ export class Workarounds {
   /** The approval for the narrowest of a failure's signatures that has one. */
   async forFailure(signatures: readonly string[], cwd: string): Promise<ApprovalEvent | undefined> {
     const approvals = await this.covering(cwd);
-    // Approvals of 0.1.0 may hold a signature that any missing file has.
     return signatures
-      .filter(isSpecific)
       .map((signature) => approvals.find((approval) => approval.signatures.includes(signature)))
       .find(Boolean);
   }

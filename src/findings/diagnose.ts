@@ -1,7 +1,6 @@
 // From a call and its result to the problems in it. Logs and live hooks both come through here.
 import type { Call, Output } from "../agents/log-format.ts";
 import { clip } from "../membrane/text.ts";
-import { isSpecific } from "../model/signatures.ts";
 import { memoize } from "../support/memoize.ts";
 import { commandName, commandOf, folderOf, parseSteps, type ShellRun, toolName } from "./command.ts";
 import { complaintOfCommand, complaintOfTool, EMPTY_COMMIT, messageOfCommand, messageOfTool } from "./complaints.ts";
@@ -20,7 +19,7 @@ import { mayHideFailure } from "./trouble-words.ts";
 export interface Diagnosis {
   /** At least one. Only a linter's report has several. */
   problems: Problem[];
-  /** The error message without its paths, ids and numbers, if it names one cause. It serves as a further signature. */
+  /** The error message without its paths, ids and numbers. It serves as a further signature. */
   message: string | undefined;
   /** The output without its wrapping, and the line of it that gave the cause. Neither is redacted. */
   text: string;
@@ -75,7 +74,7 @@ export function diagnose({ output: printed, isError, cwd }: CallResult, findCall
   if (!found) return undefined;
   return {
     problems: found.problems.map(redacted),
-    message: specificMessage(found, output.text, call),
+    message: messageOf(found, output.text, call),
     text: output.text,
     line: found.line,
   };
@@ -191,12 +190,11 @@ function fromCause(cause: CauseLine | undefined, run: ShellRun): Found | undefin
   return problem && { problems: [problem], line: cause.line };
 }
 
-function specificMessage({ problems, line }: Found, text: string, call: Call): string | undefined {
+function messageOf({ problems, line }: Found, text: string, call: Call): string | undefined {
   // A path or a lint rule is known by its name, whatever the message says.
   if (problems.every(({ kind }) => KINDS[kind].isPath || kind === "lint-rule")) return undefined;
   const command = commandOf(call);
-  const message = command === undefined ? messageOfTool(text, call) : messageOfCommand(line, parseSteps(command));
-  return isSpecific(message) ? message : undefined;
+  return (command === undefined ? messageOfTool(text, call) : messageOfCommand(line, parseSteps(command))) || undefined;
 }
 
 function redacted({ kind, subject, source, detail, quote, isDoubtful }: Problem): Problem {

@@ -175,7 +175,9 @@ async function groupsBySignature(ledger: Ledger): Promise<Map<string, Group>> {
   await forEachYielding(ledger.vents, (vent) => {
     const group = vent.fields.signatures && !vent.isRetracted ? ledger.groupOf(vent.key) : undefined;
     if (!group) return;
-    for (const signature of signatureList(vent.fields.signatures)) getOrCreate(groups, signature, () => group);
+    // One that many causes share counts only for the group that was made from it.
+    const signatures = vent.fields.sightings ? signatureList(vent.fields.signatures) : (vent.signatures ?? []);
+    for (const signature of signatures) getOrCreate(groups, signature, () => group);
   });
   return groups;
 }

@@ -133,6 +133,21 @@ describe("Gemini CLI", () => {
   });
 });
 
+test.each([
+  ["vitest: command timed out", "npx vitest", "Command timed out after 30 seconds", HINT],
+  ["Address already in use", "npm start", "Error: listen EADDRINUSE: address already in use :::3000", HINT],
+  ["no matches found: <path>", "ls *.log", "zsh:1: no matches found: *.log", HINT],
+  ["ls: <path>: No such file or directory", "ls a", "ls: cannot access 'a': No such file or directory", undefined],
+])(
+  "an approval that 0.1.0 stored for %s hints, unless any file would bring it",
+  async (signature, command, error, told) => {
+    const { box, send, failure } = await session("claude-code");
+    const path = join(box.storeDir, "review-events.jsonl");
+    writeFileSync(path, jsonl([{ ...JSON.parse(readFileSync(path, "utf8")), signatures: [signature] }]));
+    expect(send(failure, { tool_input: { command }, error: `Exit code 2\n${error}` })).toBe(told);
+  },
+);
+
 describe("Claude Code's running server", () => {
   test("hints after an empty search of a missing folder, and not after a wrong name once it is there", async () => {
     const { box, recorded, here } = await session("claude-code", { signatures: ["`docs/plans` does not exist"] });
