@@ -1,6 +1,6 @@
 // Sorts failures into findings, routine slips and noise.
 import { countOf, getOrCreate, groupBy } from "../support/collections.ts";
-import { forEachYielding } from "../support/event-loop.ts";
+import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
 import type { Failure } from "./history.ts";
 import { KINDS, type KindWording } from "./kinds.ts";
 import { existsIn, foldersAbove, isInside } from "./places.ts";
@@ -53,6 +53,7 @@ export async function gather(
   isFixable: FixableTest,
 ): Promise<Gathering> {
   const hits = failures.flatMap((failure) => failure.problems.map((problem): Hit => ({ failure, problem })));
+  await yieldIfDue();
   await blameMissingFolders(hits);
 
   const bySignature = new Map<string, Gathered>();
@@ -90,6 +91,7 @@ export async function gather(
     candidates.push(isOneSubject && !tracked.has(family.signature) ? first : family);
   });
 
+  await yieldIfDue();
   const findings = candidates.filter((gathered) => tracked.has(gathered.signature) || !isMistakeInCode(gathered));
   const countedHits = [...findings.map((finding) => finding.hits), ...slips.values()].flat();
   const counted = new Set(countedHits.map(({ failure }) => failure));

@@ -35,7 +35,8 @@ export interface History {
 
 /** `nearby` are folders that the caller is in or named. */
 export async function historyOf(summaries: readonly LogSummary[], nearby: readonly string[]): Promise<History> {
-  const places = new PlaceFinder(summaries, nearby);
+  const places = new PlaceFinder(nearby);
+  await forEachYielding(summaries, (summary) => places.learnFrom(summary));
   const sessions = new Map<string, Session>();
   const failures = new Map<string, Failure>();
   for (const summary of summaries) {

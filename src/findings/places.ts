@@ -65,17 +65,19 @@ export class PlaceFinder {
   private readonly checkouts: Place[];
 
   /** `nearby` are folders that the caller is in or named, which an absent folder may be a copy of. */
-  constructor(sessions: readonly SessionStart[], nearby: readonly string[]) {
+  constructor(nearby: readonly string[]) {
     this.checkouts = nearby.flatMap((folder) => this.findOnDisk(resolvePath(folder)) ?? []);
-    for (const { cwd, repo, paths } of sessions) {
-      if (!cwd || this.findOnDisk(cwd)) continue;
-      const root = mainFolderOf(cwd);
-      const known = getOrCreate(this.absent, repo ?? baseName(root), (): AbsentProject => ({ root, repo, paths: [] }));
-      // Of several roots, always take the same one, whatever the order of the logs.
-      if (root < known.root) known.root = root;
-      const inside = paths.map((path) => relativeToRoot(resolvePath(cwd, path), cwd)).filter(isInside);
-      if (known.paths.length < MAX_PATHS_TRIED) known.paths.push(...inside);
-    }
+  }
+
+  /** Takes note of what a session says of its folder. Call it for every session before asking for any place. */
+  learnFrom({ cwd, repo, paths }: SessionStart): void {
+    if (!cwd || this.findOnDisk(cwd)) return;
+    const root = mainFolderOf(cwd);
+    const known = getOrCreate(this.absent, repo ?? baseName(root), (): AbsentProject => ({ root, repo, paths: [] }));
+    // Of several roots, always take the same one, whatever the order of the logs.
+    if (root < known.root) known.root = root;
+    if (known.paths.length >= MAX_PATHS_TRIED) return;
+    known.paths.push(...paths.map((path) => relativeToRoot(resolvePath(cwd, path), cwd)).filter(isInside));
   }
 
   /** `cwd` is where a call ran, if that is not where its session started. */

@@ -24,7 +24,7 @@ export interface Summaries {
 }
 
 /** Summaries are saved in batches, so that a scan that is killed has not worked in vain. */
-const SAVED_EVERY_BYTES = 256 << 20;
+const SAVED_EVERY_BYTES = 128 << 20;
 
 /** What was read before an abort is kept. */
 export async function readSummaries(search: LogSearch): Promise<Summaries> {
