@@ -44,11 +44,13 @@ export function hasState(group: Group, filter: StateFilter): boolean {
 export class VentFilter {
   readonly filters: Filters;
   private readonly tests: Test[] = [];
+  private readonly isRecent: Test | undefined;
 
   constructor({ category, tool, packageName, tags, project, since }: Filters, resolvePath: (path: string) => string) {
     this.filters = withoutUndefined({ category, tool, packageName, tags, project, since });
     const start = since === undefined ? undefined : sinceTime(since);
-    if (start !== undefined) this.tests.push((vent) => vent.time >= start);
+    this.isRecent = start === undefined ? undefined : (vent) => vent.time >= start;
+    if (this.isRecent) this.tests.push(this.isRecent);
     if (category) this.tests.push((vent) => vent.category === category);
     const isProject = project && projectTest(project, resolvePath);
     if (isProject) this.tests.push((vent) => isProject(vent.project) || isProject(vent.context.project));
@@ -67,7 +69,10 @@ export class VentFilter {
 
   /** A group passes when each filter holds for some vent of it, not always the same one. */
   groups(groups: readonly Group[]): readonly Group[] {
-    return this.isEmpty ? groups : groups.filter(({ vents }) => this.tests.every((test) => vents.some(test)));
+    // A fix that the logs show to have failed is news, however old its vents are.
+    const holds = (test: Test, group: Group): boolean =>
+      group.vents.some(test) || (test === this.isRecent && group.flag === "regressed" && !!group.loggedFailureAt);
+    return this.isEmpty ? groups : groups.filter((group) => this.tests.every((test) => holds(test, group)));
   }
 
   /** The groups cut down to the vents that pass, for output that must hold nothing else. States and flags stay whole. */

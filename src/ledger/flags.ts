@@ -26,7 +26,7 @@ export interface Fix {
 
 export interface Evidence {
   vents: readonly AmendedVent[];
-  lastLoggedFailure?: number;
+  loggedFailureAt?: number;
 }
 
 const MIN_VENTS_TO_ESCALATE = 3;
@@ -64,9 +64,9 @@ export function regressionsOf(fixes: readonly Fix[] = []): Regression[] {
   return fixes.flatMap(({ id, regressedAt }) => (regressedAt ? { fixId: id, at: regressedAt } : []));
 }
 
-function firstFailure(review: ReviewEvent, { vents, lastLoggedFailure = 0 }: Evidence): number | undefined {
+function firstFailure(review: ReviewEvent, { vents, loggedFailureAt = 0 }: Evidence): number | undefined {
   const isLater = laterThan(review);
-  let first = lastLoggedFailure > timeOf(review.createdAt) ? lastLoggedFailure : undefined;
+  let first = loggedFailureAt > timeOf(review.createdAt) ? loggedFailureAt : undefined;
   for (const vent of vents) {
     if ((first === undefined || vent.time < first) && isLater(vent) && covers(review, vent.project)) first = vent.time;
   }

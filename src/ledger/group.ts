@@ -178,12 +178,12 @@ export class Group {
     return decisions ? fixesOf(decisions.reviews, this.whole, decisions.regressions) : [];
   }
 
-  /** Epoch milliseconds of the latest failure in logs with one of its signatures. It counts as a later vent would. */
-  get lastLoggedFailure(): number | undefined {
+  /** Epoch milliseconds of the first failure in logs after its fix. It counts as a later vent would. */
+  get loggedFailureAt(): number | undefined {
     return this.whole.loggedFailure;
   }
 
-  set lastLoggedFailure(time: number | undefined) {
+  set loggedFailureAt(time: number | undefined) {
     this.whole.loggedFailure = time;
     this.whole.knownStatus = undefined;
   }

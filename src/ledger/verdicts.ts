@@ -36,7 +36,7 @@ export function applyEvidence(ledger: Ledger): void {
   loaded.set(ledger, current);
   const setFailure = ({ recurrenceKey, kind }: FixEvidence): void => {
     const group = kind === "resolved" && ledger.groupOf(recurrenceKey);
-    if (group) group.lastLoggedFailure = current.byId.get(group.review?.id ?? "")?.failedAt;
+    if (group) group.loggedFailureAt = current.byId.get(group.review?.id ?? "")?.failedAt;
   };
   if (earlier !== current) earlier?.byId.forEach(setFailure);
   current.byId.forEach(setFailure);

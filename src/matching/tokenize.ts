@@ -12,6 +12,8 @@ export interface Token {
 
 /** All of Unicode past Latin-1's symbols, except the dashes, quotes and arrows from U+2000 to U+2BFF. */
 const BEYOND_ASCII = String.raw`\xc0-\u1fff\u2c00-\uffff`;
+/** Accented, joined, full-width and mathematical letters, which are read as plain ones. */
+const LATIN_VARIANTS = String.raw`\xc0-\u036f\u1e00-\u1eff\ufb00-\ufb06\uff10-\uff5a\ud835`;
 const IN_RUN = `[0-9A-Za-z${BEYOND_ASCII}]`;
 /** The text between spaces and punctuation: a word, a camelCase name or a stretch of an unspaced script. */
 export const RUN = new RegExp(`${IN_RUN}+`, "g");
@@ -90,7 +92,8 @@ export function runsThatMayGive(terms: readonly string[]): RegExp {
   const irregular = [...IRREGULAR].flatMap(([form, word]) => (terms.includes(stem(word)) ? form : []));
   // Of a stem, only a last "e", "i" or "l" may be missing from its word: "timing", "flaky", "possibility".
   const starts = terms.filter((term) => ASCII.test(term)).map((term) => term.replace(/(?<=..)[eil]$/, ""));
-  const clues = [...starts, ...irregular, `[${BEYOND_ASCII}]`].join("|");
+  const foreign = terms.every((term) => /^[ -~]*$/.test(term)) ? LATIN_VARIANTS : BEYOND_ASCII;
+  const clues = [...starts, ...irregular, `[${foreign}]`].join("|");
   return new RegExp(`(?<!${IN_RUN})${IN_RUN}*?(?:${clues})${IN_RUN}*`, "gi");
 }
 

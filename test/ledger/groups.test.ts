@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Curation } from "../../src/ledger/curation.ts";
-import { VentFilter } from "../../src/ledger/filters.ts";
+import { VentFilter, VentFilter } from "../../src/ledger/filters.ts";
 import { isShortId, shortIdOf, titleFrom } from "../../src/ledger/titles.ts";
 import { DAY, localDate } from "../../src/support/time.ts";
 import { oldVent, testStore } from "../support/store.ts";
@@ -127,9 +127,19 @@ describe("a fix", () => {
     const store = withGroups("bug:a");
     const resolvedAt = Date.parse((await store.say("resolve bug:a")).reviewEvents[0].createdAt);
     const flags = await store.db.read(({ groups: [group] }) =>
-      [resolvedAt - 1, resolvedAt + 1].map((time) => Object.assign(group, { lastLoggedFailure: time }).flag),
+      [resolvedAt - 1, resolvedAt + 1].map((time) => Object.assign(group, { loggedFailureAt: time }).flag),
     );
     expect(flags).toEqual([undefined, "regressed"]);
+  });
+
+  test("that failed in logs is listed under since=, though its vents are older", async () => {
+    const store = withGroups("bug:a", "bug:b");
+    await store.say("resolve bug:a bug:b");
+    const listed = await store.db.read(({ groups }) => {
+      groups[0].loggedFailureAt = Date.now() + 1;
+      return new VentFilter({ since: "1d" }, String).groups(groups).map(({ key }) => key);
+    });
+    expect(listed).toEqual(["bug:a"]);
   });
 
   test("has the same verdict when a filter leaves out the vent that failed it", async () => {

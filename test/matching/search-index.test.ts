@@ -27,6 +27,8 @@ it.each([
   ["github", "GitHub is down"],
   ["9f3c2ab", "Broken since 9f3c2ab"],
   ["deploiement", "Le DÉPLOIEMENT échoue"],
+  ["eslint", "ＥＳＬｉｎｔ crashes"],
+  ["pnpm", "没有安装pnpm"],
   ["миграции", "Миграция падает"],
   ["اختبار", "فشل الاختبار"],
   ["फ़ाइल", "फ़ाइलें गायब हैं"],
