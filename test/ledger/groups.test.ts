@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Curation } from "../../src/ledger/curation.ts";
-import { VentFilter, VentFilter } from "../../src/ledger/filters.ts";
+import { VentFilter } from "../../src/ledger/filters.ts";
 import { isShortId, shortIdOf, titleFrom } from "../../src/ledger/titles.ts";
 import { DAY, localDate } from "../../src/support/time.ts";
 import { oldVent, testStore } from "../support/store.ts";
