@@ -40,16 +40,17 @@ export function withBlock(text: string, current: readonly string[], wasApproved:
   const lines = (block || FRAME.join(newline)).split(AFTER_LINE_END).filter((line) => !isWithdrawn(line.trim()));
   const present = lines.map((line) => line.trim());
   const added = [...ours].filter((line) => !present.includes(line));
-  // With no fence left, they go before the end mark.
+  // If someone took the fence out, the index is -1, which is just before the end mark.
   lines.splice(present.lastIndexOf(FENCE), 0, ...added.map((line) => line + newline));
 
   const kept = countOf(present, isOther);
   if (lines.every((line) => FRAME.includes(line.trim()))) {
-    // The line end that set it off goes with it.
+    // Nothing is left in the block, so it goes, with the blank line above it if it ended the file.
     return { text: block && after.trim() === "" ? withoutEnding(before, newline) : before + after, kept };
   }
   const edited = lines.join("");
-  return { text: block ? before + edited + after : `${text}${text && newline}${edited}${newline}`, kept };
+  if (block) return { text: before + edited + after, kept };
+  return { text: (text === "" ? "" : text + newline) + edited + newline, kept };
 }
 
 function withoutEnding(text: string, ending: string): string {

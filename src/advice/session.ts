@@ -66,9 +66,9 @@ export class Adviser {
     const hint = await this.hint(signatures, call.cwd);
     if (hint && !memory.inContext().includes(hint)) return hint;
 
-    if (isOrdinary || times < FAILURES_BEFORE_NUDGE || !canRecord || !isSwitchedOn("NUDGES", this.env))
-      return undefined;
-    // A hook's text has the client's authority, so a hash stands for the signature, which quotes a tool's output.
+    const mayNudge = canRecord && !isOrdinary && isSwitchedOn("NUDGES", this.env);
+    if (!mayNudge || times < FAILURES_BEFORE_NUDGE) return undefined;
+    // A signature quotes a tool's output, and the model trusts what a hook says, so only a hash of it is shown.
     const nudge = `${NUDGE} (failure ${sha256(signature).slice(0, 8)})`;
     const earlier = memory.everTold().filter((text) => text.startsWith(NUDGE));
     return earlier.length < NUDGES_PER_SESSION && !earlier.includes(nudge) ? nudge : undefined;

@@ -106,7 +106,7 @@ export function workaroundForVent({ key, project }: Vent, { curation, decisions 
   return inherited.findLast(Boolean) ?? (own && covers(own, project) ? own : undefined);
 }
 
-/** An agent must not aim a person's words at another problem by merging it in afterwards. */
+/** Whether an approval passes through a merge. An agent's later merge must not apply a person's words to another problem. */
 function carries({ automatic, createdAt, context }: CurationEvent, approval: ApprovalEvent): boolean {
   const isByPerson = context.source === SOURCES.slash || context.source === SOURCES.cli;
   return isByPerson || automatic === true || timeOf(createdAt) < timeOf(approval.createdAt);

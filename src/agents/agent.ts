@@ -29,7 +29,7 @@ export interface Agent {
   instructions?(read: (name: string) => string | undefined): string | undefined;
   readHook?: HookReader;
   mcp?: {
-    /** Given both, it shows its model a result's data in place of the text. */
+    /** If a result has both text and structured data, it shows its model only the data. */
     prefersData?: boolean;
     /** It shows its model only the start of the server's instructions, so a briefing there would go unread. */
     cutsInstructions?: boolean;
@@ -37,7 +37,7 @@ export interface Agent {
     toolMeta?: McpMeta;
     /** What a call's `_meta` says of its session. */
     stampsIn?(meta: McpMeta): { session?: string; subAgent?: string; model?: string };
-    /** The key under which the hook before this call left its session's stamps. */
+    /** The key that the hook before this call also saw, and stored the session's details under. */
     callKey?(meta: McpMeta, input: unknown): string;
   };
   /** How `setup` wires us into it. `name` is the word that chooses it there. */

@@ -31,8 +31,8 @@ export type HookEvent =
   | { kind: "start"; isNewContext: boolean }
   /** The context is about to be compacted, and this hook cannot add to it. */
   | { kind: "compaction" }
-  /** `isHeard` is false where the agent drops what a hook adds. */
-  | { kind: "results"; results: HookResult[]; isHeard?: boolean }
+  /** `reachesModel` is false where the agent drops what a hook adds. */
+  | { kind: "results"; results: HookResult[]; reachesModel?: boolean }
   /** Our own tool is about to be called. The server finds the session by `callKey`. */
   | { kind: "vent"; callKey: string };
 

@@ -20,7 +20,7 @@ export interface AgentShell {
   name: string;
   /** Absent for an agent that has no module. */
   agent?: Agent;
-  /** The variable that gave it away. */
+  /** The variable that it was recognised by. */
   marker?: string;
   session?: string;
   sessionFile?: string;
@@ -37,7 +37,7 @@ export function agentNamed(name: string | undefined): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }
 
-/** The agent whose shell has this environment, if any. An agent that unsets its markers passes for a person. */
+/** The agent whose shell has this environment, if any. An agent that unsets its markers is taken for a person. */
 export function agentInShell(env: NodeJS.ProcessEnv): AgentShell | undefined {
   const marker = ["AI_AGENT", ...AGENTS.flatMap(({ markers }) => markers)].find((variable) => env[variable]);
   const given = env.AI_AGENT || AGENTS.find(({ markers }) => markers.includes(marker ?? ""))?.name || otherAgent();
@@ -48,7 +48,7 @@ export function agentInShell(env: NodeJS.ProcessEnv): AgentShell | undefined {
   return { name, agent, marker, session, ...agent?.stampsIn?.(env) };
 }
 
-/** std-env reads only this process's environment, and stops at the first sign, so the unsure ones are hidden from it. */
+/** std-env reads only this process's environment and stops at the first sign, so the unreliable ones are hidden from it. */
 function otherAgent(): string | undefined {
   const hidden = ALSO_IN_PEOPLES_SHELLS.flatMap((name) => (name in process.env ? [[name, process.env[name]]] : []));
   for (const name of ALSO_IN_PEOPLES_SHELLS) delete process.env[name];

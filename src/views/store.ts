@@ -1,6 +1,6 @@
 // The store itself: path, stats and doctor.
 import { basename } from "node:path";
-import type { AgentWiring } from "../agents/setup/setup.ts";
+import type { AgentWiring } from "../agents/setup/check.ts";
 import type { Lifecycle } from "../ledger/lifecycle.ts";
 import { visible } from "../membrane/text.ts";
 import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";

@@ -4,7 +4,8 @@ import fc from "fast-check";
 import { parse as parseShell } from "shell-quote";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { checkWiring, setUpClients } from "../../src/agents/setup/setup.ts";
+import { checkWiring } from "../../src/agents/setup/check.ts";
+import { setUpClients } from "../../src/agents/setup/setup.ts";
 import { madeUpSecrets } from "../support/secrets.ts";
 import { tempDir } from "../support/temp.ts";
 

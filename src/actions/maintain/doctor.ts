@@ -26,7 +26,7 @@ export const doctor = defineAction({
     const [{ folderFaults }, { contentFaults }, { checkWiring }] = await Promise.all([
       import("../../store/folder-faults.ts"),
       import("../../store/content-faults.ts"),
-      import("../../agents/setup/setup.ts"),
+      import("../../agents/setup/check.ts"),
     ]);
     const { paths } = context.db.store;
     try {

@@ -7,7 +7,7 @@ interface Payload extends HookPayload {
   tool_calls?: string | (HookPayload & { tool_response?: LogText })[];
 }
 
-/** A command can exit 0, and a search of a missing folder just finds nothing. */
+/** These can fail without a flag: a command may exit with 0, and a search of a missing folder just finds nothing. */
 const CAN_FAIL_QUIETLY = /^(?:Bash|PowerShell|Glob|Grep)$/;
 
 export function readClaudeCodeHook(payload: Payload): HookEvent | undefined {
@@ -34,9 +34,9 @@ function unflaggedResults({ tool_calls: calls = [] }: Payload): HookResult[] {
   return parsed(calls).flatMap((call) => {
     const output = textOf(call.tool_response);
     if (output.startsWith("<tool_use_error>")) return resultOf(call, output, true);
-    return CAN_FAIL_QUIETLY.test(call.tool_name ?? "") && !output.startsWith("Exit code ")
-      ? resultOf(call, output, false)
-      : [];
+    // A command with an exit code has already come through PostToolUseFailure.
+    const mayHaveFailed = CAN_FAIL_QUIETLY.test(call.tool_name ?? "") && !output.startsWith("Exit code ");
+    return mayHaveFailed ? resultOf(call, output, false) : [];
   });
 }
 

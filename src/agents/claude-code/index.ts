@@ -22,8 +22,10 @@ export const claudeCode: Agent = {
   ],
   instructions(read) {
     const own = read("CLAUDE.md") ?? read(".claude/CLAUDE.md");
+    // It reads AGENTS.md only if there is no CLAUDE.md, or if that imports it.
     const readsShared = own === undefined || /(?:^|\s)@(?:\.\.?\/)?AGENTS\.md\b/.test(own);
-    return `${own ?? ""}\n${(readsShared && read("AGENTS.md")) || ""}`;
+    const shared = readsShared ? read("AGENTS.md") : undefined;
+    return `${own ?? ""}\n${shared ?? ""}`;
   },
   readHook: readClaudeCodeHook,
   mcp: {

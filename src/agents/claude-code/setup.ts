@@ -58,7 +58,7 @@ function entries(server: Server): SettingsEntry[] {
     hookEntry(event, serverHook(["agent_id", ...fields]), HOOK_TIMEOUT_S, matcher);
   return [
     listEntry(["permissions", "allow"], OUR_TOOL),
-    // It calls no server before a session has started.
+    // Claude Code starts its servers only after this event, so this one hook is a process of its own.
     hookEntry("SessionStart", { type: "command", ...hookProgram(server, "claude-code") }, HOOK_TIMEOUT_S),
     viaServer("SubagentStart", []),
     viaServer("PreToolUse", ["tool_name", "tool_use_id", "model", "transcript_path"], OUR_TOOL),
@@ -77,14 +77,17 @@ function serverPart(server: Server, path: string, env: NodeJS.ProcessEnv): Setup
       if (entry?.command === server.command && isDeepStrictEqual(entry.args, server.args)) return "unchanged";
       if (isDryRun) return entry ? "updated" : "added";
       const variables = Object.entries(isTable(entry?.env) ? entry.env : {});
-      const rest = [...variables.flatMap((pair) => ["--env", pair.join("=")]), "--", server.command, ...server.args];
-      if (await mcp("add", rest, env, ALREADY_THERE)) return "added";
-      await mcp("remove", [], env, NOT_THERE);
-      await mcp("add", rest, env);
+      const envOptions = variables.flatMap(([name, value]) => ["--env", `${name}=${value}`]);
+      const addArgs = [...envOptions, "--", server.command, ...server.args];
+      if (await claudeMcp("add", addArgs, env, ALREADY_THERE)) return "added";
+      await claudeMcp("remove", [], env, NOT_THERE);
+      await claudeMcp("add", addArgs, env);
       return "updated";
     },
-    remove: async () =>
-      (await registered(path)) && (await mcp("remove", [], env, NOT_THERE)) ? "removed" : "unchanged",
+    async remove() {
+      if (!(await registered(path))) return "unchanged";
+      return (await claudeMcp("remove", [], env, NOT_THERE)) ? "removed" : "unchanged";
+    },
   };
 }
 
@@ -97,13 +100,13 @@ async function stateAt(file: string, path: string[]): Promise<unknown> {
   try {
     return valueAt(JSON.parse((await readIfPresent(file)) ?? "{}"), path);
   } catch {
-    // Claude Code is the judge of its own file, and will say what is wrong with it.
+    // If the file is broken, `claude mcp` will say so.
     return undefined;
   }
 }
 
-/** Runs `claude mcp <verb>`. Resolves to false if it declines in the `expected` words. */
-async function mcp(verb: string, rest: string[], env: NodeJS.ProcessEnv, expected?: RegExp): Promise<boolean> {
+/** Runs `claude mcp <verb>`. Resolves to false if it fails with the `expected` message, and throws for any other. */
+async function claudeMcp(verb: string, rest: string[], env: NodeJS.ProcessEnv, expected?: RegExp): Promise<boolean> {
   const program = programOnPath("claude", env);
   if (!program) throw new VentError("not_found", "There is no claude command on PATH. Install it and run setup again.");
   const { exitCode, stdout, stderr } = await x(program, ["mcp", verb, "--scope", "user", SERVER_NAME, ...rest], {

@@ -4,7 +4,7 @@ import type { Agent } from "../agent.ts";
 import { readCodexHook } from "./hooks.ts";
 import { codexFormat } from "./log.ts";
 
-/** Codex stops reading a project's instructions here. */
+/** Codex reads only this much of a project's instructions. */
 const INSTRUCTIONS_BYTES = 32 * 1024;
 
 export const codex: Agent = {

@@ -33,10 +33,13 @@ const VARIABLES = [
   ...["CODEX_HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"],
 ];
 const OUR_PATH = ["mcp_servers", SERVER_NAME];
-/** The header of our table, or of one inside it, such as that of a tool's approval. */
+/** The header of our table, which captures `]`, or of one inside it, such as a tool's approval, which captures `.`. */
 const OUR_HEADER = /^\s*\[\s*mcp_servers\s*\.\s*["']?agent-vent["']?\s*(\]|\.)/;
+/** Splits a file into its tables, each starting at its `[header]` line. */
 const BEFORE_HEADER = /^(?=[ \t]*\[.*\][ \t]*(?:#.*)?$)/m;
+/** The blank lines and comments at a table's end. */
 const CLOSING_COMMENTS = /(?<=\n)(?:[ \t]*(?:#.*)?\r?\n)*$/;
+const LAST_BLANK_LINE = /(?<=^|\n)\r?\n$/;
 
 type Table = Record<string, unknown>;
 
@@ -86,21 +89,34 @@ function withServer(text: string, server: Server, variables: readonly string[]):
 
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const tables = text.split(BEFORE_HEADER);
-  let index = tables.findIndex((table) => OUR_HEADER.exec(table)?.[1] === "]");
-  if (index < 0) {
-    const header = `[${OUR_PATH.join(".")}]`;
-    index = tables.push(isUnclosed(text) ? newline + newline + header : (text && newline) + header + newline) - 1;
-  }
+  if (!tables.some(isOurTable)) tables.push(emptyTableAfter(text, newline));
+  const index = tables.findIndex(isOurTable);
+  let table = tables[index] as string;
+  // Each new line goes just under the header, so they are added last first.
   for (const [key, value] of changes.reverse()) {
     const line = stringify({ [key]: value }).trim();
-    const statement = new RegExp(String.raw`^[ \t]*${key}[ \t]*=[ \t]*(?:\[[\s\S]*?\](?=[ \t]*(?:#.*)?$)|.*)`, "m");
-    const table = tables[index] as string;
-    tables[index] =
-      key in entry ? table.replace(statement, () => line) : table.replace(/\].*/, (header) => header + newline + line);
+    if (key in entry) table = table.replace(assignmentOf(key), () => line);
+    else table = table.replace(/\].*/, (headerEnd) => headerEnd + newline + line);
   }
-  const edited = tables.join("");
+  const edited = tables.with(index, table).join("");
   assertOnlyOursChanged(text, edited, { ...entry, ...wanted });
   return edited;
+}
+
+function isOurTable(table: string): boolean {
+  return OUR_HEADER.exec(table)?.[1] === "]";
+}
+
+/** Our header, to append to `text` after a blank line. A file with no line end at its end stays that way. */
+function emptyTableAfter(text: string, newline: string): string {
+  const header = `[${OUR_PATH.join(".")}]`;
+  if (text === "") return header + newline;
+  return lacksFinalNewline(text) ? newline + newline + header : newline + header + newline;
+}
+
+/** `key = value`, where the value may be a list over several lines. */
+function assignmentOf(key: string): RegExp {
+  return new RegExp(String.raw`^[ \t]*${key}[ \t]*=[ \t]*(?:\[[\s\S]*?\](?=[ \t]*(?:#.*)?$)|.*)`, "m");
 }
 
 function withoutServer(text: string | undefined): string | undefined {
@@ -108,15 +124,14 @@ function withoutServer(text: string | undefined): string | undefined {
   let edited = "";
   for (const table of text.split(BEFORE_HEADER)) {
     if (!OUR_HEADER.test(table)) edited += table;
-    // The blank line above it goes too. Comments at its end are about what follows.
-    else edited = edited.replace(/(?<=^|\n)\r?\n$/, "") + (CLOSING_COMMENTS.exec(table)?.[0] ?? "");
+    // The blank line above our table goes too. Comments at its end are about the next table, and stay.
+    else edited = edited.replace(LAST_BLANK_LINE, "") + (CLOSING_COMMENTS.exec(table)?.[0] ?? "");
   }
   assertOnlyOursChanged(text, edited, undefined);
-  return (isUnclosed(text) ? edited.replace(/\r?\n$/, "") : edited) || undefined;
+  return (lacksFinalNewline(text) ? edited.replace(/\r?\n$/, "") : edited) || undefined;
 }
 
-/** A file that has no line end after its last line is kept that way. */
-function isUnclosed(text: string): boolean {
+function lacksFinalNewline(text: string): boolean {
   return text !== "" && !text.endsWith("\n");
 }
 
@@ -131,7 +146,7 @@ function assertOnlyOursChanged(before: string, after: string, ours: Table | unde
     const result = parse(after);
     if (meaning(result, valueAt(result, OUR_PATH)) === meaning(parse(before), ours)) return;
   } catch {
-    // The same mend applies.
+    // An edit that broke the file has the same cause, and gets the same message.
   }
   throw leftAlone(`lists its servers in another form than [mcp_servers.<name>] tables`);
 }

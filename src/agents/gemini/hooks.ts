@@ -40,7 +40,7 @@ function resultEvent({
 }: Payload): HookEvent | undefined {
   if (response?.error) {
     const output = response.error.message ?? textOf(response.llmContent);
-    return { kind: "results", results: [{ tool, input, output, isError: true }], isHeard: false };
+    return { kind: "results", results: [{ tool, input, output, isError: true }], reachesModel: false };
   }
   if (tool !== "run_shell_command") return undefined;
   const output = textOf(response?.llmContent);

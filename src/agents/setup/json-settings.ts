@@ -5,6 +5,7 @@ import { HOOK_TOOL } from "../hook-format.ts";
 import { filePart, isTable, readIfPresent, SERVER_NAME, type Server, type SetupPart, valueAt } from "./client.ts";
 import { type JsonPath, JsonText } from "./json-text.ts";
 
+/** The end of a command such as `node /…/cli.cjs hook codex`. */
 const OUR_COMMAND = /(?:cli\.cjs|agent-vent)['"]? hook \S+$/;
 
 type JsonObject = Record<string, unknown>;
@@ -84,6 +85,7 @@ export function serverHook(fields: readonly string[]): JsonObject {
   return { type: "mcp_tool", server: SERVER_NAME, tool: HOOK_TOOL, input };
 }
 
+/** A part made of `entries` in one JSON file. `userHad` gains a name for each thing that removal must leave there. */
 export function jsonPart(
   what: string,
   file: string,
@@ -97,7 +99,8 @@ export function jsonPart(
   function noteWhatUserHad(json: JsonText): void {
     for (const entry of entries) {
       if (entry.find(json)) userHad.add(itemName(entry));
-      for (const path of parentsOf([...entry.parent, ""])) if (isEmpty(json.get(path))) userHad.add(nameOf(path));
+      const holders = [entry.parent, ...parentsOf(entry.parent)];
+      for (const path of holders) if (isEmpty(json.get(path))) userHad.add(nameOf(path));
     }
   }
 

@@ -5,6 +5,9 @@ import { leftAlone } from "./client.ts";
 
 export type JsonPath = readonly (string | number)[];
 
+/** A comma at the start of a text, after any spaces and comments, which are captured. */
+const LEADING_COMMA = /^((?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*),/;
+
 /** A settings file in JSON, perhaps with comments. */
 export class JsonText {
   text: string;
@@ -18,8 +21,8 @@ export class JsonText {
     const errors: ParseError[] = [];
     parseTree(this.text, errors, { allowTrailingComma: true });
     // The text is not quoted, since it often holds other servers' keys.
-    if (errors[0])
-      throw leftAlone(`is not valid JSON (line ${this.text.slice(0, errors[0].offset).split("\n").length})`);
+    const [error] = errors;
+    if (error) throw leftAlone(`is not valid JSON (line ${this.text.slice(0, error.offset).split("\n").length})`);
   }
 
   get(path: JsonPath): unknown {
@@ -32,7 +35,7 @@ export class JsonText {
     const node = this.nodeAt(path);
     const key = path.at(-1) as string | number;
     const parent = this.nodeAt(path.slice(0, -1));
-    if (node) this.replace(node.offset, endOf(node), this.spell(value, this.marginAt(node.offset)));
+    if (node) this.replace(node.offset, endOf(node), this.format(value, this.marginAt(node.offset)));
     else if (parent) this.append(parent, path, value);
     else this.set(path.slice(0, -1), typeof key === "number" ? [value] : { [key]: value });
   }
@@ -45,7 +48,8 @@ export class JsonText {
     }
     const outer = this.marginAt(parent.offset);
     const inner = outer + this.indent;
-    const entry = `${this.newline}${inner}${isItem ? "" : `${JSON.stringify(key)}: `}${this.spell(value, inner)}`;
+    const label = isItem ? "" : `${JSON.stringify(key)}: `;
+    const entry = this.newline + inner + label + this.format(value, inner);
     const last = parent.children?.at(-1);
     const at = last ? endOf(last) : parent.offset + 1;
     this.replace(at, at, last ? `,${entry}` : `${entry}${this.newline}${outer}`);
@@ -58,16 +62,21 @@ export class JsonText {
     if (!node?.parent || !siblings) return;
     const previous = siblings[siblings.indexOf(node) - 1];
     const start = previous ? endOf(previous) : node.parent.offset + 1;
-    // One comma goes with it, and the comments around it stay.
-    const gap = this.text.slice(start, node.offset).trimEnd();
-    const comma = /^((?:\s|\/\/.*\n|\/\*[\s\S]*?\*\/)*),/;
-    const lead = previous ? gap.replace(comma, "$1") : gap;
-    let rest = this.text.slice(endOf(node));
-    if (!previous) rest = rest.replace(comma, "$1");
-    const ourLineEnd = this.newline + this.marginAt(node.parent.offset);
-    if (lead.includes("//")) rest = /^\r?\n/.test(rest) ? rest : ourLineEnd + rest;
-    else if (siblings.length === 1 && rest.startsWith(ourLineEnd)) rest = rest.slice(ourLineEnd.length);
-    this.text = this.text.slice(0, start) + lead + rest;
+    let before = this.text.slice(start, node.offset).trimEnd();
+    let after = this.text.slice(endOf(node));
+    // One comma goes with the entry, and the comments around it stay.
+    if (previous) before = before.replace(LEADING_COMMA, "$1");
+    else after = after.replace(LEADING_COMMA, "$1");
+
+    const lineBreak = this.newline + this.marginAt(node.parent.offset);
+    if (before.includes("//")) {
+      // A line comment must not swallow what follows it.
+      if (!/^\r?\n/.test(after)) after = lineBreak + after;
+    } else if (siblings.length === 1 && after.startsWith(lineBreak)) {
+      // `append` put this before the closing bracket of an empty object or list.
+      after = after.slice(lineBreak.length);
+    }
+    this.text = this.text.slice(0, start) + before + after;
   }
 
   private nodeAt(path: JsonPath): Node | undefined {
@@ -78,7 +87,7 @@ export class JsonText {
     return /^[ \t]*/.exec(this.text.slice(this.text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
   }
 
-  private spell(value: unknown, margin: string): string {
+  private format(value: unknown, margin: string): string {
     return JSON.stringify(value, null, this.indent).replaceAll("\n", this.newline + margin);
   }
 

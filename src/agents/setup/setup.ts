@@ -1,11 +1,9 @@
-// Wires us into other agents, takes us out again, and checks what is there.
-import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
+// Installs our server, hooks and skills in other agents, and removes them again.
 import { errorText } from "../../support/errors.ts";
 import { explainWriteError } from "../../support/files.ts";
 import type { Agent } from "../agent.ts";
 import { AGENTS } from "../table.ts";
-import { type Client, isTable, SERVER_PART, type Server, type SetupOutcome, type SetupPart } from "./client.ts";
+import { type Client, SERVER_PART, type Server, type SetupOutcome, type SetupPart } from "./client.ts";
 import { skillParts } from "./skills.ts";
 
 export interface ClientChange {
@@ -29,13 +27,13 @@ interface SetupOptions {
   remove: boolean;
   server: Server;
   env: NodeJS.ProcessEnv;
-  /** Those that the user's config names, which the server must be given too. */
+  /** The environment variables that the user's config names, which the server must be given too. */
   variables?: readonly string[];
   /** The settings that the user had before us. An install adds to it, and a removal leaves them. */
   userHad: Set<string>;
 }
 
-interface NamedClient extends Client {
+export interface NamedClient extends Client {
   name: string;
   agent: Agent;
 }
@@ -43,7 +41,7 @@ interface NamedClient extends Client {
 const NONE_INSTALLED = 'No other agent was found, and Pi needs no setup. To set one up anyway, name it: "setup codex".';
 const NOT_OURS = "This file was not written by setup, so it was left alone.";
 
-function clientsIn(env: NodeJS.ProcessEnv): Promise<NamedClient[]> {
+export function clientsIn(env: NodeJS.ProcessEnv): Promise<NamedClient[]> {
   return Promise.all(
     AGENTS.flatMap((agent) => {
       const { setup } = agent;
@@ -56,7 +54,7 @@ function clientsIn(env: NodeJS.ProcessEnv): Promise<NamedClient[]> {
 export async function setUpClients(options: SetupOptions): Promise<SetupReport> {
   const report: SetupReport = { changes: [], nextSteps: [] };
   for (const client of await clientsIn(options.env)) {
-    if (client.name !== (options.client ?? client.name)) continue;
+    if (options.client !== undefined && options.client !== client.name) continue;
     const changes = await setUp(client, options);
     report.changes.push(...changes);
     const isInPlace = !options.remove && changes.every(({ outcome, path }) => path && outcome !== "failed");
@@ -92,60 +90,4 @@ async function attempt(part: SetupPart, remove: boolean): Promise<Pick<ClientCha
   } catch (error) {
     return { outcome: "failed", reason: errorText(explainWriteError(error, part.path)) };
   }
-}
-
-export interface AgentWiring {
-  agent: string;
-  title: string;
-  /** Only "broken" is a fault: the other two gaps may be the user's choice. */
-  state: "wired" | "not set up" | "hooks off" | "broken";
-  problem?: string;
-  mend?: string;
-}
-
-/** For `doctor`: each agent that is installed or has our server. It starts no program and changes no file. */
-export async function checkWiring(env: NodeJS.ProcessEnv): Promise<AgentWiring[]> {
-  const checks = (await clientsIn(env)).map(async (client): Promise<AgentWiring[]> => {
-    const { name: agent, title } = client.agent;
-    const found = await wiringOf(client).catch((error) => ({
-      state: "broken" as const,
-      problem: `${title}'s settings cannot be checked. ${errorText(error)}`,
-      mend: `Then run: agent-vent setup ${client.name}`,
-    }));
-    return found.state === "not set up" && !client.installed ? [] : [{ agent, title, ...found }];
-  });
-  return (await Promise.all(checks)).flat();
-}
-
-async function wiringOf(client: NamedClient): Promise<Pick<AgentWiring, "state" | "problem" | "mend">> {
-  const { title } = client.agent;
-  const mend = `Run: agent-vent setup ${client.name}`;
-  const entry = await client.serverEntry();
-  if (!isTable(entry)) {
-    const [, ...others] = await gapsOf(client, { command: "", args: [] });
-    const hasHooks = others.some(({ outcome }) => outcome !== "added");
-    if (hasHooks) return { state: "broken", problem: `${title} has our hooks, but not the server they call.`, mend };
-    return { state: "not set up", problem: `${title} is installed, but not set up.`, mend };
-  }
-  // Its own entry is the measure, since this process may run on another Node.
-  const server = { command: String(entry.command), args: Array.isArray(entry.args) ? entry.args.map(String) : [] };
-  const gone = [server.command, ...server.args].find((word) => isAbsolute(word) && !existsSync(word));
-  if (gone) return { state: "broken", problem: `${title} starts our server with ${gone}, which is gone.`, mend };
-  const gap = (await gapsOf(client, server)).find(({ outcome }) => outcome !== "unchanged");
-  if (gap) {
-    const fault = gap.outcome === "added" ? "Missing from" : "Out of date in";
-    return { state: "broken", problem: `${fault} ${title}: our ${gap.what} (${gap.path}).`, mend };
-  }
-  if ((await client.runsHooks?.()) !== false) return { state: "wired" };
-  return {
-    state: "hooks off",
-    problem: `${title} does not run our hooks, so it is not told the workarounds.`,
-    mend: client.hookAdvice,
-  };
-}
-
-function gapsOf(client: Client, server: Server): Promise<(SetupPart & { outcome: SetupOutcome })[]> {
-  return Promise.all(
-    client.parts(server, new Set()).map(async (part) => ({ ...part, outcome: await part.install(true) })),
-  );
 }

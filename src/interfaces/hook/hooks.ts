@@ -42,7 +42,7 @@ export class Hooks {
 
   /** The JSON that makes the agent add our text to its model's context, if there is any. */
   answer(agent: Agent, payload: HookPayload, event: HookEvent): Promise<string | undefined> {
-    // Calls that fail side by side would each be given the hint.
+    // One at a time, or else calls that fail in parallel would each be given the same hint.
     return this.queue(() => this.answerInTurn(agent, payload, event));
   }
 
@@ -62,7 +62,7 @@ export class Hooks {
     if (event.kind === "results") {
       for (const result of event.results.filter(({ id }) => !memory.hasSeen(id))) {
         const text = await this.adviser.afterCall({ ...result, cwd }, memory, true);
-        if (event.isHeard !== false) memory.tell(text);
+        if (event.reachesModel !== false) memory.tell(text);
       }
     }
     const additionalContext = (await memory.save()).join("\n");

@@ -3,13 +3,10 @@ const argv = process.argv.slice(2);
 
 async function runCommand(): Promise<void> {
   const { loadBundle } = await import("./load-bundle.ts");
-  const {
-    exports: core,
-    isCached,
-    saveCache,
-  } = loadBundle(__dirname, "core", argv.includes("record") ? "record" : "cli");
-  process.exitCode = await core.run(argv, process.env, __filename);
-  if (!isCached && process.exitCode === 0) saveCache();
+  const core = loadBundle(__dirname, "core", argv.includes("record") ? "record" : "cli");
+  process.exitCode = await core.exports.run(argv, process.env, __filename);
+  if (!core.isCached && process.exitCode === 0) core.saveCache();
 }
 
-void (argv[0] === "hook" ? import("./hook.ts").then(({ runHook }) => runHook(__dirname, argv[1])) : runCommand());
+if (argv[0] === "hook") void import("./hook.ts").then(({ runHook }) => runHook(__dirname, argv[1]));
+else void runCommand();

@@ -9,7 +9,7 @@ export async function runHook(distDir: string, given = ""): Promise<void> {
   if (!agent) {
     const names = AGENTS.flatMap(({ name, readHook }) => (readHook ? name : []));
     print(2, `Error: "hook" is run by an agent, with its payload on stdin. Name one: ${names.join(", ")}.`);
-    // An agent takes 2, the code for bad usage, for an order to block the call.
+    // Not 2, the usual code for bad usage: an agent takes that as an order to block the call.
     process.exitCode = 1;
     return;
   }

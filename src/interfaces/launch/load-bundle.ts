@@ -7,7 +7,7 @@ import { Script } from "node:vm";
 import type * as Hooks from "../hook/hooks.ts";
 import type * as Core from "./core.ts";
 
-const SEAL_BYTES = 20;
+const HASH_BYTES = 20;
 
 /** A hook process needs a third of the code, and so has a bundle of its own. */
 interface Bundles {
@@ -28,10 +28,10 @@ export function loadBundle<Name extends keyof Bundles>(distDir: string, name: Na
   const cachePath = `${distDir}/${use}-${process.version}-${process.arch}.cache`;
   const bundle = readFileSync(filename);
   // V8 checks only the source's length, and crashes on damaged data, so a cache starts with a hash of both.
-  const sealOf = (compiled: Buffer): Buffer => createHash("sha1").update(bundle).update(compiled).digest();
+  const hashOf = (compiled: Buffer): Buffer => createHash("sha1").update(bundle).update(compiled).digest();
   const saved = ignoringErrors(() => readFileSync(cachePath));
-  const compiled = saved?.subarray(SEAL_BYTES);
-  const cachedData = compiled && saved?.subarray(0, SEAL_BYTES).equals(sealOf(compiled)) ? compiled : undefined;
+  const compiled = saved?.subarray(HASH_BYTES);
+  const cachedData = compiled && saved?.subarray(0, HASH_BYTES).equals(hashOf(compiled)) ? compiled : undefined;
   const script = new Script(`(function (module, require, __filename) {${bundle}\n})`, { filename, cachedData });
   const module = { exports: {} as Bundles[Name] };
   script.runInThisContext()(module, createRequire(filename), filename);
@@ -41,7 +41,7 @@ export function loadBundle<Name extends keyof Bundles>(distDir: string, name: Na
     saveCache: () =>
       ignoringErrors(() => {
         const fresh = script.createCachedData();
-        writeFileSync(cachePath, Buffer.concat([sealOf(fresh), fresh]));
+        writeFileSync(cachePath, Buffer.concat([hashOf(fresh), fresh]));
       }),
   };
 }

@@ -22,5 +22,7 @@ export function launch(pi: ExtensionAPI, modules: Pick<Host, "agent" | "tui">): 
       wasUsed = true;
     },
   });
-  pi.on("session_shutdown", () => (wasUsed || !loaded?.isCached ? loaded?.saveCache() : undefined));
+  pi.on("session_shutdown", () => {
+    if (wasUsed || !loaded?.isCached) loaded?.saveCache();
+  });
 }

@@ -89,7 +89,7 @@ class Connection {
     return agentNamed(this.clientName);
   }
 
-  /** They hold the briefing for a client that has no hook to give it. Neither may keep the server from starting. */
+  /** The server's instructions, with the briefing if the client has no hook to give it. */
   async instructions(): Promise<string> {
     const { agent, caller } = this;
     const client = await agent?.setup?.client(caller.env);
@@ -145,7 +145,7 @@ class Connection {
     }
   }
 
-  /** A repository's own words join the tool's description, unless its client knows that nobody has trusted it. */
+  /** A repository's examples go into the tool's description, unless the client's records show that it is not trusted. */
   private async trustedExamples(): Promise<string | undefined> {
     const { cwd, env } = this.caller;
     const examples = projectExamples(cwd);
@@ -163,13 +163,14 @@ class Connection {
     const named = stamps ?? agent?.mcp?.stampsIn?.(meta);
     const session = named?.session ?? caller.env[agent?.sessionVariable ?? ""] ?? caller.session;
     const { cwd } = fieldsOf(input);
+    const sessionFolder = isFolder(stamps?.cwd) ? stamps.cwd : caller.cwd;
     return {
       ...caller,
       agent: this.clientName,
       session,
       sessionFile: stamps?.sessionFile,
       model: named?.model,
-      cwd: cwd ? namedFolder(cwd, "cwd") : isFolder(stamps?.cwd) ? stamps.cwd : caller.cwd,
+      cwd: cwd ? namedFolder(cwd, "cwd") : sessionFolder,
       signaturesFor: agent && ((text, tool) => hooks.signaturesFor(agent, session, text, tool)),
     };
   }
