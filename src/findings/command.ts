@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Call } from "../agents/log-format.ts";
 import { fieldsOf } from "../model/vent-record.ts";
 import { memoize } from "../support/memoize.ts";
-import { anyOf, captured } from "./patterns.ts";
+import { anyOf, captured } from "../support/patterns.ts";
 
 /** One program's run within a command line. */
 export interface Step {

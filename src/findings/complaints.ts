@@ -3,11 +3,11 @@ import type { Call } from "../agents/log-format.ts";
 import { clip } from "../membrane/text.ts";
 import { unique } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
+import { anyOf, captured } from "../support/patterns.ts";
 import { baseName, commandName, firstWord, likeliestSteps, type ShellRun, type Step, toolName } from "./command.ts";
 import type { CauseLine } from "./error-line.ts";
 import { runsCheck } from "./ordinary.ts";
 import { cleanLine, firstLine } from "./output.ts";
-import { anyOf, captured } from "./patterns.ts";
 import type { KindName, Problem } from "./problem.ts";
 import { generalise, respell, toolMessage, withoutShellName } from "./spellings.ts";
 

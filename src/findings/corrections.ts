@@ -2,6 +2,7 @@
 import type { Call } from "../agents/log-format.ts";
 import { fieldsOf } from "../model/vent-record.ts";
 import { getOrCreate } from "../support/collections.ts";
+import { captured } from "../support/patterns.ts";
 import {
   baseName,
   commandOf,
@@ -16,7 +17,6 @@ import {
   toolName,
 } from "./command.ts";
 import type { Diagnosis } from "./diagnose.ts";
-import { captured } from "./patterns.ts";
 import type { KindName, Problem, RetryChange } from "./problem.ts";
 import { isRetry, isSimilarName, wordChanges } from "./word-changes.ts";
 

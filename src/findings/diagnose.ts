@@ -2,6 +2,7 @@
 import type { Call, Output } from "../agents/log-format.ts";
 import { clip } from "../membrane/text.ts";
 import { memoize } from "../support/memoize.ts";
+import { captured, lineWith } from "../support/patterns.ts";
 import { commandName, commandOf, folderOf, parseSteps, type ShellRun, toolName } from "./command.ts";
 import { complaintOfCommand, complaintOfTool, EMPTY_COMMIT, messageOfCommand, messageOfTool } from "./complaints.ts";
 import { type CauseLine, causeOf, environmentFaultIn, hiddenCause } from "./error-line.ts";
@@ -9,7 +10,6 @@ import { KINDS } from "./kinds.ts";
 import { lintProblems } from "./lint-reports.ts";
 import { isCheckReport, isStopped, isTestReport, printsFiles, runsCheck, runsOnlyTests } from "./ordinary.ts";
 import { cleanLine, firstLine, readOutput } from "./output.ts";
-import { captured, lineWith } from "./patterns.ts";
 import type { Problem } from "./problem.ts";
 import { refusalIn } from "./refusals.ts";
 import { shellProblem } from "./shell-problems.ts";

@@ -1,10 +1,10 @@
 // Which line of a failed command's output names the cause. The lists run from the surest sign to the weakest.
 import type { Output } from "../agents/log-format.ts";
 import { distinctiveWords, wordsOf } from "../model/signatures.ts";
+import { anyOf, atLineStart, captured, lineWith } from "../support/patterns.ts";
 import { programThatPrinted, type ShellRun, type Step } from "./command.ts";
 import { isProbe, isQuestion, isTestReport, printsFiles, runsCheck, runsTests } from "./ordinary.ts";
 import { firstLine } from "./output.ts";
-import { anyOf, atLineStart, captured, lineWith } from "./patterns.ts";
 
 export interface CauseLine {
   line: string;

@@ -1,7 +1,7 @@
 // Failures that are no friction: somebody stopped the call, or the tool did its job and the answer was "no".
 import type { Output } from "../agents/log-format.ts";
+import { anyOf, atLineStart } from "../support/patterns.ts";
 import { commandName, type Step } from "./command.ts";
-import { anyOf, atLineStart } from "./patterns.ts";
 
 const STOPPED_AT_START = anyOf(
   [

@@ -1,5 +1,5 @@
 // Failures that have one known cure. Most are habits from bash on Linux that fail under another shell or system.
-import { captured } from "./patterns.ts";
+import { captured } from "../support/patterns.ts";
 
 export interface Pitfall {
   title: string;

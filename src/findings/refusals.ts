@@ -1,5 +1,6 @@
 // Calls that a hook, a policy or the user did not let run.
 import type { Call } from "../agents/log-format.ts";
+import { captured } from "../support/patterns.ts";
 import {
   baseName,
   commandName,
@@ -12,7 +13,6 @@ import {
   type Step,
   stepsIn,
 } from "./command.ts";
-import { captured } from "./patterns.ts";
 import type { Problem } from "./problem.ts";
 
 /** What agents print for a refused call, and who refused it. A pattern captures the reason, if one is given. */

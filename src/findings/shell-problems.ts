@@ -1,5 +1,7 @@
 // What went wrong in a shell command. Each reader takes one line of output, and names a problem only if the line is
 // about a part of the command. That tells an error whose exit code a pipe hid from error words in a printed file.
+
+import { anyOf, captured } from "../support/patterns.ts";
 import {
   baseName,
   commandName,
@@ -10,7 +12,6 @@ import {
   type Step,
 } from "./command.ts";
 import { isProbe, isSearch, runsCheck } from "./ordinary.ts";
-import { anyOf, captured } from "./patterns.ts";
 import { PITFALLS, unmatchedGlob } from "./pitfalls.ts";
 import type { KindName, Problem } from "./problem.ts";
 import { withoutShellName } from "./spellings.ts";

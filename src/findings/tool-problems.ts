@@ -1,9 +1,9 @@
 // What went wrong in a call of an agent's own tools, such as `read` or `edit`.
 import type { Call } from "../agents/log-format.ts";
 import { fieldsOf } from "../model/vent-record.ts";
+import { captured } from "../support/patterns.ts";
 import { baseName, pathOf, resolvePath, subjectOf } from "./command.ts";
 import { firstLine } from "./output.ts";
-import { captured } from "./patterns.ts";
 import type { KindName, Problem } from "./problem.ts";
 
 /** Errors about the file that a call names. The first that matches is taken. */

@@ -1,6 +1,6 @@
 // A cheap test for errors in an output that was not flagged as failed. It runs on nearly every output in a log, and
 // hooks run it on every successful call before they load anything else, so it must stay fast and import little.
-import { anyOf } from "./patterns.ts";
+import { anyOf } from "../support/patterns.ts";
 
 /** Many words lack their first letter, so that they match in either case without the slower `i` flag. */
 const TROUBLE_WORDS = anyOf([

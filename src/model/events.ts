@@ -1,7 +1,7 @@
 // Each reader turns untrusted fields into a safe event, or into undefined when a required field is bad.
 // New events pass through the same readers, so what is written is exactly what a later read gives.
 import { randomUUID } from "node:crypto";
-import { withoutUndefined } from "../support/collections.ts";
+import { listOf, withoutUndefined } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import { isoTime, timeOf, timestamp } from "../support/time.ts";
 import { readKey } from "./keys.ts";
@@ -116,7 +116,7 @@ const count = (value: unknown): number | undefined => (Number.isInteger(value) ?
 const cleanProject = memoize((name) => optionalPath(name) ?? "");
 
 function projectList(value: unknown): string[] {
-  const names = Array.isArray(value) ? value.filter((name) => typeof name === "string") : [];
+  const names = listOf(value).filter((name) => typeof name === "string");
   return names.slice(0, MAX_PROJECTS).map(cleanProject).filter(Boolean);
 }
 

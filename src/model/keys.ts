@@ -36,18 +36,18 @@ export function deriveKey(category: Category, summary: string): string {
 
 /** The key of a summary's words, and a hash of its words and symbols. It is no longer than a plain key may be. */
 export function hashedKey(category: Category, summary: string): string {
-  const words = [...slug(summary)];
-  const room = WORDS_LIMIT - HASH_LENGTH - 1;
-  const kept =
-    words.length > room
-      ? words
-          .slice(0, room + 1)
-          .join("")
-          .replace(/-[^-]*$|.$/u, "")
-      : words.join("");
+  const words = cutAtDash(slug(summary), WORDS_LIMIT - HASH_LENGTH - 1);
   const hash = sha256(clean(summary, SLUG_SOURCE_LIMIT).toLowerCase().normalize("NFC").replace(PUNCTUATION, ""));
-  const letters = [...hash.slice(0, HASH_LENGTH)].map((digit) => HASH_LETTERS[Number.parseInt(digit, 16)]);
-  return redactIdentifier(`${category}:${kept && `${kept}-`}${letters.join("")}`);
+  const letters = [...hash.slice(0, HASH_LENGTH)].map((digit) => HASH_LETTERS[Number.parseInt(digit, 16)]).join("");
+  return redactIdentifier(words === "" ? `${category}:${letters}` : `${category}:${words}-${letters}`);
+}
+
+/** At most `limit` code points of a slug, ending at a word's end if it has one. */
+function cutAtDash(words: string, limit: number): string {
+  const characters = [...words];
+  if (characters.length <= limit) return words;
+  const oneTooMany = characters.slice(0, limit + 1).join("");
+  return oneTooMany.replace(/-[^-]*$|.$/u, "");
 }
 
 /** The key of a text's first words, as the original tool derives it. */

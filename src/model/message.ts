@@ -13,9 +13,12 @@ const MIN_SUMMARY = 12;
 export function splitMessage(message: string, found?: Set<string>): { summary: string; evidence?: string } {
   const whole = clean(message, TEXT_LIMITS.summary + TEXT_LIMITS.evidence + 2, found);
   const ends = [...whole.matchAll(SENTENCE_END)].map(({ index }) => index);
-  const isDense = (end: number): boolean => /[。！？]/.test(whole.charAt(end - 1));
-  let cut = Math.min(whole.length, ...ends.filter((end) => end >= MIN_SUMMARY || isDense(end)));
-  if (cut > TEXT_LIMITS.summary) cut = Math.max(whole.lastIndexOf(" ", TEXT_LIMITS.summary), 0) || TEXT_LIMITS.summary;
+  const isFullWidth = (end: number): boolean => /[。！？]/.test(whole.charAt(end - 1));
+  let cut = Math.min(whole.length, ...ends.filter((end) => end >= MIN_SUMMARY || isFullWidth(end)));
+  if (cut > TEXT_LIMITS.summary) {
+    const lastSpace = whole.lastIndexOf(" ", TEXT_LIMITS.summary);
+    cut = lastSpace > 0 ? lastSpace : TEXT_LIMITS.summary;
+  }
   return { summary: whole.slice(0, cut), evidence: whole.slice(cut).trim() || undefined };
 }
 

@@ -1,6 +1,6 @@
 import { facet, tagList } from "../membrane/names.ts";
 import { clean, cleanIdentifier, cleanLines } from "../membrane/text.ts";
-import { withoutUndefined } from "../support/collections.ts";
+import { listOf, withoutUndefined } from "../support/collections.ts";
 import { isoTime, timeOf } from "../support/time.ts";
 import { deriveKey, readKey } from "./keys.ts";
 import { type Category, CLASSIFICATION, readCategory, readSeverity, type Severity } from "./vocabulary.ts";
@@ -165,7 +165,7 @@ export function optionalPath(value: unknown, found?: Set<string>): string | unde
 }
 
 export function textList(value: unknown, limit: number): string[] {
-  return Array.isArray(value) ? value.flatMap((item) => optionalName(item, limit) ?? []) : [];
+  return listOf(value).flatMap((item) => optionalName(item, limit) ?? []);
 }
 
 export function signatureList(value: unknown): string[] {

@@ -31,8 +31,9 @@ export class ApprovalLog {
     try {
       await readLines(fd, 0, size, (line) => {
         const event = line?.includes("workaround_approval") && parseLine(line, format);
-        if (typeof event !== "object" || event.eventType !== "workaround_approval" || event.action === "propose")
-          return;
+        if (typeof event !== "object" || event.eventType !== "workaround_approval") return;
+        if (event.action === "propose") return;
+        // Deleting first moves a renewed approval to the end.
         byKey.delete(event.recurrenceKey);
         if (event.action === "approve") byKey.set(event.recurrenceKey, event);
       });

@@ -1,3 +1,4 @@
+// The file that holds an archive's vents: its name, its format, and the checks made before it is restored.
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
@@ -6,6 +7,7 @@ import type { AmendEvent } from "../model/events.ts";
 import { readKey } from "../model/keys.ts";
 import { type Fields, fieldsOf, type StoredVent } from "../model/vent-record.ts";
 import { CLASSIFICATION } from "../model/vocabulary.ts";
+import { listOf } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
 import { forEachYielding } from "../support/event-loop.ts";
 import { PRIVATE_FILE, writeAtomically } from "../support/files.ts";
@@ -44,7 +46,7 @@ export function newBackupPath(backupDir: string, key: string): string {
   return join(backupDir, `${time}-${name}-${randomUUID()}${BACKUP_SUFFIX}`);
 }
 
-/** A backup's path with only the time and the UUID left in its name. */
+/** A backup's path without its group's key: `<time>-<key>-<uuid>.…` becomes `<time>-<uuid>.…`. */
 export function withoutKeyInName(path: string): string {
   return path.replace(/(?<=T[\d-]{12}Z-)[^\\/]*-(?=[\da-f-]{36}\.[^\\/]+$)/, "");
 }
@@ -78,6 +80,7 @@ export async function backupText({ ids, lines, amendments, ...archived }: Backup
       JSON.stringify(isUtf8(bytes) ? { line, text: `${bytes}` } : { line, base64: bytes.toString("base64") }),
     );
   });
+  // Each stored line gets one line of the file, which `JSON.stringify` cannot be told to do.
   const headText = JSON.stringify(head, null, 2).slice(0, -"\n}".length);
   return `${headText},\n  "lines": [\n    ${stored.join(",\n    ")}\n  ]\n}\n`;
 }
@@ -127,7 +130,7 @@ export function readBackupIfSound(path: string): Promise<Backup | undefined> {
   });
 }
 
-/** Every vent in a backup, under the id that it had in the store. The original tool's hold more than they archived. */
+/** Every vent in a backup, under the id that it had in the store. The original tool's backups hold the whole file. */
 export async function ventsInBackup({ ids, lines, wholeFile }: Backup): Promise<StoredVent[]> {
   const archived = new Set(ids);
   const vents: StoredVent[] = [];
@@ -151,10 +154,6 @@ export function backupFiles(backupDir: string): string[] {
 
 function hashOfLines(lines: readonly NumberedLine[]): Promise<string> {
   return sha256OfParts(lines.map(({ bytes }) => bytes));
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
 
 function storedLines(value: unknown): NumberedLine[] {

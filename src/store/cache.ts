@@ -23,11 +23,9 @@ export class CacheFile<Entry extends object> {
 
   /** For a small file. */
   read(): Entry[] {
-    return statOwn(this.path, "file")
-      ? readFileSync(this.path, "utf8")
-          .split("\n")
-          .flatMap(parsed<Entry>)
-      : [];
+    if (!statOwn(this.path, "file")) return [];
+    const lines = readFileSync(this.path, "utf8").split("\n");
+    return lines.flatMap(parsed<Entry>);
   }
 
   async visit(visit: (entry: Entry) => void): Promise<void> {

@@ -104,9 +104,10 @@ async function backupFaults(path: string, erased: ReadonlySet<string>): Promise<
 function holdsSecret(line: string): boolean {
   const found = new Set<string>();
   try {
-    JSON.parse(line.trim(), (name, value) =>
-      typeof value === "string" ? (TEXT_FIELDS.has(name) ? redact : redactIdentifier)(value, found) : value,
-    );
+    JSON.parse(line.trim(), (name, value) => {
+      const redactor = TEXT_FIELDS.has(name) ? redact : redactIdentifier;
+      return typeof value === "string" ? redactor(value, found) : value;
+    });
   } catch {
     redact(line, found);
   }

@@ -33,7 +33,7 @@ export async function erase(store: Store, plan: ErasePlan): Promise<string[]> {
   }
 }
 
-/** One that cannot be finished yet, as on a full disk, stays noted and holds up no other call. */
+/** An erasure that cannot be finished yet, as on a full disk, stays pending and blocks no other call. */
 export async function finishErasures(store: Store): Promise<void> {
   for (const pending of pendingFiles(store.paths.storeDir, "erasure")) {
     const plan = readPending(pending) as ErasePlan | undefined;
@@ -51,7 +51,7 @@ async function finish(store: Store, plan: ErasePlan, pending: string): Promise<s
   const { vents, ...eventLogs } = store.logs;
   const eraser = new LineEraser(plan);
   await store.addTombstones(plan.tombstones);
-  // Copies go first, since one may be sent at any moment, and caches next, which makes room on a full disk.
+  // The outbox goes first, since a copy may be sent at any moment. The cache is next, which makes room on a full disk.
   eraseCopies(new Outbox(storeDir), eraser);
   const removeCache = (): void => rmSync(cacheDirOf(storeDir), { recursive: true, force: true, maxRetries: 3 });
   removeCache();
@@ -92,7 +92,7 @@ async function editBackup(oldPath: string, eraser: LineEraser): Promise<boolean>
   const found = await readBackupIfSound(oldPath);
   if (!found) return !eraser.isNamedIn(`${await readOwn(oldPath)}`);
   if (!(await withoutErased(found, eraser))) return true;
-  // The name changes first: once the key inside is new, nothing says that the name held the old one.
+  // The file is renamed first, since once the key inside it has changed, a rerun would not know to rename it.
   const path = eraser.newKeyFor(found.recurrenceKey) ? withoutKeyInName(oldPath) : oldPath;
   renameSync(oldPath, path);
   await rewrite({ path, refresh: async () => {}, isCurrent: () => existsSync(path) }, async (replace) => {

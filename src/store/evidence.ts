@@ -1,4 +1,4 @@
-// What verdicts go by. Both files are small, so that every call can afford to read them.
+// What the logs showed of each fix, which verdicts are based on. Both files are small enough for every call to read.
 import { CacheFile } from "./cache.ts";
 
 export interface SessionShare {

@@ -1,3 +1,4 @@
+// The store's folder and the files in it. The functions named `…Own` refuse a path that is a link.
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { systemCode, VentError } from "../support/errors.ts";
@@ -25,7 +26,7 @@ const IGNORED = [
   ".erasure.*.json",
   ".*.tmp",
 ];
-/** 0.1.0 ended the name of a temporary file in a number. */
+/** `.<one of our files>.<random>.tmp`, or `<receipt or backup>.json.<number>` as 0.1.0 named them. */
 const TEMPORARY =
   /^(?:\.(?:vents\.jsonl|\w+-events\.jsonl|\w+\.json|\.(?:receipt|erasure)\..+|.+-backup\.json)\.[\w-]+\.tmp|(?:\.receipt\..+|.+\.agent-vent-backup)\.json\.\d+)$/;
 
@@ -74,7 +75,7 @@ export function makeStoreDir(storeDir: string): void {
   try {
     fs.appendFileSync(path, `${old ? "\n" : ""}${IGNORE_HEADING}\n${names.join("")}`, { mode: PRIVATE_FILE });
   } catch (error) {
-    // Part of the list would be taken for all of it.
+    // A partly written list has the heading, and would be taken for complete.
     if (old) fs.truncateSync(path, old.size);
     else fs.rmSync(path, { force: true });
     throw error;

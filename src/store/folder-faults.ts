@@ -37,30 +37,29 @@ export function folderFaults({ storeDir, storePath, backupDir }: StorePaths): Fa
   const folder = statSync(storeDir, { throwIfNoEntry: false });
   if (!folder) return [];
   const lockPath = `${storePath}.lock`;
-  const lock = entryAt(lockPath);
   const hasBackups = entryAt(backupDir)?.isDirectory() ?? false;
   const ours = [...OUR_FILES, ...OUR_FOLDERS];
-  const isShared = namesIn(storeDir).some(
-    (name) => name === ".git" || !(name.startsWith(".") || [...ours, OLD_CACHE, basename(lockPath)].includes(name)),
-  );
-  // While a living process holds the lock, its files are not left over.
-  const leftovers =
-    lock && !isStaleLock(lock)
-      ? []
-      : [
-          ...(lock ? [leftover(lockPath, "lock")] : []),
-          ...(hasBackups ? [storeDir, backupDir] : [storeDir])
-            .flatMap(temporaryFiles)
-            .map((path) => leftover(path, "temporary file")),
-          ...pendingFiles(storeDir, "erasure").map(unfinishedErasure),
-        ];
+  const isOurs = (name: string): boolean => [...ours, OLD_CACHE, basename(lockPath)].includes(name);
+  const isShared = namesIn(storeDir).some((name) => name === ".git" || !(name.startsWith(".") || isOurs(name)));
+  const oldCache = join(storeDir, OLD_CACHE);
   const paths = [...ours.map((name) => join(storeDir, name)), ...(hasBackups ? backupFiles(backupDir) : [])];
   return [
     ...(isShared ? [] : modeFault(storeDir, folder)),
     ...(entryAt(storePath) ? ignoreFileFault(storeDir, isShared) : []),
-    ...leftovers,
-    ...(entryAt(join(storeDir, OLD_CACHE)) ? [leftover(join(storeDir, OLD_CACHE), "cache", "cache")] : []),
+    ...leftovers(storeDir, lockPath, hasBackups ? [storeDir, backupDir] : [storeDir]),
+    ...(entryAt(oldCache) ? [leftover(oldCache, "cache", "cache")] : []),
     ...paths.flatMap((path) => entryFault(path, isShared)),
+  ];
+}
+
+/** What a killed process left behind. While a running one holds the lock, such files are still in use. */
+function leftovers(storeDir: string, lockPath: string, folders: readonly string[]): Fault[] {
+  const lock = entryAt(lockPath);
+  if (lock && !isStaleLock(lock)) return [];
+  return [
+    ...(lock ? [leftover(lockPath, "lock")] : []),
+    ...folders.flatMap(temporaryFiles).map((path) => leftover(path, "temporary file")),
+    ...pendingFiles(storeDir, "erasure").map(unfinishedErasure),
   ];
 }
 
@@ -111,7 +110,8 @@ function unfinishedErasure(path: string): Fault {
 function ignoreFileFault(storeDir: string, isShared: boolean): Fault[] {
   const path = join(storeDir, ".gitignore");
   const found = entryAt(path);
-  if (found && !(isShared && found.isFile() && readFileSync(path, "utf8") === "*\n")) return [];
+  const hidesUsersFiles = isShared && found?.isFile() && readFileSync(path, "utf8") === "*\n";
+  if (found && !hidesUsersFiles) return [];
   const fix = (): string => {
     rmSync(path, { force: true });
     makeStoreDir(storeDir);

@@ -1,4 +1,4 @@
-// A grant is an empty file named by its token's hash and expiry. Deleting it is the one use: only one rival can.
+// A grant is an empty file named by its token's hash and expiry. Using it deletes it, which only one process can do.
 import { randomBytes } from "node:crypto";
 import { rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -15,8 +15,8 @@ export function issueGrant(storeDir: string): { token: string; expiresAt: number
   const folder = join(storeDir, "grants");
   makeStoreDir(storeDir);
   makeOwnFolder(folder);
-  for (const name of namesIn(folder))
-    if (GRANT_NAME.test(name) && !isLive(name)) rmSync(join(folder, name), { force: true });
+  const expired = namesIn(folder).filter((name) => GRANT_NAME.test(name) && !isLive(name));
+  for (const name of expired) rmSync(join(folder, name), { force: true });
   const token = randomBytes(24).toString("hex");
   const expiresAt = Date.now() + GRANT_LIFE_MS;
   writeFileSync(join(folder, `${sha256(token)}.${expiresAt}`), "", { mode: PRIVATE_FILE, flag: "wx" });

@@ -77,7 +77,8 @@ class LineCursor {
   next(lineCount: number): Buffer {
     const start = this.offset;
     for (let passed = 0; passed < lineCount && this.offset < this.file.length; passed++) {
-      this.offset = this.file.indexOf(NEWLINE, this.offset) + 1 || this.file.length;
+      const lineEnd = this.file.indexOf(NEWLINE, this.offset);
+      this.offset = lineEnd < 0 ? this.file.length : lineEnd + 1;
     }
     return this.file.subarray(start, this.offset);
   }

@@ -8,7 +8,7 @@ import type { Tombstone } from "./tombstones.ts";
 
 export interface ErasePlan {
   ventIds: string[];
-  /** Each key that goes, with the one that takes its place wherever one is still needed. */
+  /** Each key to erase, and the key that replaces it in the lines that stay. */
   newKeys: [old: string, replacement: string][];
   /** The keys of groups that have no vent left. What was decided about them goes too. */
   emptiedKeys: string[];
@@ -38,19 +38,19 @@ export class LineEraser {
     return this.newKeys.get(readKey(key));
   }
 
-  /** For text that is not JSON, or no longer: whether it quotes an erased id or key. */
+  /** Whether text that cannot be parsed has an erased id or key in quotes. */
   isNamedIn(text: string): boolean {
     return text.split(/\\*"/).some((part) => this.ids.has(part) || this.newKeys.has(part));
   }
 
-  /** `knownIds` are the ids in the line's file: of two vents that claim one id, the later goes by its line's hash. */
+  /** `knownIds` are the ids in the line's file. If two vents claim one id, the later one's id is its line's hash. */
   vent(line: string, knownIds: { has(id: string): boolean }): string | undefined {
     return this.edit(line, (fields) => {
       const lineId = idOfLine(line);
       const id = knownIds.has(lineId) || this.ids.has(lineId) ? lineId : fields.id;
       if (this.ids.has(id)) return undefined;
       const edited = this.withNewKeys(fields);
-      // The hash is written down, since the line changes or the vent that had the id first goes.
+      // An id that was a hash must now be written out, since the line changes or the other claimant is erased.
       return edited !== fields || this.ids.has(fields.id) ? { ...edited, id } : fields;
     });
   }
@@ -69,7 +69,7 @@ export class LineEraser {
     return event.changes ? { ...edited, changes: this.withNewKeys(fieldsOf(event.changes)) } : edited;
   }
 
-  /** It stays for as long as it lists a vent, so that no import brings that one back. */
+  /** A receipt stays for as long as it lists a vent, so that no import brings that vent back. */
   private receipt(receipt: Fields, isEmptied: boolean): Fields | undefined {
     const listed = receipt.archivedRecordIds as string[];
     const archivedRecordIds = listed.filter((id) => !this.ids.has(id));
@@ -85,7 +85,7 @@ export class LineEraser {
     return edited;
   }
 
-  /** `fields` itself when it names no key that goes. */
+  /** Returns `fields` itself when it names no erased key. */
   private withNewKeys(fields: Fields): Fields {
     const changed = KEY_FIELDS.filter((name) => this.newKeyFor(fields[name]));
     const typed = readKey(fields.requestedRecurrenceKey);

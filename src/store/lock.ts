@@ -1,4 +1,4 @@
-// The lock keeps writers from tripping over each other. Safety does not rest on it: see rewrite.ts.
+// The lock makes writers take turns. No data is lost if it fails: see rewrite.ts.
 import * as fs from "node:fs";
 import { systemCode, VentError } from "../support/errors.ts";
 import { PRIVATE_FOLDER } from "../support/files.ts";
@@ -9,12 +9,13 @@ const CLOCK_SKEW_MS = 1500;
 const PATIENCE_MS = 30_000;
 const RETRY_MS = 20;
 
+/** The file operations that proper-lockfile uses. */
 const lockFs = {
   utimesSync: fs.utimesSync,
-  mkdirSync: (path: string) => fs.mkdirSync(path, PRIVATE_FOLDER),
+  mkdirSync: (path: string): void => fs.mkdirSync(path, PRIVATE_FOLDER),
   // The original tool's lock has the same name but is a plain file.
-  rmdirSync: (path: string) => fs.rmSync(path, { recursive: true, force: true }),
-  statSync(path: string) {
+  rmdirSync: (path: string): void => fs.rmSync(path, { recursive: true, force: true }),
+  statSync(path: string): { mtime: Date } {
     const stats = fs.lstatSync(path);
     return isStaleLock(stats) ? { mtime: new Date(0) } : stats;
   },
@@ -46,7 +47,7 @@ async function acquire(path: string): Promise<() => void> {
       // The default onCompromised throws from a timer, which would take Pi down.
       return lockfile.lockSync(path, { fs: lockFs, realpath: false, stale: STALE_MS, onCompromised: () => {} });
     } catch (error) {
-      // ENOENT: a rival removed the lock that we had just made, taking it for the stale one.
+      // ENOENT: another process removed the lock that we had just made, taking it for the stale one.
       if (systemCode(error) !== "ELOCKED" && systemCode(error) !== "ENOENT") throw error;
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS * Math.random()));

@@ -11,6 +11,7 @@ import { idOfLine, type LineFault, type LineFormat, parseLine } from "./line-for
 import { cancelRewrites } from "./rewrite.ts";
 
 const MAX_LINE_BYTES = 65_536;
+/** The most UTF-8 bytes that one UTF-16 unit can take. */
 const MAX_BYTES_PER_UNIT = 3;
 /** More than a line, and small enough that V8 allocates its text the cheap way. */
 const CHUNK_BYTES = 96 * 1024;
@@ -24,6 +25,7 @@ class Contents<T extends { id: string }> {
   readonly faults: Record<LineFault, number> = { malformed: 0, oversized: 0, invalid: 0 };
   readonly faultyLines: { line: number; fault: LineFault }[] = [];
   private readonly lineNumbers: number[] = [];
+  /** By an entry's index, the numbers of further lines that hold an exact copy of it. */
   private readonly copies = new Map<number, number[]>();
   private readonly indexById = new Map<string, number>();
   private lineCount = 0;
@@ -63,6 +65,7 @@ class Contents<T extends { id: string }> {
         getOrCreate(this.copies, twin, () => []).push(this.lineCount);
         return;
       }
+      // Two different entries claim one id, so the later one goes by its line's hash.
       entry.id = idOfLine(line);
     }
     this.indexById.set(entry.id, this.entries.length);
@@ -154,7 +157,8 @@ async function checksumOf(fd: number, length: number): Promise<number> {
 async function appendEntries(path: string, entries: readonly object[]): Promise<void> {
   if (entries.length === 0) return;
   // If a rewrite replaced the file meanwhile, write again: readers count an exact copy once.
-  while (!(await appendOnce(path, entries)));
+  let isWritten = false;
+  while (!isWritten) isWritten = await appendOnce(path, entries);
 }
 
 async function appendOnce(path: string, entries: readonly object[]): Promise<boolean> {

@@ -3,6 +3,7 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { groupBy } from "../support/collections.ts";
 import { systemCode, VentError } from "../support/errors.ts";
 import { appendLines, PRIVATE_FILE, PRIVATE_FOLDER } from "../support/files.ts";
 import { sha256 } from "../support/hash.ts";
@@ -15,6 +16,7 @@ const MAX_COPIES_PER_SINK = 1000;
 const SENT_LISTS = ["sent.log", "sent.old.log"] as const;
 const SENT_LIST_BYTES = 2 ** 20;
 
+/** `<recorded at>.<vent>.<sink>.<config>.<state>.<until>`, and then `.<sender>` while it is being sent. */
 const FILE_NAME = /^(\d+)\.([\w-]+)\.([\w-]+)\.(\w+)\.(writing|waiting|sending|paused|refused)\.(\d+)(?:\.(\w+-\d+))?$/;
 
 export interface Copy {
@@ -73,7 +75,7 @@ export class Outbox {
     flushFolder(this.folder);
   }
 
-  /** Undefined when the copy has moved on. A damaged one has no `content`. */
+  /** Undefined when the copy was renamed or removed meanwhile. A damaged one has no `content`. */
   read(copy: Copy): { content?: unknown; error?: string } | undefined {
     return this.withFile(copy, (fd) => {
       const [first = "", error] = fs.readFileSync(fd, "utf8").split("\n");
@@ -128,7 +130,8 @@ export class Outbox {
       this.withFile(copy, (fd) => fs.ftruncateSync(fd, fs.writeSync(fd, text, 0)));
       return false;
     };
-    while (!this.list().map(isDone).every(Boolean));
+    let isAllDone = false;
+    while (!isAllDone) isAllDone = this.list().map(isDone).every(Boolean);
   }
 
   /** Asks the process that is sending to a sink for one more try, should the present one fail. */
@@ -147,7 +150,7 @@ export class Outbox {
   noteSent(ventId: string, sink: string): void {
     const path = join(this.folder, SENT_LISTS[0]);
     try {
-      // Not with its parents, since a sender may outlive the store.
+      // Not recursively: a sender may outlive the store, and must not bring its folder back.
       if (!statOwn(this.folder, "folder")) fs.mkdirSync(this.folder, PRIVATE_FOLDER);
       const isFull = (statOwn(path, "file")?.size ?? 0) > SENT_LIST_BYTES;
       if (isFull) fs.renameSync(path, join(this.folder, SENT_LISTS[1]));
@@ -193,13 +196,7 @@ export function isSameQueue(one: SinkQueue, other: SinkQueue): boolean {
 
 /** The copies of each sink. */
 export function queuesOf(copies: Copy[]): [Copy, ...Copy[]][] {
-  const queues: [Copy, ...Copy[]][] = [];
-  for (const copy of copies) {
-    const queue = queues.find(([first]) => isSameQueue(first, copy));
-    if (queue) queue.push(copy);
-    else queues.push([copy]);
-  }
-  return queues;
+  return [...groupBy(copies, ({ sink, configId }) => `${sink}.${configId}`).values()] as [Copy, ...Copy[]][];
 }
 
 function inState({ recordedAt, ventId, sink, configId }: CopyIdentity, state: Copy["state"], until: number): Copy {

@@ -2,7 +2,7 @@
 // the next call can tell from vents.jsonl whether it happened, and finish or forget it.
 
 import { rmSync } from "node:fs";
-import { newEvent, type RetentionEvent, readEvent } from "../model/events.ts";
+import { type EventOf, newEvent, type RetentionEvent, readEvent } from "../model/events.ts";
 import { fieldsOf } from "../model/vent-record.ts";
 import { backupPathIn } from "./backup.ts";
 import { notePending, pendingFiles, readPending } from "./pending.ts";
@@ -45,7 +45,8 @@ async function settle(store: Store, receipt: RetentionEvent, pending: string): P
   if (!store.logs.retentionEvents.contents.has(receipt.id)) {
     const erased = store.erasedIds();
     const arePresent = receipt.archivedRecordIds.every((id) => store.logs.vents.contents.has(id) || erased.has(id));
-    if (arePresent === (receipt.action === "restore")) await appendReceipt(store, receipt);
+    const tookPlace = receipt.action === "restore" ? arePresent : !arePresent;
+    if (tookPlace) await appendReceipt(store, receipt);
     else if (receipt.action === "archive" && receipt.backupPath) {
       rmSync(backupPathIn(store.paths.backupDir, receipt.backupPath), { force: true });
     }
@@ -55,7 +56,7 @@ async function settle(store: Store, receipt: RetentionEvent, pending: string): P
 
 function appendReceipt(store: Store, receipt: RetentionEvent): Promise<void> {
   const ids = receipt.archivedRecordIds;
-  const overflow = [];
+  const overflow: EventOf<"retention_ids">[] = [];
   for (let start = IDS_PER_LINE; start < ids.length; start += IDS_PER_LINE) {
     const archivedRecordIds = ids.slice(start, start + IDS_PER_LINE);
     overflow.push(newEvent("retention_ids", { archivedRecordIds }, receipt.context.source ?? ""));

@@ -12,8 +12,10 @@ export async function withScratchFolder<T>(storeDir: string, work: (folder: stri
   const remove = (path: string): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   makeStoreDir(storeDir);
   makeOwnFolder(cache);
-  for (const path of namesIn(cache).flatMap((name) => (name.startsWith(PREFIX) ? join(cache, name) : []))) {
-    if (Number(statSync(path, { throwIfNoEntry: false })?.mtimeMs) < Date.now() - HOUR) remove(path);
+  const earlier = namesIn(cache).filter((name) => name.startsWith(PREFIX));
+  for (const path of earlier.map((name) => join(cache, name))) {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && stats.mtimeMs < Date.now() - HOUR) remove(path);
   }
   const folder = mkdtempSync(join(cache, PREFIX));
   try {

@@ -1,6 +1,7 @@
 // What is left of erased things: ids and hashes, by which an import or a sync knows not to bring them back.
 import { messageOf } from "../model/message.ts";
 import type { VentRecord } from "../model/vent-record.ts";
+import { listOf } from "../support/collections.ts";
 import { sha256 } from "../support/hash.ts";
 import type { LineFormat } from "./line-formats.ts";
 
@@ -27,7 +28,7 @@ export const tombstoneFormat: LineFormat<Tombstone> = ({ eventType, kind, erased
   const known = KINDS.find((each) => each === kind);
   if (eventType !== "erasure" || !known) return "foreign";
   if (typeof erased !== "string") return "invalid";
-  const names = Array.isArray(projects) ? projects.filter((name) => typeof name === "string") : [];
+  const names = listOf(projects).filter((name) => typeof name === "string");
   return tombstone(known, erased, names);
 };
 

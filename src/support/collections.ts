@@ -23,6 +23,11 @@ export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
 
+/** An unchecked value as a list. Anything else is an empty one. */
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
 export function lastReversed<T>(items: readonly T[], count: number): T[] {
   return items.slice(-count).reverse();
 }

@@ -16,6 +16,15 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof VentError ? undefined : (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+/** Undefined if `work` throws. */
+export function ignoringErrors<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 export function errorText(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

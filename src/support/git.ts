@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ignoringErrors } from "./errors.ts";
 
 export interface Checkout {
   /** The root of the main worktree, or the folder itself outside git. */
@@ -17,6 +18,15 @@ const REMOTES = ["upstream", "origin"];
 /** Local clones can name each other as remotes. */
 const MAX_CLONE_DEPTH = 4;
 const MAX_PATH = 4096;
+
+/** `https://user@host:443/path` or `ssh://git@host/path`, capturing the host and the path. */
+const URL_WITH_SCHEME = /^(?:\w+::)?[a-z][\w+.-]*:\/\/(?:.*@(?=[^@]*\/))?(\[[\da-f:]+\]|[^/:@]+)(?::\d*)?\/([^?#]+)/i;
+/** `git@host:path`, but not Windows' `C:path`. */
+const SCP_STYLE_URL = /^(?:[^/]*@)?([^/\\:@]{2,}):(?!\/\/)(.+)/;
+/** `[remote "origin"]` */
+const CONFIG_SECTION = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/;
+/** `url = value`, up to any comment. */
+const CONFIG_SETTING = /^\s*([\w-]+)\s*=((?:"[^"]*"|[^"#;])*)/;
 
 /** Where people and tools put worktrees, each with the project that such a folder belongs to. */
 const WORKTREE_LAYOUTS: [RegExp, string][] = [
@@ -35,7 +45,7 @@ const WORKTREE_LAYOUTS: [RegExp, string][] = [
 /** A folder that is not on this machine is placed by the usual worktree layouts, or by what is left above it. */
 export function checkoutOf(folder: string): Checkout {
   if (folder.length > MAX_PATH) return { project: folder, worktree: folder };
-  const real = isAbsolute(folder) ? attempt(() => realpathSync.native(folder)) : undefined;
+  const real = isAbsolute(folder) ? ignoringErrors(() => realpathSync.native(folder)) : undefined;
   if (real !== undefined) return bareAt(real, 0) ?? checkoutAbove(real) ?? { project: real, worktree: real };
   const main = mainFolderOf(folder);
   if (main !== folder) return { ...checkoutOf(main), branch: undefined };
@@ -50,10 +60,7 @@ export function mainFolderOf(folder: string): string {
 
 /** One spelling for every URL of a repository: `github.com/acme/shop`. Undefined for a path or an unreadable URL. */
 export function repoOfUrl(url: string): string | undefined {
-  const [, host, path] =
-    /^(?:\w+::)?[a-z][\w+.-]*:\/\/(?:.*@(?=[^@]*\/))?(\[[\da-f:]+\]|[^/:@]+)(?::\d*)?\/([^?#]+)/i.exec(url) ??
-    /^(?:[^/]*@)?([^/\\:@]{2,}):(?!\/\/)(.+)/.exec(url) ??
-    [];
+  const [, host, path] = URL_WITH_SCHEME.exec(url) ?? SCP_STYLE_URL.exec(url) ?? [];
   if (!host || !path) return undefined;
   return `${host}/${path.replace(/^\/+|(?:\/?\.git)?\/*$/gi, "")}`
     .toLowerCase()
@@ -66,7 +73,7 @@ export function repoOfUrl(url: string): string | undefined {
 
 function checkoutAbove(folder: string): Checkout | undefined {
   for (let root = folder; ; root = dirname(root)) {
-    const found = attempt(() => checkoutAt(root, 0));
+    const found = ignoringErrors(() => checkoutAt(root, 0));
     if (found || root === dirname(root)) return found;
   }
 }
@@ -79,7 +86,7 @@ function checkoutAt(worktree: string, depth: number): Checkout | undefined {
   // Throws for a .git with no HEAD, which git does not take for a repository either.
   const head = /^ref: refs\/heads\/(.+)/.exec(firstLine(join(gitDir, "HEAD")))?.[1];
   // Only a linked worktree has a commondir.
-  const common = attempt(() => realpathSync.native(resolve(gitDir, firstLine(join(gitDir, "commondir")))));
+  const common = ignoringErrors(() => realpathSync.native(resolve(gitDir, firstLine(join(gitDir, "commondir")))));
   const config = readConfig(common ?? gitDir);
   const project = common === undefined ? worktree : mainWorktreeOf(common, config);
   // With reftable, HEAD is a placeholder.
@@ -103,10 +110,10 @@ function repoOf(config: Map<string, string>, project: string, depth: number): st
   const url = REMOTES.map((name) => config.get(`remote.${name}.url`)).find(Boolean);
   if (!url || depth > MAX_CLONE_DEPTH) return undefined;
   if (!url.startsWith("file:") && /^[^/\\]{2,}:/.test(url)) return repoOfUrl(url);
-  const path = attempt(() => resolve(project, url.startsWith("file:") ? fileURLToPath(url) : url));
+  const path = ignoringErrors(() => resolve(project, url.startsWith("file:") ? fileURLToPath(url) : url));
   if (path === undefined) return undefined;
-  const folder = (attempt(() => realpathSync.native(path)) ?? path).replace(/[\\/]\.git$/, "");
-  const source = attempt(() => checkoutAt(folder, depth + 1)) ?? bareAt(folder, depth + 1);
+  const folder = (ignoringErrors(() => realpathSync.native(path)) ?? path).replace(/[\\/]\.git$/, "");
+  const source = ignoringErrors(() => checkoutAt(folder, depth + 1)) ?? bareAt(folder, depth + 1);
   return source?.repo ?? source?.project ?? folder;
 }
 
@@ -114,10 +121,10 @@ function repoOf(config: Map<string, string>, project: string, depth: number): st
 function readConfig(gitDir: string): Map<string, string> {
   const settings = new Map<string, string>();
   let section = "";
-  for (const line of attempt(() => readFileSync(join(gitDir, "config"), "utf8").split("\n")) ?? []) {
-    const [header = "", name, subsection] = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/.exec(line) ?? [];
+  for (const line of ignoringErrors(() => readFileSync(join(gitDir, "config"), "utf8").split("\n")) ?? []) {
+    const [header = "", name, subsection] = CONFIG_SECTION.exec(line) ?? [];
     if (name) section = subsection ? `${name.toLowerCase()}.${subsection}` : name.toLowerCase();
-    const [, key, value = ""] = /^\s*([\w-]+)\s*=((?:"[^"]*"|[^"#;])*)/.exec(line.slice(header.length)) ?? [];
+    const [, key, value = ""] = CONFIG_SETTING.exec(line.slice(header.length)) ?? [];
     const setting = `${section}.${key?.toLowerCase()}`;
     if (key && !settings.has(setting)) settings.set(setting, value.trim().replace(/\\(.)|"/g, "$1"));
   }
@@ -126,13 +133,4 @@ function readConfig(gitDir: string): Map<string, string> {
 
 function firstLine(path: string): string {
   return readFileSync(path, "utf8").split(/\r?\n/, 1)[0] as string;
-}
-
-/** A folder that is gone or unreadable just has less to tell. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -37,7 +37,9 @@ export function* lineChunks(read: ByteSource, { next, shorten }: Buffers): Gener
     const held = buffer.subarray(0, filled);
     const end = count === 0 ? filled : held.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {
-      yield held.subarray(isDropping ? held.indexOf(NEWLINE) + 1 || end : 0, end);
+      // What comes before the first line end is the last of a line that is being dropped.
+      const start = isDropping ? held.indexOf(NEWLINE) + 1 || end : 0;
+      yield held.subarray(start, end);
       isDropping = false;
       buffer = next();
       filled = held.copy(buffer, 0, end);

@@ -1,6 +1,8 @@
+import { anyOf } from "./patterns.ts";
+
 /** Characters that Markdown would act on, each only in the places where it would. */
 const activeCharacters = (): RegExp =>
-  new RegExp(
+  anyOf(
     [
       /^[#>[]|^[-+](?= |$)|^[-=:](?=[-=: ]*$)/, // opens a heading, quote, definition, task, list or rule
       /(?<=^\d{1,9})[.)](?= |$)/, // opens a numbered list
@@ -13,9 +15,7 @@ const activeCharacters = (): RegExp =>
       /(?<=\])\(/, // the target of a link or an image
       /:(?=\/\/)|(?<=www)\./, // a bare link, which would also swallow the backslashes inside it
       /&(?=#?\w+;)/,
-    ]
-      .map((pattern) => pattern.source)
-      .join("|"),
+    ],
     "giu",
   );
 

@@ -36,8 +36,10 @@ export async function firstInOrder<T>(
       const item = items[index] as T;
       if (!isWanted(item)) continue;
       total++;
-      if ((worst !== undefined && order(item, worst) >= 0) || best.push(item) < count * 2) continue;
-      best.sort(order).length = count;
+      if (worst !== undefined && order(item, worst) >= 0) continue;
+      best.push(item);
+      if (best.length < count * 2) continue;
+      best.sort(order).splice(count);
       worst = best[count - 1];
     }
   };

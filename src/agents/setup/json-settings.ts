@@ -1,6 +1,7 @@
 // Our entries in another program's JSON settings: the server, hooks and a permission.
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "shell-quote";
+import { listOf } from "../../support/collections.ts";
 import { HOOK_TOOL } from "../hook-format.ts";
 import { filePart, isTable, readIfPresent, SERVER_NAME, type Server, type SetupPart, valueAt } from "./client.ts";
 import { type JsonPath, JsonText } from "./json-text.ts";
@@ -158,8 +159,4 @@ function parentsOf(path: JsonPath): JsonPath[] {
 /** A group of hooks that has only its matcher left is empty too. */
 function isEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).every((key) => key === "matcher");
-}
-
-function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Script } from "node:vm";
+import { ignoringErrors } from "../../support/errors.ts";
 import type * as Hooks from "../hook/hooks.ts";
 import type * as Core from "./core.ts";
 
@@ -38,19 +39,11 @@ export function loadBundle<Name extends keyof Bundles>(distDir: string, name: Na
   return {
     exports: module.exports,
     isCached: script.cachedDataRejected === false,
+    // The cache only saves time, and the folder may well be read-only.
     saveCache: () =>
       ignoringErrors(() => {
         const fresh = script.createCachedData();
         writeFileSync(cachePath, Buffer.concat([hashOf(fresh), fresh]));
       }),
   };
-}
-
-/** The cache only saves time, and the folder may well be read-only. */
-function ignoringErrors<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
