@@ -1,4 +1,5 @@
 // The one spelling of the short names that vents are grouped and filtered by.
+import { listOf } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import { ignoringEnvironment } from "./secrets/environment.ts";
 import { clean } from "./text.ts";
@@ -32,9 +33,10 @@ export function facet(value: unknown, found?: Set<string>): string | undefined {
 export function tagList(value: unknown, found?: Set<string>): string[] {
   const tags: string[] = [];
   const items = typeof value === "string" ? value.split(",") : value;
-  for (const item of Array.isArray(items) ? items : []) {
+  for (const item of listOf(items)) {
     const tag = facet(item, found);
-    if (tag && tags.push(tag) === MAX_TAGS) break;
+    if (tag) tags.push(tag);
+    if (tags.length === MAX_TAGS) break;
   }
   return tags;
 }

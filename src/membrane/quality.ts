@@ -1,3 +1,6 @@
+// Refuses summaries that report no friction, such as "done" or "all tests pass".
+import { anyOf } from "../support/patterns.ts";
+
 export interface Quality {
   recordable: boolean;
   /** Why the summary is refused. */
@@ -36,11 +39,19 @@ const FILLER = new Set(
   issue implementation refactor refactoring migration deployment pr code status update looks look as expected requested
   for review to merge go on set again fully`.split(/\s+/),
 );
-const CLEAN_BILL =
+/** "no issues found", "nothing to report". */
+const NO_PROBLEMS =
   /\b(?:no|zero|0|without) (?:issues|problems|errors|failures|friction)(?: found)?|\bnothing to report/g;
-/** A number is news unless it counts what went well or names a step: "is 404" and "3/10" are, "all 42 tests" is not. */
-const HARMLESS_NUMBER =
-  /\b([1-9]\d*) ?(?:\/|of|out of) ?\1\b|\b100 ?%|(?:#|\b(?:all|step|task|pr|issue|bug) )[1-9]\d*\b(?! ?(?:\/|of|out))|(?<![\w/.]|of |\/ )[1-9]\d* (?=(?:unit )?(?:tests?|checks?|tasks?|steps?|passed|passing)\b)/g;
+/** Numbers that count what went well or name a step. Any other, as in "is 404" or "3/10", may be the news. */
+const HARMLESS_NUMBER = anyOf(
+  [
+    /\b([1-9]\d*) ?(?:\/|of|out of) ?\1\b|\b100 ?%/, // 12 of 12, 100%
+    /(?:#|\b(?:all|step|task|pr|issue|bug) )[1-9]\d*\b(?! ?(?:\/|of|out))/, // step 3, #42
+    /(?<![\w/.]|of |\/ )[1-9]\d* (?=(?:unit )?(?:tests?|checks?|tasks?|steps?|passed|passing)\b)/, // 42 tests
+  ],
+  "g",
+);
+/** "All tasks are done" and the like in Chinese, Japanese and Korean. It captures the word for success. */
 const DENSE_SUCCESS =
   /(?:所有|全部|すべて|任务|测试|已经?|タスク|テスト|作業|작업|테스트)*(完成|完了|成功|通过|완료|성공)(?:了|しました)?/g;
 
@@ -86,7 +97,7 @@ function weaknesses(text: string, category: string): string[] {
 function isChatter(text: string): boolean {
   const words = text
     .replaceAll("’", "'")
-    .replace(CLEAN_BILL, " ok ")
+    .replace(NO_PROBLEMS, " ok ")
     .replace(HARMLESS_NUMBER, " ")
     .replace(DENSE_SUCCESS, " $1 ")
     .match(/[a-z\d'\xc0-\u1fff\u3040-\ud7af]+/g);

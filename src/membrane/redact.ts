@@ -1,3 +1,5 @@
+import { groupBy, unique } from "../support/collections.ts";
+import { anyOf } from "../support/patterns.ts";
 import { COMMAND_RULES } from "./secrets/commands.ts";
 import { redactOwnSecrets } from "./secrets/environment.ts";
 import { FIELD_RULES } from "./secrets/fields.ts";
@@ -7,7 +9,7 @@ import type { SecretRule } from "./secrets/rule.ts";
 import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 import { ORIGINAL_KEY_RULES, PRIVATE_KEY_RULES, VENDOR_RULES } from "./secrets/vendors.ts";
 
-/** Rules that see what marks a secret. One that takes a whole secret goes before any that could take only a part. */
+/** Rules that know a secret by its name, prefix or place. One that takes a whole secret goes before any that could take a part. */
 const CERTAIN_RULES = [
   ...PRIVATE_KEY_RULES,
   ...ORIGINAL_KEY_RULES,
@@ -56,15 +58,13 @@ function redactorOf(rules: readonly SecretRule[]): Redactor {
 
 /** One pattern for the cues that ignore letter case, and one for the others. */
 function joinCues(rules: readonly SecretRule[]): RegExp[] {
-  const cues = [...new Set(rules.map(({ cue }) => cue))];
-  return [...new Set(cues.map(({ flags }) => flags))].map((flags) => {
-    const sources = cues.filter((cue) => cue.flags === flags).map(({ source }) => source);
-    return new RegExp(sources.join("|"), flags);
-  });
+  const byFlags = groupBy(unique(rules.map(({ cue }) => cue)), ({ flags }) => flags);
+  return [...byFlags].map(([flags, cues]) => anyOf(cues, flags));
 }
 
 function applyAll(rules: readonly SecretRule[], text: string, found?: Set<string>): string {
   let result = text;
+  // Neighbouring rules often share a cue, which then need not be looked for again.
   let missingCue: RegExp | undefined;
   for (const rule of rules) {
     if (rule.cue !== missingCue && rule.cue.test(result)) result = apply(rule, result, found);

@@ -9,7 +9,7 @@ const INVISIBLE = new RegExp(String.raw`[${HIDDEN}](?:[${HIDDEN}\s]{14,4096}[${H
 
 /** How far past a cut redaction reads, since what marks a secret can come after it. */
 const LOOKAHEAD = 2048;
-/** Redaction reads no further than this for text to keep, which bounds the time that any input takes. */
+/** At most this much text is redacted, which bounds the time that any input takes. */
 const MAX_REDACTED = 20_000;
 /** Of a longer run of white space, only the end is kept. */
 const MAX_GAP = 200;
@@ -54,7 +54,10 @@ function asLines(text: string): string {
     .trim();
 }
 
-/** Reads ever more of the text, until enough is left of it to fill `limit` with `LOOKAHEAD` to spare. */
+/**
+ * The redacted start of a text. Tidying and redaction both shorten it, so ever more is read until what is left fills
+ * `limit` with `LOOKAHEAD` to spare.
+ */
 function safeHead(
   text: string,
   limit: number,
@@ -73,14 +76,14 @@ function safeHead(
     const redacted = redactor(head.slice(0, most), found);
     if (redacted.length >= wanted || (isWhole && head.length <= most)) return clip(redacted, limit);
     if (head.length > most) {
-      // Nearly all of it is secrets. What a shorter head gave too is clear of the cut.
+      // Nearly all of it is secrets, and one may be cut in two. Only what a shorter head also gives is safe to keep.
       const earlier = redactor(head.slice(0, most - LOOKAHEAD));
       return clip(`${commonStart(earlier, redacted)}…`, limit);
     }
   }
 }
 
-/** Drops the middle of each word of over twice `kept` units. It lies past the limit, or inside a secret. */
+/** Drops the middle of each word of over twice `kept` units. That part is either past the limit or inside a secret. */
 function withoutLongRuns(text: string, kept: number): string {
   if (text.length <= kept * 2) return text;
   return text.replace(/(?<!\S)\S{256,}/g, (run) =>

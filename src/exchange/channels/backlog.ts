@@ -37,32 +37,28 @@ export async function backlogs(storeDir: string, env: NodeJS.ProcessEnv): Promis
 
 /** For `doctor`. A copy whose first try is under way is no fault. */
 export async function outboxFaults(storeDir: string, env: NodeJS.ProcessEnv): Promise<Fault[]> {
-  const mend = 'Mend the sink and run "channels send", or drop the copies with "channels clear".';
   try {
-    return (await backlogs(storeDir, env)).flatMap(({ sink, waiting, error, refused, refusal }) => [
-      ...(waiting && error
-        ? [{ kind: "outbox" as const, problem: `Copies that wait for ${sink}: ${waiting} (${error}).`, mend }]
-        : []),
-      ...(refused
-        ? [{ kind: "outbox" as const, problem: `Copies that ${sink} refused: ${refused} (${refusal}).`, mend }]
-        : []),
-    ]);
+    return (await backlogs(storeDir, env)).flatMap(backlogFaults);
   } catch (error) {
-    return [
-      {
-        kind: "outbox" as const,
-        problem: `The outbox cannot be read: ${errorText(error)}`,
-        mend: "Until then, no webhook gets a vent.",
-      },
-    ];
+    const problem = `The outbox cannot be read: ${errorText(error)}`;
+    return [{ kind: "outbox", problem, mend: "Until then, no webhook gets a vent." }];
   }
+}
+
+function backlogFaults({ sink, waiting, error, refused, refusal }: Backlog): Fault[] {
+  const problems: string[] = [];
+  if (waiting > 0 && error) problems.push(`Copies that wait for ${sink}: ${waiting} (${error}).`);
+  if (refused > 0) problems.push(`Copies that ${sink} refused: ${refused} (${refusal}).`);
+  const mend = 'Mend the sink and run "channels send", or drop the copies with "channels clear".';
+  return problems.map((problem) => ({ kind: "outbox", problem, mend }));
 }
 
 /** Why the sink's last day of copies did not arrive, so that a broken sink does not go unnoticed. */
 export function earlierFailure(outbox: Outbox, copies: Copy[]): string | undefined {
   const recent = copies.filter(({ state, recordedAt }) => state !== "refused" || recordedAt > Date.now() - DAY);
   const { error, refusal } = reasonsIn(outbox, recent);
-  return (error ?? refusal) && `an earlier copy failed: ${error ?? refusal}`;
+  const reason = error ?? refusal;
+  return reason && `an earlier copy failed: ${reason}`;
 }
 
 /** Senders start with the oldest copy, so that one has the latest error of those that wait. */

@@ -20,7 +20,7 @@ import type { WebhookSink } from "./webhook.ts";
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Node fires a longer timer at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-/** Any other key may be a secret pasted on the wrong side of the `=`. */
+/** A short key with at most one digit. Any other may be a secret pasted on the wrong side of the `=`. */
 const PRINTABLE_KEY = /^(?=.{1,24}$)[A-Za-z_-]*\d?[A-Za-z_-]*$/;
 
 export interface Config {

@@ -1,6 +1,7 @@
 // Finds the config. It is apart from config-file.ts so that a user who has none never loads the parser or the schema.
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { unique } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
 import { sha256 } from "../../support/hash.ts";
 import { expandHome } from "../../support/paths.ts";
@@ -39,5 +40,5 @@ export function configPathOf(storeDir: string, env: NodeJS.ProcessEnv): string {
 }
 
 export function webhooksOf({ channels }: Config): WebhookSink[] {
-  return [...new Set(channels.flatMap(({ sinks }) => sinks))].filter((sink) => sink.type === "webhook");
+  return unique(channels.flatMap(({ sinks }) => sinks)).filter((sink) => sink.type === "webhook");
 }

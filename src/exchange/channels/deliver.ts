@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { errorText, VentError } from "../../support/errors.ts";
 import { appendLines, PRIVATE_FILE, PRIVATE_FOLDER } from "../../support/files.ts";
 import { markdownText } from "../../support/markdown.ts";
-import { MINUTE } from "../../support/time.ts";
+import { localDateTime } from "../../support/time.ts";
 import type { Config, Sink } from "./config-file.ts";
 import type { VentEvent } from "./providers.ts";
 import { sendWebhook, type WebhookSink } from "./webhook.ts";
@@ -67,7 +67,9 @@ async function appendVentMd(event: VentEvent, { workspace, trigger = "" }: Desti
   await withFile(path, 0, undefined, async (file) => {
     if ((await file.stat()).size === 0) await file.write(VENT_MD_HEADER, 0);
   });
-  const heading = [localMinute(new Date(event.timestamp)), markdownText(trigger)].filter(Boolean).join(" — ");
+  // pi-vent writes the year with two digits.
+  const time = localDateTime(Date.parse(event.timestamp)).slice(2);
+  const heading = [time, markdownText(trigger)].filter(Boolean).join(" — ");
   await append(path, `## ${heading}\n\n${markdownText(event.message)}`);
 }
 
@@ -97,12 +99,6 @@ async function withFile(
   }
   const file = await open(path, flags | constants.O_RDWR | constants.O_CREAT | constants.O_NOFOLLOW, mode);
   await use(file).finally(() => file.close());
-}
-
-/** `YY-MM-DD HH:MM` in local time. */
-function localMinute(time: Date): string {
-  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * MINUTE);
-  return shifted.toISOString().slice(2, 16).replace("T", " ");
 }
 
 function append(path: string, entry: string, mode?: number): Promise<void> {

@@ -66,7 +66,7 @@ interface ChatService {
   limitsAt?: [RegExp, number][];
   size: (text: string) => number;
   /** Changes text so that it mentions nobody. */
-  disarm?: (text: string) => string;
+  withoutMentions?: (text: string) => string;
   query?: (event: VentEvent) => Record<string, string>;
   extraFields?: object;
   userAgent?: string;
@@ -84,7 +84,7 @@ const CHAT_SERVICES: Record<string, ChatService> = {
       [/blocks\./, 3000],
     ],
     size: characters,
-    disarm: (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
+    withoutMentions: (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;"),
   },
   mattermost: {
     // It runs on any host, but its webhooks' ids have one form.
@@ -92,7 +92,7 @@ const CHAT_SERVICES: Record<string, ChatService> = {
     limit: 16_383,
     size: characters,
     // It decodes entities before it looks for mentions.
-    disarm: (text) => unping(breakMentionTags(text.replace(/&(#0*64|#x0*40|commat);/gi, "@"))),
+    withoutMentions: (text) => unping(breakMentionTags(text.replace(/&(#0*64|#x0*40|commat);/gi, "@"))),
   },
   discord: {
     address: /^(?:\w+\.)?discord(?:app)?\.com\//,
@@ -116,7 +116,7 @@ const CHAT_SERVICES: Record<string, ChatService> = {
     address: /^chat\.googleapis\.com\//,
     limit: 31_000,
     size: jsonBytes,
-    disarm: breakMentionTags,
+    withoutMentions: breakMentionTags,
     // A second request with the same id posts nothing.
     query: ({ id, timestamp }) => ({ requestId: `${id}-${Date.parse(timestamp)}` }),
   },
@@ -124,7 +124,7 @@ const CHAT_SERVICES: Record<string, ChatService> = {
     address: /^(?:webexapis|api\.ciscospark)\.com\//,
     limit: 7400,
     size: jsonBytes,
-    disarm: breakMentionTags,
+    withoutMentions: breakMentionTags,
   },
 };
 
@@ -154,9 +154,9 @@ function chatServiceOf({ hostname, pathname }: URL, provider: string): ChatServi
   return found?.[1];
 }
 
-/** The longest start of `text` that fits. It is cut first and disarmed after, so that no cut falls inside an escape. */
-function fitted(text: string, limit: number, { size, disarm = String }: ChatService): string {
-  const cutTo = (length: number): string => disarm(clip(text, length));
+/** The longest start of `text` that fits. It is cut before it is escaped, so that no cut falls inside an escape. */
+function fitted(text: string, limit: number, { size, withoutMentions = String }: ChatService): string {
+  const cutTo = (length: number): string => withoutMentions(clip(text, length));
   let [fits, tooLong] = [1, limit + 1];
   while (tooLong - fits > 1) {
     const middle = (fits + tooLong) >>> 1;
@@ -213,7 +213,11 @@ function put(container: Container, [step = "", ...rest]: Step[], value: string):
   if (Array.isArray(container) !== (typeof step === "number")) {
     throw new VentError("config", "the provider's paths use one place as both a list and a table; change one of them");
   }
+  if (rest.length === 0) {
+    container[step] ??= value;
+    return;
+  }
   // Without a prototype, `__proto__` and `constructor` are keys like any other.
-  container[step] ??= rest.length === 0 ? value : typeof rest[0] === "number" ? [] : Object.create(null);
-  if (rest.length > 0) put(container[step] as Container, rest, value);
+  container[step] ??= typeof rest[0] === "number" ? [] : Object.create(null);
+  put(container[step] as Container, rest, value);
 }

@@ -79,7 +79,7 @@ export async function routeFor(wanted: string | undefined, context: RouteContext
   };
 }
 
-/** Has the copies that wait sent in the background. It returns at once, and never throws. */
+/** Starts sending any waiting copies in the background. It returns at once, and never throws. */
 export function resumeSending(storeDir: string, { env, cliPath }: Omit<SenderHost, "storeDir">): void {
   if (!existsSync(join(storeDir, OUTBOX_FOLDER))) return;
   void import("./sender.ts").then(({ startSender }) => startSender({ storeDir, env, cliPath }));

@@ -18,7 +18,7 @@ const ANSWER_POLL_MS = 10;
 const SECOND_LOOK_MS = 300;
 const FAILURES_IN_A_ROW = 2;
 const PAUSE_AFTER_FAILURE_MS = 2000;
-/** How long a copy stays its sender's, beyond the sink's timeout. */
+/** How long a sender keeps its claim on a copy, beyond the sink's timeout. */
 const CLAIM_MARGIN_MS = 10_000;
 const FIRST_RESTART_MS = 10_000;
 const LONGEST_RESTART_MS = 5 * MINUTE;
@@ -154,14 +154,14 @@ async function sendQueue(sink: WebhookSink, { storeDir, env }: SenderHost, run: 
     if (!next) return;
     const copy = outbox.move(next, "sending", Date.now() + sink.timeoutMs + CLAIM_MARGIN_MS);
     if (!copy) continue;
-    // This try answers the requests made so far.
+    // Whoever asked for a retry so far gets it with this try.
     outbox.takeRetryRequest(queue);
     const event = outbox.read(copy)?.content;
     const onRetry = (error: string): void => outbox.noteFailure(copy, error);
     const failure: SendFailure | undefined = isEvent(event)
       ? await sendWebhook(event, sink, { env, signal: run.signal, onRetry })
       : { error: "its file is damaged", retry: "never" };
-    if (!settle(outbox, copy, failure)) {
+    if (!recordOutcome(outbox, copy, failure)) {
       failures = 0;
       continue;
     }
@@ -173,7 +173,7 @@ async function sendQueue(sink: WebhookSink, { storeDir, env }: SenderHost, run: 
 }
 
 /** Records how a try ended. True when the copy still waits. */
-function settle(outbox: Outbox, copy: Copy, failure: SendFailure | undefined): boolean {
+function recordOutcome(outbox: Outbox, copy: Copy, failure: SendFailure | undefined): boolean {
   if (!failure) {
     outbox.noteSent(copy.ventId, copy.sink);
     outbox.remove(copy);

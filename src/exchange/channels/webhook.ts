@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import manifest from "../../../package.json" with { type: "json" };
 import { clean, visible } from "../../membrane/text.ts";
 import { errorText, systemCode } from "../../support/errors.ts";
+import { escapeRegExp } from "../../support/patterns.ts";
 import { OTLP_RETRY_STATUSES, otlpRejection, otlpRequest } from "./otlp.ts";
 import { type FieldMap, mappedRequest, type VentEvent, type WebhookRequest } from "./providers.ts";
 
@@ -81,9 +82,11 @@ export async function sendWebhook(
       await sleep(wait, undefined, { signal: stop });
     }
   } catch (error) {
-    const timedOut = `timed out after ${sink.timeoutMs} ms; check the receiver, or raise timeout_ms`;
+    if (timeout.aborted) {
+      return { error: `timed out after ${sink.timeoutMs} ms; check the receiver, or raise timeout_ms`, retry: "later" };
+    }
     // Any other error is in the config or the environment, which a later process may have right.
-    return { error: timeout.aborted ? timedOut : stop.aborted ? "cancelled" : errorText(error), retry: "later" };
+    return { error: stop.aborted ? "cancelled" : errorText(error), retry: "later" };
   } finally {
     await connection?.close?.();
   }
@@ -166,23 +169,29 @@ function connectionFailure(error: Error, isProxied: boolean): SendFailure {
 async function failureIn(response: Response, sink: WebhookSink, secrets: RegExp): Promise<SendFailure | undefined> {
   const { ok, status } = response;
   const isOtlp = sink.fields === "otlp";
-  if (ok && !isOtlp) return void (await response.body?.cancel().catch(() => {}));
+  if (ok && !isOtlp) {
+    await response.body?.cancel().catch(() => {});
+    return undefined;
+  }
   const answer = await shortBody(response).catch(() => "");
   const reason = ok ? otlpRejection(answer) : answer;
   if (reason === undefined) return undefined;
   // A redirect's body names the new address, which is as secret as the old one.
-  const quote =
-    !ok && status < 400
-      ? "redirects are not followed; set url to the final address"
-      : clean(visible(reason).replace(secrets, "[redacted]"), QUOTE_LIMIT);
-  const error = `HTTP ${status}${ok ? ", but the collector rejected the record" : ""}${quote && `: ${quote}`}`;
-  const mayPass = isOtlp ? OTLP_RETRY_STATUSES.includes(status) : status === 408 || status === 429 || status >= 500;
-  return mayPass ? { error, retry: "soon", retryAfterMs: retryAfterMs(response) } : { error, retry: "never" };
+  const isRedirect = !ok && status < 400;
+  const quote = isRedirect
+    ? "redirects are not followed; set url to the final address"
+    : clean(visible(reason).replace(secrets, "[redacted]"), QUOTE_LIMIT);
+  const heading = ok ? `HTTP ${status}, but the collector rejected the record` : `HTTP ${status}`;
+  const error = quote ? `${heading}: ${quote}` : heading;
+  const isTemporary = isOtlp ? OTLP_RETRY_STATUSES.includes(status) : status === 408 || status === 429 || status >= 500;
+  return isTemporary ? { error, retry: "soon", retryAfterMs: retryAfterMs(response) } : { error, retry: "never" };
 }
 
+/** `Retry-After` holds either seconds or a date. */
 function retryAfterMs({ headers }: Response): number {
   const asked = headers.get("retry-after") ?? "0";
-  return Math.max(0, (Number.isNaN(Number(asked)) ? Date.parse(asked) - Date.now() : Number(asked) * 1000) || 0);
+  const wait = Number.isNaN(Number(asked)) ? Date.parse(asked) - Date.now() : Number(asked) * 1000;
+  return Math.max(wait || 0, 0);
 }
 
 /** A long body is dropped whole, since a cut could leave half a secret that no longer matches. */
@@ -197,6 +206,7 @@ async function shortBody(response: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
+/** Matches each part of the URL and the headers that may be a credential, in the spellings that a receiver may echo. */
 function secretsPattern(url: URL, headerValues: string[]): RegExp {
   const secrets = [
     ...[url.href, url.host, url.hostname, url.username, url.password, url.pathname.slice(1)],
@@ -214,6 +224,6 @@ function secretsPattern(url: URL, headerValues: string[]): RegExp {
     ])
     .filter(Boolean)
     .sort((one, other) => other.length - one.length)
-    .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("/", "\\\\?/")); // JSON may write `\/`
+    .map((secret) => escapeRegExp(secret).replaceAll("/", "\\\\?/")); // JSON may write `\/`
   return new RegExp(spellings.join("|"), "gi");
 }

@@ -19,6 +19,7 @@ const SHORT_FLAGS = [
   ["ssh-keygen", `-[NP]${GAP}`],
   ["openssl", `-k${GAP}`],
 ];
+/** `--db-password`, Redis's `requirepass` or keytool's `-storepass`. */
 const LONG_FLAG = oneOf(
   `--(?:[a-z]{1,12}[-.]){0,3}${SECRET_NAME}`,
   "--pass|--creds|--secret-string|(?:--)?requirepass|masterauth",
@@ -30,6 +31,7 @@ const READS_PASSWORD = oneOf(
   re`sudo\s+-k?S\s`,
   re`(?:sudo\s+)?chpasswd`,
 );
+/** `-u`, `-su` or `--user`, and then a user's name or a variable. */
 const USER_FLAG = re`(?<![\w-])(?:-[fgiklnsv#]{0,5}u${GAP}?|--(?:proxy-)?user(?:=|${GAP}))`;
 const USER = re`(?!jdbc:)(?:[\w.@+/-]{1,80}|\$\{?\w{1,40}\}?)`;
 const SIGN_IN_CALL = re`(?:auth|credentials?|login|authenticate)\s?=?\s?\(`;
@@ -51,15 +53,18 @@ export const COMMAND_RULES: readonly SecretRule[] = [
     lead: `${USER_FLAG}${QUOTE}?${USER}:(?!//)`,
     secret: oneOf(re`(?<=(["'])[^\s"']+)[^\s"'][^"'\\]{0,80}(?=\\*\1)`, BARE),
     // `docker run -u` takes a user and a group in the same form.
-    spares: (value, lead) => isReference(value) || /\b(?:\d+:\d+|(root|node|www-data|nobody):\1)$/.test(lead + value),
+    isHarmless: (value, lead) =>
+      isReference(value) || /\b(?:\d+:\d+|(root|node|www-data|nobody):\1)$/.test(lead + value),
   }),
+  // mysql -psecret, redis-cli -a secret
   patternRule({
     name,
     cue: /[\s"']-(?:p|[awNk]\b)/i,
     lead: WORD_START + oneOf(...SHORT_FLAGS.map(([programs, flag]) => `(?:${programs})${ARGUMENTS}${flag}`)),
     exactCase: true,
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
+  // --password secret, gh secret set NAME --body secret
   patternRule({
     name,
     cue: /-(?:-[\w.-]{0,40}?(?:pass|pwd|psk|secret|token|key|creds)|[a-z]{0,9}pass|token)|requirepass|masterauth|SecureString|secret\s+set\s/i,
@@ -70,7 +75,7 @@ export const COMMAND_RULES: readonly SecretRule[] = [
       re`ConvertTo-SecureString(?:\s+-String)?\s+`,
       re`-pass(?:in|out)?\s+pass:`,
     ),
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
   // echo password | docker login --password-stdin
   patternRule({
@@ -79,14 +84,14 @@ export const COMMAND_RULES: readonly SecretRule[] = [
     lead: re`${WORD_START}(?:echo(?:\s+-n)?|printf(?:\s+\S{0,4}%s\S{0,7})?)\s+`,
     secret: re`(?:${QUOTED}|[^\s|"'\x60]{1,256})(?=\s*\|\s*${READS_PASSWORD})`,
     exactCase: true,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
   // A line of .pgpass: host:port:database:user:password
   patternRule({
     name,
     cue: /:\d{4,5}:[a-z*][\w-]*:[a-z]/i,
     lead: re`[\w*]:[56]\d{3}:[a-z*][\w-]{0,63}:[a-z][\w-]{0,63}:(?!\s|[\da-f]{1,4}\b)`,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
   // ENV DB_PASSWORD value
   patternRule({
@@ -94,14 +99,15 @@ export const COMMAND_RULES: readonly SecretRule[] = [
     cue: /(?:ENV|set(?:env|x)?)\s+(?:-\w{1,3}\s+)?[\w./:-]{0,60}?(?:[Pp]ass|PASS|[Tt]oken|TOKEN|secret|SECRET|key|KEY)/,
     lead: re`${WORD_START}${SETS_VARIABLE}\s+[\w./:-]{0,60}?(?:${SECRET_NAME}|${SECRET_NAME.toUpperCase()}|Token)\s+`,
     exactCase: true,
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
+  // jwt.sign(payload, "secret")
   patternRule({
     name: "assigned_secret",
     cue: /jwt\.|hmac|OTP\(|Fernet|cookieParser/i,
     lead: `${SIGNING_CALL}b?`,
     secret: QUOTED,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
   // login("user", "password"), and SQL's IDENTIFIED BY 'password'
   patternRule({
@@ -112,6 +118,6 @@ export const COMMAND_RULES: readonly SecretRule[] = [
       re`identified\s+(?:with\s+\w{1,40}\s+)?by\s+(?=\\*["'])`,
     ),
     secret: QUOTED,
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
 ];

@@ -3,7 +3,9 @@ import { ASSIGNMENT, NAME_END, SECRET_NAME } from "./named.ts";
 import { MARKER, oneOf, patternRule, QUOTE, QUOTED, type Replacement, re, type SecretRule, SPACE } from "./rule.ts";
 import { isKeyLike, isNoArgument, isPasswordLike, isStandIn, isTypedPassword } from "./values.ts";
 
+/** `name: DB_PASSWORD` */
 const NAME_FIELD = re`(?:name|key|variable|output)${NAME_END}\s*[:=>\s]\s*${QUOTE}?[\w./:-]{0,80}?${SECRET_NAME}\b`;
+/** `value:` or `default =` */
 const VALUE_FIELD = re`(?<![a-z](?<!\\n))(?:parameter)?(?:value|default)${NAME_END}\s*[:=>]\s*`;
 /** Some more of the same object: it neither closes, nor starts a list item, nor names something else. */
 const OTHER_FIELDS = re`(?:(?!\s-\s+(?!\s|value)|/>|\b(?:name|key)${NAME_END}\s*[:=>])[^{}]){0,120}?`;
@@ -35,24 +37,25 @@ export const FIELD_RULES: readonly SecretRule[] = [
         re`sensitive${NAME_END}:\s*true,${OTHER_FIELDS}`,
         re`${AFTER_MARKER},?${SPACE}[+>]\s*${QUOTE}?`, // the second side of a diff
       ) + VALUE_FIELD,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
+  // DB_PASSWORD, default: …
   patternRule({
     ...IN_FIELD,
     lead: `${SECRET_NAME}${NAME_END},?${SPACE}?${QUOTE}?${VALUE_FIELD}`,
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
   // A name such as STRIPE_KEY often holds something else.
   patternRule({
     ...IN_FIELD,
     lead: re`(?<!cache|public)_key${QUOTE}?,?${SPACE}?${QUOTE}?${VALUE_FIELD}`,
-    spares: (value) => !isKeyLike(value) && !isTypedPassword(value),
+    isHarmless: (value) => !isKeyLike(value) && !isTypedPassword(value),
   }),
   // The value comes before its name.
   patternRule({
     ...IN_FIELD,
     lead: `${VALUE_FIELD}(?=${OTHER_FIELDS}${NAME_FIELD})`,
-    spares: (value) => !isPasswordLike(value) && !isKeyLike(value),
+    isHarmless: (value) => !isPasswordLike(value) && !isKeyLike(value),
   }),
   // password = "old" -> "new", in a plan
   patternRule({
@@ -60,7 +63,7 @@ export const FIELD_RULES: readonly SecretRule[] = [
     cue: /(?:->|=>|→)\s?\\*["']/,
     lead: oneOf(AFTER_MARKER, `${SECRET_NAME}${ASSIGNMENT}(?:null|${QUOTE}{2})`) + ARROW,
     secret: QUOTED,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
   // "from old to new", in a sentence, a failed comparison or a list of changes
   patternRule({
@@ -73,14 +76,14 @@ export const FIELD_RULES: readonly SecretRule[] = [
         re`,?\s*(?:but\s+)?${QUOTE}?(?:new|after|got|was|actual|received)${NAME_END}:?\s*`,
         re`[\s│└─]{1,12}\[\+\]\s+`,
       ),
-    spares: (value) => !isTypedPassword(value) || /^[\da-f]+$|[-.]/.test(value),
+    isHarmless: (value) => !isTypedPassword(value) || /^[\da-f]+$|[-.]/.test(value),
   }),
   // The rest of a list of keys.
   patternRule({
     ...BESIDE_MARKER,
     lead: AFTER_MARKER + NEXT_ITEM,
     secret: re`${KEY}(?:${NEXT_ITEM}(?=[a-z_-]{0,32}\d)${KEY}){0,100}`,
-    spares: (value) => !isKeyLike(value.split(/[\s,"'\\]/, 1).join()),
+    isHarmless: (value) => !isKeyLike(value.split(/[\s,"'\\]/, 1).join()),
   }),
   { name, cue: /kind\W{1,12}Secret\b|Opaque|get secrets?\b/, find: findKubernetesData },
 ];

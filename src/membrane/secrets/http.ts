@@ -29,7 +29,7 @@ const SIGNED_PARAMETER = oneOf(
   re`response(?==\\?"[\da-f]{32})`, // digest authentication
 );
 
-const isHarmless = (value: string): boolean => isWords(value) || isStandIn(value);
+const isWordsOrStandIn = (value: string): boolean => isWords(value) || isStandIn(value);
 
 export const HTTP_RULES: readonly SecretRule[] = [
   // A list of cookies, as Node and Go print it.
@@ -38,32 +38,35 @@ export const HTTP_RULES: readonly SecretRule[] = [
     lead: re`cookie${NAME_END}\s*(?:=>|[:=])\s*${LIST_START}${QUOTE}?`,
     secret: re`${COOKIE_NAME}[^[\]]{1,4096}?(?=${LIST_END})`,
   }),
+  // Cookie: a=1; b=2, and curl's --cookie
   patternRule({
     ...COOKIE,
     lead: re`cookie${TO_HEADER_VALUE}|(?:--cookie|\s-b)\s+${QUOTE}?`,
     secret: re`${COOKIE_NAME}(?!\$)${COOKIE_VALUE}(?:;\s*${COOKIE_NAME}${COOKIE_VALUE}?){0,100}`,
   }),
+  // JSESSIONID=…
   patternRule({
     name: "cookie_header",
     cue: /(?:sess(?:ion)?(?:id)?|sid)[\\"']{0,4}\s?[=:]/i,
     lead: re`(?:(?:jsession|phpsess|net_session)id|connect\.sid)${ASSIGNMENT}${QUOTE}?|(?:sessionid|_session|\bsid)=`,
     secret: re`[\w%+/.:!-]{15,}[\w+/-]=*`,
-    spares: (value) => isHarmless(value) || isUuid(value),
+    isHarmless: (value) => isWordsOrStandIn(value) || isUuid(value),
   }),
   patternRule({
     name: "bearer_token",
     cue: /bearer\s/i,
     lead: re`(?:authorization${TO_HEADER_VALUE})?bearer\s+`,
     secret: re`(?!realm=|error=)[\w.~+/=|:%-]*[\w~+/=-]…?`,
-    spares: (value, lead) => isMessage(value) || isStandIn(value) || (/^bearer/i.test(lead) && isTerm(value)),
-    leaves: (lead) => `${lead.trimEnd().slice(0, -"bearer".length)}Bearer ${MARKER}`,
+    isHarmless: (value, lead) => isMessage(value) || isStandIn(value) || (/^bearer/i.test(lead) && isTerm(value)),
+    replacement: (lead) => `${lead.trimEnd().slice(0, -"bearer".length)}Bearer ${MARKER}`,
   }),
+  // Authorization: Basic …
   patternRule({
     name: "authorization_header",
     cue: /authorization[^-]/i,
     lead: re`authorization${TO_HEADER_VALUE}(?:${SCHEME}\s+)?`,
     secret: re`[\w.~+/=:-]{7,}[\w+/=]…?`,
-    spares: (value) => isHarmless(value) || value.startsWith("AWS4-"),
+    isHarmless: (value) => isWordsOrStandIn(value) || value.startsWith("AWS4-"),
   }),
   patternRule({
     name: "webhook_url",
@@ -77,7 +80,7 @@ export const HTTP_RULES: readonly SecretRule[] = [
     cue: /\/\\?\/[^\s:/]{0,128}:/,
     lead: re`:${SLASH}${SLASH}[^\s:/"']{0,128}:`,
     secret: re`(?!${PORT})(?:(?!://)[^\s@"\x60]){1,256}(?:@[^\s@/"\x60]{1,64}){0,3}(?=@[\w[$/-])`,
-    spares: isReference,
+    isHarmless: isReference,
   }),
   // scheme://token@host
   patternRule({
@@ -85,7 +88,7 @@ export const HTTP_RULES: readonly SecretRule[] = [
     cue: /\/\/\w{20}/,
     lead: "://",
     secret: re`\w{20,256}(?=(?::[^\s/@]{0,64})?@)`,
-    spares: isWords,
+    isHarmless: isWords,
   }),
   // user:password@tcp(host), in Go
   patternRule({
@@ -93,13 +96,14 @@ export const HTTP_RULES: readonly SecretRule[] = [
     cue: /@tcp\(/,
     lead: re`\w:`,
     secret: re`[^\s:]{1,128}(?=@tcp\()`,
-    spares: isReference,
+    isHarmless: isReference,
   }),
+  // ?sig=…, &X-Amz-Signature=…
   patternRule({
     name: "signed_url",
     cue: /(?:sig|signature|credential|response|key|code|auth|jwt|appid)=/i,
     lead: re`(?:[?&;,]\s?|\\u0026)${SIGNED_PARAMETER}=${QUOTE}?`,
     secret: re`[\w%+/.~-]{12,}=*`,
-    spares: isHarmless,
+    isHarmless: isWordsOrStandIn,
   }),
 ];

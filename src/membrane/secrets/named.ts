@@ -1,4 +1,4 @@
-// Values that a name gives away: `password=…`, `"apiKey": "…"`, and the many other ways to tie the two together.
+// Values whose name shows that they are secret: `password=…`, `"apiKey": "…"`, and the many other ways to assign one.
 import { MARKER, oneOf, patternRule, QUOTE, QUOTED, re, type SecretRule, SPACE } from "./rule.ts";
 import { isKeyLike, isMessage, isNoArgument, isStandIn, isTerm, isTypedPassword, isWords } from "./values.ts";
 
@@ -19,7 +19,7 @@ export const DESCRIPTION = oneOf(
 
 /** The quote, bracket or bold mark that closes a name. */
 export const NAME_END = re`[\\"'\x60\]*]{0,5}`;
-/** Where a list of values opens, which a marker, whole or clipped, does not. */
+/** The start of a list, but not the `[` of a marker, whole or clipped. */
 export const LIST_START = re`(?:\[\]string\{|\[(?!REDACTED|[A-Z]{0,7}…)${SPACE}?)`;
 /** A list's opening, or the mark for bytes in Python or Go. */
 const BEFORE_QUOTE = re`(?:\[\]byte\(|${LIST_START}|b)(?=${QUOTE})`;
@@ -47,12 +47,12 @@ const NAME_CUE = new RegExp(
 const NAMED = { name: "assigned_secret", cue: NAME_CUE };
 
 export const NAMED_RULES: readonly SecretRule[] = [
-  // name=value, which is written as the original extension wrote it.
+  // name=value, redacted in the form that the original extension wrote.
   patternRule({
     ...NAMED,
     lead: re`${SECRET_NAME}(?:(?<!token)_?\d)?\s*=(?!>|\s*${BEFORE_QUOTE})\s*`,
-    spares: (value, lead) => isStandIn(value) || (/\s$/.test(lead) && !value.includes(" ") && isMessage(value)),
-    leaves: (lead) => `${lead.slice(0, lead.indexOf("=")).trimEnd()}=${MARKER}`,
+    isHarmless: (value, lead) => isStandIn(value) || (/\s$/.test(lead) && !value.includes(" ") && isMessage(value)),
+    replacement: (lead) => `${lead.slice(0, lead.indexOf("=")).trimEnd()}=${MARKER}`,
   }),
   // name: value, and every other sign.
   patternRule({
@@ -66,7 +66,7 @@ export const NAMED_RULES: readonly SecretRule[] = [
         re`${NAME_END}\)?\s*(?:\|\||\?[?:]|(?<=[)\]]\s)or)\s*(?=${QUOTE})`, // env.PASSWORD || "…"
       ),
     // A lone "token:" is as often the start of a message as of a setting.
-    spares: (value, lead) => isStandIn(value) || isMessage(value) || (/^token\s*:/i.test(lead) && isTerm(value)),
+    isHarmless: (value, lead) => isStandIn(value) || isMessage(value) || (/^token\s*:/i.test(lead) && isTerm(value)),
   }),
   // In code: env.get("PASSWORD", "…"), setPassword("…"), password "…", { pass: "…" }
   patternRule({
@@ -80,21 +80,21 @@ export const NAMED_RULES: readonly SecretRule[] = [
       re`(?:[{,($.]\s*|${QUOTE}|user(?:name)?:\s\S{1,80}\s+)pass${ASSIGNMENT}`,
     ),
     secret: QUOTED,
-    spares: isNoArgument,
+    isHarmless: isNoArgument,
   }),
   // In a comparison, where the other side is as often a word such as "string".
   patternRule({
     ...NAMED,
     lead: re`${SECRET_NAME}${NAME_END}\s*[=!]==?\s*`,
     secret: QUOTED,
-    spares: (value) => !isTypedPassword(value) && !isPassphrase(value),
+    isHarmless: (value) => !isTypedPassword(value) && !isPassphrase(value),
   }),
   // In a URL that is itself a parameter.
   patternRule({
     ...NAMED,
     lead: `${SECRET_NAME}%3D`,
     secret: re`(?:[\w.~!*-]|%(?!26)[\da-f]{2}){1,1024}(?<!\.)`,
-    spares: isStandIn,
+    isHarmless: isStandIn,
   }),
   // Names that often hold something else: PASSWORD_ADMIN, dbPass, DD_APP_KEY.
   patternRule({
@@ -105,19 +105,19 @@ export const NAMED_RULES: readonly SecretRule[] = [
         re`(?<!by|---\s+)pass|\bpw|creds|credentials|${KEY_KIND}\skey`,
         "(?<!cache|public|idempotency|primary|foreign|partition|sort|recurrence)_(?:key|pat|credentials?)",
       ) + ASSIGNMENT,
-    spares: (value) => !isKeyLike(value) && !isTypedPassword(value),
+    isHarmless: (value) => !isKeyLike(value) && !isTypedPassword(value),
   }),
   // A variable's name and its value in two columns, or as a pair.
   patternRule({
     ...NAMED,
     lead: re`_(?:password|secret|token|(?<=${KEY_KIND}_)key)${oneOf(re`\s+(?:[|│]\s+)?`, NEXT_ARGUMENT)}`,
-    spares: (value) => !isTypedPassword(value) || /^[\da-f]{7,12}$/.test(value),
+    isHarmless: (value) => !isTypedPassword(value) || /^[\da-f]{7,12}$/.test(value),
   }),
   // In a sentence, a table or a prompt: "the password for admin is …".
   patternRule({
     ...NAMED,
     lead: re`(?:${PASSWORD}|\bpw|\bsecret(?=\s+(?:is|was)\s))${NAME_END}${oneOf(re`${ASIDE}(?::|${VERB})`, re`${VERB}?`)}\s+`,
-    spares: (value, lead) => !isTypedPassword(value) && !(/(?::|\bis)\s+$/.test(lead) && isPassphrase(value)),
+    isHarmless: (value, lead) => !isTypedPassword(value) && !(/(?::|\bis)\s+$/.test(lead) && isPassphrase(value)),
   }),
 ];
 

@@ -1,6 +1,6 @@
 // What a redaction rule is, and the pieces of pattern that several rules share.
-// To stay linear, a part of a pattern that may fail is bounded. No rule tells a line break from a space,
-// because most text is stored as one line and must give the same result when it is read.
+// Every part of a pattern that may fail has a bounded length, which keeps matching linear. No rule tells a line break
+// from a space, because most text is stored as one line and must give the same result when it is read again.
 
 export const MARKER = "[REDACTED]";
 
@@ -26,9 +26,9 @@ interface PatternRuleOptions extends Omit<SecretRule, "find"> {
   secret?: string;
   exactCase?: boolean;
   /** Whether a matched value, without its quotes, is harmless after all. */
-  spares?: (value: string, lead: string) => boolean;
-  /** What stands for the lead and the secret, when not the lead and a marker. */
-  leaves?: (lead: string) => string;
+  isHarmless?: (value: string, lead: string) => boolean;
+  /** What replaces the lead and the secret. By default, the lead and a marker. */
+  replacement?: (lead: string) => string;
 }
 
 export const re = String.raw;
@@ -54,8 +54,10 @@ export const CJK = re`\u2e80-\ud7ff\uff00-\uffef`;
 const ANY_QUOTE = re`\\{0,3}(?:"""|'''|["'\x60])`;
 /** What follows a quote that closes some other text, and so opens no value. */
 const AFTER_CLOSING_QUOTE = re`[\s"'\x60]|\\+["']|[,;.)\]}]+(?:$|[\s"'])`;
+/** A value with the same quote at each end. */
 export const QUOTED = re`(?<quote>${ANY_QUOTE})(?!${AFTER_CLOSING_QUOTE})[^]{1,1024}?(?<!\\)\k<quote>`;
 
+/** What may follow a value that has no quotes. */
 const VALUE_END = `[.:)\\]}>]{0,4}${oneOf(
   re`$|\s|\\[nr]|</`,
   re`${QUOTE}(?!\w)`,
@@ -64,6 +66,7 @@ const VALUE_END = `[.:)\\]}>]{0,4}${oneOf(
 )}`;
 /** The bracket that closes one inside the value, as in `Summer(2024)`. */
 const OWN_BRACKET = re`(?:(?<=\w\([\w.]{1,40})\)|(?<=\w\[\w{1,40})\])?`;
+/** A value with no quotes, unless it is a marker already. */
 export const BARE = re`(?!\[REDACTED\])[^\s,;&"'\x60\\=]\S*?(?!(?<=\[REDACTED)\])(?=${VALUE_END})${OWN_BRACKET}`;
 
 /** Google shows these in four groups, and people paste them so. */
@@ -78,7 +81,7 @@ let anyValue: RegExp | undefined;
 
 /** A rule made of patterns. They are source text, so that only those which a text calls for are ever compiled. */
 export function patternRule(options: PatternRuleOptions): SecretRule {
-  const { name, cue, lead, secret, exactCase, spares, leaves } = options;
+  const { name, cue, lead, secret, exactCase, isHarmless, replacement } = options;
   const flags = exactCase ? "" : "i";
   let search: RegExp | undefined;
   let follower: RegExp | undefined;
@@ -99,9 +102,9 @@ export function patternRule(options: PatternRuleOptions): SecretRule {
       if (!matched) continue;
       const { open, value, close } = unquote(matched);
       // The search goes on inside a harmless value, which can still hold a secret: token="$(login password=…)".
-      if (isMarker(value) || spares?.(value, before)) continue;
+      if (isMarker(value) || isHarmless?.(value, before)) continue;
       const end = match.index + before.length + matched.length;
-      yield { start: match.index, end, marker: leaves?.(before) ?? before + open + MARKER + close };
+      yield { start: match.index, end, marker: replacement?.(before) ?? before + open + MARKER + close };
       search.lastIndex = end;
     }
   }

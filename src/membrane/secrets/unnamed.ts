@@ -11,8 +11,10 @@ const MIN_HEX_KEY_LENGTH = 32;
 const HASH_LENGTHS = new Set([40, 64, 96, 128]);
 const CONTEXT_LENGTH = 160;
 
-// Both start after an escaped line break, not inside it.
+// After an escaped line break, both of these start past the `n` of `\n`.
+/** A long run of the characters that keys and base64 are made of. */
 const TOKEN = /(?<!\\(?=[nrt]))[\w+/~.%-]{14,}[\w+/-](?:={1,2}(?![\w=]))?/g;
+/** 8 to 64 of the characters that people type in passwords. */
 const TYPED_WORD = /(?<![\w!#$^&*+?.-](?<!\\[nrt])|\\(?=[nrt]))\w[\w!@#$%^&*+?-]{7,63}(?![\w!#$%^&*+?/(=-]|\.\w)/g;
 
 /** Ids and digests that show what they are. */
@@ -30,6 +32,7 @@ const KNOWN_ID = new RegExp(
   )}`,
 );
 const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+/** `//host/v2/<key>` or `//host/reset/<key>`. */
 const KEY_IN_URL = /^\/\/.*\/(?:v\d+|key|[\w-]*(?:token|hook|_hooks|password|reset|invite))\/([\w-]{20,})(?:\/|$)/;
 const FILE_NAME = /\.[a-z][a-z\d]{0,5}$/;
 /** No name has so many numbers between its letters. The last form is base32. */
@@ -49,6 +52,7 @@ const NO_SECRET = new RegExp(
   "g",
 );
 const SURELY_SECRET = new RegExp(`${KEY_KIND} ?key|token|secret|password`);
+/** "401 for <token>" and "<token> was revoked". */
 const REFUSED_BEFORE = /\b(?:401|unauthori[sz]ed)\W+(?:with|for|using)\W+$/i;
 const REFUSED_AFTER = /^(?:\W+\w+){0,4}?\W+(?:401|unauthori[sz]ed|revoked)\b|^\W+(?:is |was |has )?expired/i;
 /** Words, commands and calls after which a password tends to come. */
@@ -62,6 +66,7 @@ const BEFORE_PASSWORD = new RegExp(
 );
 /** A flag's value in a command that also names a user, or the second half of a flag's `user:password`. */
 const AFTER_USER = /\s[-/](?:u|-user(?:name)?)[\s:=].*\s[-/][a-z]{1,2}[\s:=]["']?$|\s-\w+\s+["']?[a-z]+[:,]$/i;
+/** "… as the password", after the word. */
 const CALLED_PASSWORD = new RegExp(re`\b(?:as|is|was)(?:\s+[a-z']{1,12}){0,3}\s+${PASSWORD}`, "i");
 /** Signs between letters, as a password manager puts them. */
 const SCATTERED_SIGNS = /[!#$^*](?<=[a-z\d].)[a-z\d]{1,12}[!#$^*@][a-z\d]/i;
@@ -125,8 +130,8 @@ function isSecretToken(token: string, around: Surroundings): boolean {
   const hex = /^(?:0x)?([\da-f]{20,})$/i.exec(token)?.[1];
   if (!hex && !HOLDS_UUID.test(token)) return needsNoName || (isNearSecret && !/^[A-Za-z]*\d*$/.test(token));
 
-  if (between.some((word) => ID_WORDS.has(word)) || HASH_WORDS.has(previous) || /[@#]$/.test(around.before))
-    return false;
+  const isCalledId = between.some((word) => ID_WORDS.has(word)) || HASH_WORDS.has(previous);
+  if (isCalledId || /[@#]$/.test(around.before)) return false;
   if (hex) return isHexKey(hex, around, isNearSecret);
   if (!isUuid(token)) return false;
   const isNamed = between.length <= 1 && SURELY_SECRET.test(words.slice(-3).join(" "));
@@ -162,7 +167,7 @@ function isPathOrUrl(token: string, { before, after }: Surroundings): boolean {
   return /(?:^|\/)(?:~|[A-Z]?[a-z_-]{3,}\d?)\/|\.\w*\//.test(token.slice(0, CONTEXT_LENGTH));
 }
 
-/** An id follows the name of its collection. What follows the API's version, or a word about secrets, is a key. */
+/** In a URL, a random segment after `/users/` is an id. One after `/v2/` or `/token/` is a key. */
 function isKeyInUrl(url: string): boolean {
   const key = KEY_IN_URL.exec(url.slice(0, 400))?.[1];
   return key !== undefined && !isUuid(key) && (isRandom(key) || /^[\da-f]{20,39}$/.test(key));

@@ -116,6 +116,7 @@ export function isRandom(value: string): boolean {
   return spoken < length * 0.55 && joints >= Math.max(3, length / 6);
 }
 
+/** Whether it could be a word: it has a vowel, and no run of letters that English avoids. */
 function isSpeakable(piece: string): boolean {
   const word = piece.toLowerCase();
   const consonants = word.replace(/th|ch|sh|ck|ng|ght|tr|st|bj|^js/g, "c");

@@ -27,7 +27,7 @@ export const PRIVATE_KEY_RULES: readonly SecretRule[] = [
   patternRule({
     ...PEM,
     secret: re`${WORD_START}(?<!\w[-_])${PEM_LINES}(?:(?:${PEM_GAP}${BASE64}{1,15})?${PEM_GAP}?${pemEdge("END")})?`,
-    spares: (value) => !value.endsWith("-----"),
+    isHarmless: (value) => !value.endsWith("-----"),
   }),
 ];
 
@@ -76,19 +76,19 @@ export const ORIGINAL_KEY_RULES: readonly SecretRule[] = [
     ...prefixed("sk-", URL_SAFE),
     name: "openai_like_key",
     cue: /sk-[\w-]{16}/,
-    leaves: () => `sk-${MARKER}`,
+    replacement: () => `sk-${MARKER}`,
   }),
   patternRule({
     ...prefixed("gh[pousr][-_]", re`(?:(?<=_)\w{16,}|${ALNUM}{30,})`),
     name: "github_token",
     cue: /gh[pousr][-_]\w{16}/,
-    spares: undefined,
-    leaves: () => "gh*_REDACTED",
+    isHarmless: undefined,
+    replacement: () => "gh*_REDACTED",
   }),
 ];
 
-function prefixed(prefix: string, body: string): { secret: string; exactCase: true; spares: typeof isSlug } {
-  return { secret: `${WORD_START}(?:${prefix})${body}`, exactCase: true, spares: isSlug };
+function prefixed(prefix: string, body: string): { secret: string; exactCase: true; isHarmless: typeof isSlug } {
+  return { secret: `${WORD_START}(?:${prefix})${body}`, exactCase: true, isHarmless: isSlug };
 }
 
 /** Short lower-case words joined by hyphens, of which none is generated. */
