@@ -119,7 +119,7 @@ describe("hints and nudges", () => {
   test("a workaround for one missing file follows that file only", async () => {
     const box = await sandbox();
     const read = (path) => ({ name: "read", input: { path } });
-    for (const _ of [1, 2]) await box.session([read(".golangci.yml")]);
+    for (const _ of [1, 2, 3]) await box.session([read(".golangci.yml")]);
     const [{ id }] = (await json(box, "scan")).findings;
     await box.cli("workaround", "approve", id, WORKAROUND);
     expect(counts(await requestsOf(box, [read("notes.md"), bash("cat .golangci.yml")]), HINT)).toEqual([0, 0, 1]);
