@@ -20,6 +20,9 @@ const ORDINARY_WORD = "[a-z]{5,15}|[a-z0-9]{1,4}|(?=\\w{5})[a-z]{2,8}\\d{1,3}[a-
 /** A category and ordinary words, as nearly all keys are. No secret has that shape, and every key is read at load. */
 const KEY_OF_WORDS = new RegExp(`^(?:${CATEGORIES.join("|")}):(?:(?:${ORDINARY_WORD})(?:-|$)){1,40}$`);
 
+/** The fields of a vent or an event that hold a key. */
+export const KEY_FIELDS = ["recurrenceKey", "sourceRecurrenceKey", "targetRecurrenceKey"];
+
 /** A stored or typed key, safe to show. It is never slugged again. */
 export function readKey(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;

@@ -1,6 +1,6 @@
 // What an erasure does to each stored line. It works on the lines as they are, so unknown fields and events are kept.
 import { isDeepStrictEqual } from "node:util";
-import { readKey } from "../model/keys.ts";
+import { KEY_FIELDS, readKey } from "../model/keys.ts";
 import { type Fields, fieldsOf } from "../model/vent-record.ts";
 import { withoutKeyInName } from "./backup.ts";
 import { idOfLine, parseLine } from "./line-formats.ts";
@@ -18,8 +18,6 @@ export interface ErasePlan {
 }
 
 type Line = Fields & { id: string };
-
-const KEY_FIELDS = ["recurrenceKey", "sourceRecurrenceKey", "targetRecurrenceKey"];
 
 export class LineEraser {
   readonly ids: ReadonlySet<string>;

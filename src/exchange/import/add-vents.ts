@@ -1,3 +1,4 @@
+// Adds imported vents to the store, leaving out those that it already has, also under another id.
 import type { Writer } from "../../ledger/database.ts";
 import { messageOf } from "../../model/message.ts";
 import type { StoredVent, VentRecord } from "../../model/vent-record.ts";
@@ -43,7 +44,8 @@ export async function assertRoomFor(records: readonly VentRecord[], store: Store
   store.assertRoom(bytes);
 }
 
-// A vent that a sink sent out and the entry that was imported from that sink's file are one vent under two ids.
+// Twins are one vent under two ids: the vent that a sink wrote to a file, and the entry imported from that file.
+
 /** A long message can be cut at another place when it is split again, so only its start is compared. */
 const COMPARED_LENGTH = 400;
 /** VENT.md keeps only the local minute, so twins can be as far apart as two time zones. */
@@ -74,10 +76,13 @@ async function findTwins(records: readonly VentRecord[], store: Store): Promise<
     const at = alike.findIndex(
       ({ createdAt }) => Math.abs(timeOf(createdAt) - timeOf(ours.createdAt)) < MAX_ZONE_GAP + MINUTE,
     );
-    if (at >= 0) for (const { id } of alike.splice(at, 1)) twins.set(id, ours.id);
+    const [twin] = at < 0 ? [] : alike.splice(at, 1);
+    if (twin) twins.set(twin.id, ours.id);
   };
   await eachVentEverKept(store, pair);
-  await forEachYielding(records, (record) => sideOf(record) === "sent" && pair(record));
+  await forEachYielding(records, (record) => {
+    if (sideOf(record) === "sent") pair(record);
+  });
   return twins;
 }
 
@@ -98,7 +103,9 @@ async function eachVentEverKept(store: Store, visit: (fields: StoredVent) => voi
   await forEachYielding(contents.entries, visit);
   for (const path of backupFiles(store.paths.backupDir)) {
     const backup = await readBackupIfSound(path);
-    if (backup)
-      await forEachYielding(await ventsInBackup(backup), (fields) => !contents.has(fields.id) && visit(fields));
+    if (!backup) continue;
+    await forEachYielding(await ventsInBackup(backup), (fields) => {
+      if (!contents.has(fields.id)) visit(fields);
+    });
   }
 }

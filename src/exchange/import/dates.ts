@@ -1,4 +1,5 @@
-// Patterns tell which number is which, since Date.parse guesses at 01/02/2026 and 26-01-02. It does the rest.
+// Reads the dates that people write. Patterns tell which number is which, since `Date` only guesses at 01/02/2026.
+import { anyOf } from "../../support/patterns.ts";
 
 export interface ReadDate {
   time: Date;
@@ -13,18 +14,25 @@ export type LeadingDate = ReadDate | { problem: string };
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? /i;
 const DATES = [
-  /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/,
-  /^(?<year>\d\d)-(?<month>\d\d?)-(?<day>\d\d?)(?!\d)/, // pi-vent
-  /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})(?!\d)/,
-  /^(?<first>\d\d?)[-/](?<second>\d\d?)[-/](?<year>\d{4}|\d\d)(?!\d)/,
-  /^(?<day>\d\d?)(?:st|nd|rd|th)?[ -](?<name>[a-z]{3,9})\.?,?[ -](?<year>\d{4})(?!\d)/i,
-  /^(?<name>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})(?!\d)/i,
+  /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/, // 2026-01-31
+  /^(?<year>\d\d)-(?<month>\d\d?)-(?<day>\d\d?)(?!\d)/, // 26-01-31, as pi-vent writes it
+  /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4})(?!\d)/, // 31.01.2026
+  /^(?<first>\d\d?)[-/](?<second>\d\d?)[-/](?<year>\d{4}|\d\d)(?!\d)/, // 01/31/2026 or 31/01/2026
+  /^(?<day>\d\d?)(?:st|nd|rd|th)?[ -](?<name>[a-z]{3,9})\.?,?[ -](?<year>\d{4})(?!\d)/i, // 31 Jan 2026
+  /^(?<name>[a-z]{3,9})\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})(?!\d)/i, // January 31st, 2026
 ];
+/** `T09:30:00Z` or ` at 9:30 pm +02:00`, capturing the clock, the `a` or `p`, and the zone. */
 const CLOCK =
   /^(?:T|,? at |[\s,_–—-]{0,3})(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?:\s?([ap])\.?m\b\.?)?(\s?(?:UTC|GMT)?[+-](?:1[0-4]|0?\d)(?::?\d\d)?(?![\w:])|\s?(?:Z|UTC|GMT)\b)?/i;
-/** Near enough to a date to be a slip or another language's, as a version or "1-to-1" is not. */
-const NEAR_DATE =
-  /^(?:(?=(?:[^\s\d]{0,4}\d){4})\w{1,5}(?:[-/年]\w{1,3}[-/月]|\.\w\w?\.(?=\w{4}))|\w?\d[\w/., -]{3,12} \d\d?:\d\d|(?:\d\d?\.? [\p{L} ]{3,16}|\p{L}{3,12} \d\d?,) 2\d{3}\b)/u;
+/** Text that was meant as a date, but is mistyped or in another language. A version or "1-to-1" is not. */
+const NEAR_DATE = anyOf(
+  [
+    /^(?=(?:[^\s\d]{0,4}\d){4})\w{1,5}(?:[-/年]\w{1,3}[-/月]|\.\w\w?\.(?=\w{4}))/, // 2026-O1-31, 2026年1月31日
+    /^\w?\d[\w/., -]{3,12} \d\d?:\d\d/, // 20260131 09:30
+    /^(?:\d\d?\.? [\p{L} ]{3,16}|\p{L}{3,12} \d\d?,) 2\d{3}\b/u, // 31. Januar 2026
+  ],
+  "u",
+);
 
 /** The date that `text` starts with, if any. It is local unless it names a zone, and noon unless it has a time. */
 export function leadingDate(text: string): LeadingDate | undefined {
@@ -36,7 +44,9 @@ export function leadingDate(text: string): LeadingDate | undefined {
   let day = Number(match.groups.day);
   if (name && month === 0) return undefined;
   if (first) {
-    [month, day] = [Math.min(Number(first), Number(second)), Math.max(Number(first), Number(second))];
+    // A number over 12 can only be the day.
+    month = Math.min(Number(first), Number(second));
+    day = Math.max(Number(first), Number(second));
     if (year.length === 2 || (day <= 12 && day !== month)) {
       return { problem: "the date is ambiguous, as its day and month could be swapped; write it as YYYY-MM-DD" };
     }

@@ -63,26 +63,27 @@ function toEntry(fields: Fields, format: Format, line: number): PeerEntry | stri
   if (!text) return `no text in "${keys.text}"`;
   const date = leadingDate(textOf(fields[keys.time]) ?? "");
   if (date && "problem" in date) return date.problem;
-  if (date ? date.rest : format !== "notes" || fields.createdAt)
-    return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
+  // Only a note may have no date at all.
+  const isDateSound = date ? date.rest === "" : format === "notes" && !fields.createdAt;
+  if (!isDateSound) return `no date in "${keys.time}"; write it as 2026-01-31T09:30:00Z`;
   const entry = { line, sourceId: textOf(fields.id), ...(date && datesOf(date)), text };
   if (format === "vent-mcp") {
     return { ...entry, tags: [], channel: textOf(fields.channel), projectName: textOf(fields.project) };
   }
-  const tags = [fields.tags].flat().flatMap((tag) => (typeof tag === "string" ? tag : []));
+  const tags = [fields.tags].flat().filter((tag) => typeof tag === "string");
   return withoutUndefined({
     ...entry,
     ...severityAndTags(textOf(fields.severity ?? fields.impact), tags),
-    fields:
-      format === "notes" ? textsIn(fields) : fields.evidence ? { evidence: evidenceIn(fields.evidence) } : undefined,
+    fields: textsIn(fields, format),
     projectName: textOf(fields.project),
     agent: textOf(fields.agent),
     cwd: textOf(fields.repo) ?? textOf(fields.cwd),
   });
 }
 
-function textsIn(fields: Fields): PeerEntry["fields"] {
-  return mapValues(TEXT_LIMITS, (_, name) => textOf(fields[name]));
+function textsIn(fields: Fields, format: Format): PeerEntry["fields"] {
+  if (format === "notes") return mapValues(TEXT_LIMITS, (_, name) => textOf(fields[name]));
+  return fields.evidence ? { evidence: evidenceIn(fields.evidence) } : undefined;
 }
 
 /** What the command printed comes last, as it is the part that may be too long to keep whole. */
@@ -103,5 +104,6 @@ function parseObject(line: string): Fields | undefined {
 }
 
 function textOf(value: unknown): string | undefined {
-  return typeof value === "number" ? String(value) : (typeof value === "string" && value.trim()) || undefined;
+  if (typeof value === "number") return String(value);
+  return typeof value === "string" ? value.trim() || undefined : undefined;
 }

@@ -12,7 +12,9 @@ import {
   type Unreadable,
 } from "./peer-entry.ts";
 
+/** `## [ERR-20260131-001] seed_script`, capturing the id, its kind, its day and the name. */
 const LEARNING = /^ {0,3}#{1,3}\s*\[((ERR|LRN|FEAT)-(\d{8})-\w+)\]\s*(.*)/i;
+/** `- **Status**: resolved` */
 const LABEL = /^\s*(?:[-*+] )?\**([a-z][a-z /]{2,14})\**\s*:\**\s*(.*\S)/i;
 const FIELD_HEADINGS: [RegExp, TextField][] = [
   [/^summary$/i, "summary"],
@@ -48,9 +50,8 @@ export async function readLearnings(lines: string[]): Promise<PeerFile> {
       file.unreadable.push({ line: start + 1, reason: date?.problem ?? 'no date in "Logged"; write it as YYYY-MM-DD' });
       return;
     }
-    const { summary = name, ...fields } = fieldsIn(
-      partsOf(body).filter(({ name }) => !/^(?:resolution)?$/i.test(name)),
-    );
+    const parts = partsOf(body).filter((part) => part.name !== "" && part.name.toLowerCase() !== "resolution");
+    const { summary = name, ...fields } = fieldsIn(parts);
     const tags = [name, labels.get("area"), labels.get("tags")].flatMap((tag) => tag?.split(",") ?? []);
     const state = closedState(labels.get("status"));
     const how = { at: timeIn(labels.get("resolved")), note: labels.get("notes"), ref: labels.get("commit/pr") };
@@ -115,10 +116,11 @@ function fieldsIn(parts: readonly Part[]): NonNullable<PeerEntry["fields"]> {
   const fields: PeerEntry["fields"] = {};
   for (const { name, lines } of parts) {
     const text = lines.join("\n").trim();
+    if (!text) continue;
     const field = FIELD_HEADINGS.find(([pattern]) => pattern.test(name))?.[1];
     const into = field ?? "evidence";
-    const label = field || !name ? "" : `${name}:\n`;
-    if (text) fields[into] = `${fields[into] ? `${fields[into]}\n` : ""}${label}${text}`;
+    const labelled = field || !name ? text : `${name}:\n${text}`;
+    fields[into] = fields[into] ? `${fields[into]}\n${labelled}` : labelled;
   }
   return fields;
 }

@@ -1,4 +1,4 @@
-// Turns another tool's entries into vents, joins their repeats, and closes what its log calls done with.
+// Turns another tool's entries into vents, joins their repeats, and closes the groups that its log marks as closed.
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Database } from "../../ledger/database.ts";
@@ -23,7 +23,7 @@ import type { ProjectFinder } from "./project-finder.ts";
 const UNREADABLE_SHOWN = 20;
 /** The folders in which tools keep their logs, below the project's own. */
 const TOOL_FOLDER = /[\\/](?:\.learnings|\.agents[\\/]friction-log)(?:[\\/].*)?$/;
-/** A paragraph or a list that is shorter than this cannot stand as a summary. */
+/** The text before the first blank line, list or code block, if it is long enough to be a summary. */
 const FIRST_PARAGRAPH = /^[^#\n].{11,}?(?=\n\n|\n\s*(?:[-*+] |```))/s;
 
 /** Each step can be done again, so a second run finishes one that was killed. */

@@ -47,9 +47,10 @@ export async function readStore(path: string): Promise<StoreLines | undefined> {
     throw explainStoreError(error, dirname(path));
   }
   const { entries, skippedCount, faultyLines } = logs.vents.contents;
-  const isOurs = (fields: StoredVent): boolean => isStoreFile || "recurrenceKey" in fields || "context" in fields;
-  if (!entries.some(isOurs) && !(isStoreFile && !logs.vents.stats?.size)) return undefined;
-  // Each entry gives way to its clean form, so that a large store is not held twice.
+  const hasOurFields = (fields: StoredVent): boolean => "recurrenceKey" in fields || "context" in fields;
+  const isOurs = isStoreFile ? entries.length > 0 || !logs.vents.stats?.size : entries.some(hasOurFields);
+  if (!isOurs) return undefined;
+  // Entries are cleaned in place, so that a large store is not held in memory twice.
   await forEachYielding(entries, (fields, index) => {
     entries[index] = ventRecord(fields);
   });

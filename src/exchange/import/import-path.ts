@@ -65,8 +65,9 @@ function logsAt(path: string): [string, ...string[]] {
 }
 
 async function importLog(path: string, projects: ProjectFinder, { db, env }: Importer): Promise<Intake> {
-  if (statSync(path).isDirectory())
+  if (statSync(path).isDirectory()) {
     return importPeerFile(await readFrogFiles(frogFilesIn(path), path), path, projects, db);
+  }
   const lines =
     (await readStore(path)) ??
     (await db.read(async (ledger) => readExport(await readText(path), projects, ledger, env)));

@@ -1,9 +1,8 @@
 // The keys in a vent or an event. They are made of vents' words, so one that was erased must not come back in a line.
 import { erasedKey } from "../../ledger/erasure.ts";
+import { KEY_FIELDS } from "../../model/keys.ts";
 import type { Tombstone } from "../../store/tombstones.ts";
 import { sha256 } from "../../support/hash.ts";
-
-const KEY_FIELDS = ["recurrenceKey", "sourceRecurrenceKey", "targetRecurrenceKey"];
 
 export function keysIn(line: object): string[] {
   const fields = line as Record<string, unknown>;

@@ -1,15 +1,20 @@
 // Finds the entries of pi-vent's VENT.md, and of the logs that people and agents keep by hand, such as PAPERCUTS.md.
 import { forEachYielding, yieldIfDue } from "../../support/event-loop.ts";
 import { type LeadingDate, leadingDate, mistypedDate, type ReadDate } from "./dates.ts";
-import { isTitle, markdownEntry } from "./markdown-entry.ts";
+import { isTitle, markdownEntry, type WrittenEntry } from "./markdown-entry.ts";
 import { closedState, type PeerEntry, type PeerFile } from "./peer-entry.ts";
 
 const HEADING = /^ {0,3}(?<hashes>#{2,6}|#(?=\s))\s*/;
+/** `- `, `1. ` or `- [x] `. */
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\] )?/;
 /** An entry with no heading opens with a line such as `2026-07-08T21:13:30Z - gpt-5 - ada`. */
 const STAMP = /^(?=\d{4}-\d\d-\d\dT\S+ +[-–—] )/;
+/** A heading's or a bullet's opening, with any emphasis or bracket before its first word. */
 const MARKER = new RegExp(`(?:${HEADING.source}|${LIST_ITEM.source})(?=(?<text>.*))[*_~\`[(]{0,4}`);
+/** What stands between a date and the title, such as `** — `. */
 const AFTER_DATE = /^[*_`\])]{0,3}\s*(?:(?:[–—:：|·,]|-+(?=\s|$)|-(?!-))(?:\*\*(?=\s))?\s*)?/;
+/** A line that opens or closes a code block or an HTML comment of several lines. */
+const EXAMPLE_EDGE = /^\s*(?:```|~~~|<!--(?!.*-->))|^(?!.*<!--).*-->\s*$/;
 const RULE = /^\s*([-*_])\1{2,}\s*$/;
 const LEADS_TO_BULLET = /[:：]\s*$|^[-*+] /;
 const PI_VENT_LINE = /^#\s*vents?(?:\.md)?\s*$|^## \d\d-\d\d-\d\d \d\d:\d\d/i;
@@ -83,7 +88,7 @@ async function sectionsOf(lines: string[]): Promise<Section[]> {
   await forEachYielding(lines, (line, index) => {
     const open = sections.at(-1);
     // A dated entry's text is unescaped, so a fence that it leaves open must not swallow the entries after it.
-    if (!open?.date && /^\s*(?:```|~~~|<!--(?!.*-->))|^(?!.*<!--).*-->\s*$/.test(line)) isExample = !isExample;
+    if (!open?.date && EXAMPLE_EDGE.test(line)) isExample = !isExample;
     const marker = isExample ? undefined : markerOf(line, open?.level);
     if (marker && !(open && continues(open, marker))) sections.push({ ...marker, line: index + 1, body: [] });
     else open?.body.push(line);
@@ -162,9 +167,12 @@ function entryOf(
   const heading = level !== BULLET && below ? title : "";
   const text = heading ? below : [title, below].filter(Boolean).join("\n");
   if (!text) return date ? "a date with no text" : "no text";
-  const isTrigger = format === "pi-vent" && date?.hasClock;
-  const headingIs = level === STAMPED ? "authors" : isTrigger ? "trigger" : undefined;
-  return markdownEntry({ line, date, heading, headingIs, text, isTicked });
+  return markdownEntry({ line, date, heading, headingIs: headingRole(level, date, format), text, isTicked });
+}
+
+function headingRole(level: number, date: ReadDate | undefined, format: PeerFile["format"]): WrittenEntry["headingIs"] {
+  if (level === STAMPED) return "authors";
+  return format === "pi-vent" && date?.hasClock ? "trigger" : undefined;
 }
 
 /** Leaves out the blank lines and rules that set entries apart. */

@@ -3,7 +3,7 @@ import type { TextField } from "../../model/vent-record.ts";
 import { enumReader, SEVERITIES, type Severity } from "../../model/vocabulary.ts";
 import { leadingDate, type ReadDate } from "./dates.ts";
 
-/** That the log calls an entry done with. */
+/** That the log marks an entry as resolved or dismissed. */
 export interface Closing {
   state: "resolved" | "dismissed";
   /** ISO 8601, if the log says when. */

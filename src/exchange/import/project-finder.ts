@@ -28,7 +28,8 @@ export class ProjectFinder {
 
   /** A log that is kept in a checkout is about that checkout, wherever its authors had theirs. */
   ofEntry({ cwd = ".", projectName: name }: PeerEntry, logFolder: string): ProjectStamps {
-    if (this.given || name) return this.given ?? this.named(name as string);
+    if (this.given) return this.given;
+    if (name) return this.named(name);
     return getOrCreate(this.byFolder, cwd, () => {
       const isElsewhere = /^(?:[a-z]:)?[\\/]/i.test(cwd);
       const isHere = isAbsolute(cwd) && existsSync(cwd);

@@ -21,7 +21,11 @@ export function tombstonesOf({ store }: Ledger, project: string): Tombstone[] {
 /** Those that are not yet known here, each once. */
 export function newErasures(listed: readonly Erased[], ledger: Ledger, project: string): Erased[] {
   const known = new Set(tombstonesOf(ledger, project).map(({ erased }) => erased));
-  return listed.filter(({ erased }) => !known.has(erased) && known.add(erased));
+  return listed.filter(({ erased }) => {
+    const isNew = !known.has(erased);
+    known.add(erased);
+    return isNew;
+  });
 }
 
 /** Only this project's lines can be erased. Resolves to the number of vents that went. */
@@ -53,7 +57,7 @@ export async function applyErasures(listed: readonly Erased[], project: string, 
   return count;
 }
 
-/** Taking one out could put an earlier one back in force. */
+/** An approval made here is never erased by a teammate, since that could put an earlier one back in force. */
 function isOwnApproval(event: SharedEvent): boolean {
   return event.eventType === "workaround_approval" && event.action !== "propose";
 }

@@ -75,7 +75,8 @@ export class GitRemote {
       let total = 0;
       for (const [index, machine] of machines.entries()) {
         const size = Number(/ blob (\d+)$/.exec(found[index] ?? "")?.[1]);
-        if (!(size <= MAX_BRANCH_MIB * 2 ** 20 && total + size <= MAX_TOTAL_MIB * 2 ** 20)) continue;
+        const fits = size <= MAX_BRANCH_MIB * 2 ** 20 && total + size <= MAX_TOTAL_MIB * 2 ** 20;
+        if (!fits) continue;
         sizes.set(machine, size);
         total += size;
       }

@@ -83,15 +83,21 @@ function addLine(fields: Fields & { id: string }, branch: Branch): boolean {
   if (optionalName(fields.id, ID_LIMIT) !== fields.id) return false;
   if (fields.eventType === undefined) {
     const vent = ventFormat(fields) === "invalid" ? undefined : ventRecord(fields as StoredVent);
-    return Boolean(vent?.summary && branch.vents.push(vent));
+    if (!vent?.summary) return false;
+    branch.vents.push(vent);
+    return true;
   }
   if (fields.eventType === "erasure") {
-    const [kind, erased] = [ERASED_KINDS.find((each) => each === fields.kind), optionalName(fields.erased, ID_LIMIT)];
-    return Boolean(kind && erased && branch.erased.push({ kind, erased }));
+    const kind = ERASED_KINDS.find((each) => each === fields.kind);
+    const erased = optionalName(fields.erased, ID_LIMIT);
+    if (!kind || !erased) return false;
+    branch.erased.push({ kind, erased });
+    return true;
   }
   const type = EVENT_TYPES.find((each) => each === fields.eventType);
-  const event = type && readEvent(type, fields);
-  if (event?.order === undefined) return !type;
+  if (!type) return true;
+  const event = readEvent(type, fields);
+  if (event?.order === undefined) return false;
   if (Math.max(event.order, timeOf(event.createdAt)) > Date.now() + MAX_CLOCK_LEAD) branch.postdated++;
   else branch.events.push(event);
   return true;

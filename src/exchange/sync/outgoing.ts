@@ -71,7 +71,7 @@ export function keysWithoutHome(
   return changed;
 }
 
-/** As amended. Of where it happened, only the branch is told. */
+/** The vent as amended, with no paths in its context. */
 function sharedVent(vent: Vent, machine: string): Partial<VentRecord> & { id: string } {
   const { schemaVersion, context, privacy, ...record } = ventRecord({ ...vent.fields, recurrenceKey: vent.key });
   const { source, branch, agent, model } = context;

@@ -5,7 +5,7 @@ import type { Vent } from "../../ledger/vent.ts";
 import type { EventOf } from "../../model/events.ts";
 import { readKey } from "../../model/keys.ts";
 import { SOURCES } from "../../model/vocabulary.ts";
-import { getOrCreate } from "../../support/collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { keysIn } from "../import/line-keys.ts";
 
@@ -76,15 +76,12 @@ export class ProjectKeys {
     if (stored !== vent.fields) keys.add(readKey(stored?.recurrenceKey) ?? vent.key);
   }
 
-  /** A key leads on to those that it was merged into or renamed to. A merge into another project's group does not. */
+  /** Adds the keys that a key was merged into or renamed to, except for a merge into another project's group. */
   private followCuration(): void {
     const { curation, store } = this.ledger;
     // A set's loop also visits what is added on the way.
     for (const key of this.others) this.others.add(curation.aliases.get(key)?.target ?? key);
-    const bySource = new Map<string, EventOf<"recurrence_curation">[]>();
-    for (const event of store.logs.curationEvents.contents.entries) {
-      getOrCreate(bySource, event.sourceRecurrenceKey, () => []).push(event);
-    }
+    const bySource = groupBy(store.logs.curationEvents.contents.entries, (event) => event.sourceRecurrenceKey);
     for (const key of this.own) {
       for (const { action, targetRecurrenceKey: target } of bySource.get(key) ?? []) {
         if (target && (action === "rename" || !this.others.has(target))) this.own.add(target);

@@ -32,8 +32,10 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
     clearTimeout(statusTimer);
     // A store that cannot be read is reported by the next command. The footer stays quiet.
     // Loading the handlers also sends the webhook copies that wait, so it is done in every mode.
-    const show = async (): Promise<void> =>
-      modeOf(ctx) === "tui" ? handlers().showStatus(ctx, isStart) : void handlers();
+    const show = async (): Promise<void> => {
+      const { showStatus } = handlers();
+      if (modeOf(ctx) === "tui") await showStatus(ctx, isStart);
+    };
     statusTimer = setTimeout(() => show().catch(() => {}), isStart ? STATUS_DELAY_MS : 0).unref();
   }
 

@@ -22,7 +22,7 @@ interface ToolSession {
 
 export function toolHandlers(host: Host, db: Database, session: ToolSession): ToolHandlers {
   return {
-    // Pi validates next, and knows neither our aliases nor how to name a mend, so it is given a call already read.
+    // Pi's own validation comes next. It knows no aliases and gives poor errors, so the call is read here first.
     prepareArguments(input) {
       try {
         return toolInputOf(requestFromTool(input, AGENT));
