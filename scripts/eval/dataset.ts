@@ -15,7 +15,8 @@ export function readProjects(path: string): Labelled[][] {
     if (!line.trim()) continue;
     try {
       const { project, summary, evidence, cluster } = JSON.parse(line);
-      if (typeof summary !== "string" || (cluster ?? "") === "") throw new Error('"summary" or "cluster" is missing');
+      if (typeof summary !== "string" || !summary.trim() || (cluster ?? "") === "")
+        throw new Error('"summary" or "cluster" is missing');
       const notes = projects.get(label(project)) ?? [];
       notes.push({ summary, evidence: String(evidence ?? ""), cluster: label(cluster) });
       projects.set(label(project), notes);
