@@ -106,7 +106,10 @@ export function workaroundForVent({ key, project }: Vent, { curation, decisions 
   return inherited.findLast(Boolean) ?? (own && covers(own, project) ? own : undefined);
 }
 
-/** Whether an approval passes through a merge. An agent's later merge must not apply a person's words to another problem. */
+/**
+ * Whether an approval passes through a merge.
+ * An agent must not apply a person's words to another problem by merging it in afterwards.
+ */
 function carries({ automatic, createdAt, context }: CurationEvent, approval: ApprovalEvent): boolean {
   const isByPerson = context.source === SOURCES.slash || context.source === SOURCES.cli;
   return isByPerson || automatic === true || timeOf(createdAt) < timeOf(approval.createdAt);

@@ -12,7 +12,7 @@ import { pi } from "./pi/index.ts";
 /** Every agent. `scan`, `setup`, hooks and the CLI's roles all derive from this. */
 export const AGENTS: readonly Agent[] = [pi, ohMyPi, claudeCode, codex, gemini, copilot, cursor, opencode];
 
-/** std-env takes these for signs of an agent, but a person has them too: in an editor's terminal, or with an agent installed. */
+/** std-env takes these for signs of an agent, but a person has them too, as in an editor's terminal. */
 const ALSO_IN_PEOPLES_SHELLS = ["PATH", "EDITOR", "TERM_PROGRAM", "REPL_ID", "GOOSE_PROVIDER", "JUNIE_DATA"];
 const VERSION = /[_@/ ]v?\d.*$/;
 

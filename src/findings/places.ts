@@ -110,7 +110,7 @@ export class PlaceFinder {
   }
 }
 
-/** Whether a checkout is of the project that an absent folder held: by its remote, or by the files and the name that they share. */
+/** Whether a checkout and an absent folder are one project: by their remote, or else by their files and name. */
 function isCopy(
   { project, checkout = "" }: Place,
   name: string,

@@ -1,4 +1,4 @@
-// A failure's signatures. Logs and live hooks get them from the same functions, so an approval made on one matches the other.
+// A failure's signatures. Logs and live hooks share these functions, so that an approved finding matches a live call.
 import type { Call } from "../agents/log-format.ts";
 import { isSpecific } from "../model/signatures.ts";
 import { unique } from "../support/collections.ts";

@@ -30,7 +30,8 @@ export async function eraseVents(ledger: Ledger, ids: readonly string[], project
   const wanted = new Set(ids.filter((id) => !known.has(id)));
   if (wanted.size === 0) return 0;
   const kept = await keptVents(ledger.store);
-  const here = kept.filter(({ id }) => wanted.delete(id));
+  const here = kept.filter(({ id }) => wanted.has(id));
+  for (const { id } of here) wanted.delete(id);
   const going = here.filter(({ current }) => current.project === project).map(({ id }) => id);
   if (going.length > 0) await erase(ledger.store, await planErasure(ledger, kept, going));
   await ledger.store.addTombstones([...wanted].map((id) => tombstone("vent", id, [project])));
@@ -72,11 +73,8 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     if (emptied.has(keys[0]) && event.eventType !== "retention_lifecycle") return null;
     if (event.note && emptied.has(partedFrom.get(event.id) ?? keys[1])) return { note: null };
     if (!keys.some((key) => groups.has(groupOf(key)))) return undefined;
-    return withoutQuotes(
-      event,
-      quotes,
-      keys.some((key) => newKeys.has(key)),
-    );
+    const namesErasedKey = keys.some((key) => newKeys.has(key));
+    return withoutQuotes(event, quotes, namesErasedKey);
   };
   const eventChanges: ErasePlan["eventChanges"] = [];
   const endedWorkarounds: string[] = [];
@@ -84,8 +82,8 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
     const changes = changesTo(event);
     if (changes === undefined) return;
     eventChanges.push([event.id, changes]);
-    if (event.eventType === "workaround_approval" && (changes === null || changes.text))
-      endedWorkarounds.push(event.text);
+    const removesText = changes === null || changes.text;
+    if (event.eventType === "workaround_approval" && removesText) endedWorkarounds.push(event.text);
   });
 
   const plan = { ventIds, newKeys: [...newKeys], emptiedKeys: [...emptied], eventChanges };
@@ -94,7 +92,8 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
 
 /** By the id of each event that removed a merge, the target of that merge, which the event does not name. */
 function partedKeys(events: StoredEvent[]): Map<string, string> {
-  const [targets, parted] = [new Map<string, string>(), new Map<string, string>()];
+  const targets = new Map<string, string>();
+  const parted = new Map<string, string>();
   for (const event of events.filter(({ eventType }) => eventType === "recurrence_curation")) {
     const [source, target] = keysOf(event);
     if (target) targets.set(source, target);

@@ -114,9 +114,9 @@ function ventsAroundFix(group: Group): ReportedFix["vents"] {
   const times = group.vents.flatMap(({ fields, project, time }) =>
     !fields.sightings && time > 0 && covers(fix, project) ? time : [],
   );
+  if (times.length === 0) return undefined;
   const before = countOf(times, (time) => time <= fix.time);
   const first = times.reduce((earliest, time) => Math.min(earliest, time), fix.time);
-  if (times.length === 0) return undefined;
   return {
     before: { count: before, milliseconds: fix.time - first },
     since: { count: times.length - before, milliseconds: Date.now() - fix.time },
@@ -127,7 +127,9 @@ async function timelineOf(vents: readonly Vent[]): Promise<Timeline> {
   const byDay = new Map<number, number[]>();
   const zeros = (): number[] => SEVERITIES.map(() => 0);
   await forEachYielding(vents, ({ time, rank }) => {
-    if (time > 0) (getOrCreate(byDay, localDay(time), zeros)[rank] as number)++;
+    if (time <= 0) return;
+    const counts = getOrCreate(byDay, localDay(time), zeros);
+    counts[rank] = (counts[rank] ?? 0) + 1;
   });
   const days = [...byDay.keys()].sort((a, b) => a - b);
   const [first = 0, last = -1] = [days[0], days.at(-1)];

@@ -25,7 +25,10 @@ interface Loaded {
 
 const loaded = new WeakMap<Ledger, Loaded>();
 
-/** Tells groups of failures in the logs, which flag a fix as a later vent does. Groups are remade, so each read calls it. */
+/**
+ * Tells each resolved group when the logs first show its failure again, which flags it as a later vent would.
+ * Groups are rebuilt as the store changes, so every read calls this.
+ */
 export function applyEvidence(ledger: Ledger): void {
   const file = evidenceFile(ledger.store.paths.storeDir);
   const stats = statOwn(file.path, "file");
@@ -48,8 +51,7 @@ export function verdictOf(group: Group, ledger: Ledger): Verdict | undefined {
   const byId = loaded.get(ledger)?.byId;
   if (review?.state === "resolved") {
     const evidence = byId?.get(review.id);
-    const quiet = !evidence ? "no new vents" : isProven(evidence) ? "held" : "too early to tell";
-    const status = group.flag === "regressed" ? "regressed" : quiet;
+    const status = group.flag === "regressed" ? "regressed" : quietStatus(evidence);
     return { of: "resolved", status, ...(evidence && { before: evidence.before, since: evidence.since }) };
   }
   const evidence = byId?.size ? byId.get(ledger.decisions.approvalsIn(group.key)[0]?.id ?? "") : undefined;
@@ -57,6 +59,12 @@ export function verdictOf(group: Group, ledger: Ledger): Verdict | undefined {
   const { before, since, untold } = evidence;
   const status = workaroundStatus(evidence);
   return { of: "workaround", status, before, since, ...(status === "not told" && { untoldAgents: untold?.agents }) };
+}
+
+/** The status of a fix whose failure has not come back. */
+function quietStatus(evidence: FixEvidence | undefined): Verdict["status"] {
+  if (!evidence) return "no new vents";
+  return isProven(evidence) ? "held" : "too early to tell";
 }
 
 /** A workaround is judged only by the sessions that were told it. It has helped if they fail less than half as often. */
@@ -70,7 +78,7 @@ function workaroundStatus(evidence: FixEvidence): Verdict["status"] {
   return since.hit === 0 ? "held" : "helped";
 }
 
-/** The binomial chance of at most `since.hit` failing sessions, had the earlier rate gone on. */
+/** Whether so few sessions would be unlikely to fail, by the binomial distribution, had the earlier rate gone on. */
 function isProven({ before, since }: FixEvidence): boolean {
   const rate = rateOf(before);
   // In logarithms, since the first terms of a long run are too small for a number.

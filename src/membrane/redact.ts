@@ -9,7 +9,10 @@ import type { SecretRule } from "./secrets/rule.ts";
 import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 import { ORIGINAL_KEY_RULES, PRIVATE_KEY_RULES, VENDOR_RULES } from "./secrets/vendors.ts";
 
-/** Rules that know a secret by its name, prefix or place. One that takes a whole secret goes before any that could take a part. */
+/**
+ * Rules that know a secret by its name, prefix or place.
+ * One that takes a whole secret goes before any that could take only a part.
+ */
 const CERTAIN_RULES = [
   ...PRIVATE_KEY_RULES,
   ...ORIGINAL_KEY_RULES,

@@ -26,7 +26,7 @@ export const publishWorkarounds = defineAction({
   async run({ mode }, { db, cwd, env }) {
     const project = projectOf(cwd);
     const { storeDir } = db.store.paths;
-    // One that reaches this project only by scope=all is about another project, which its readers may not know of.
+    // A workaround that applies here only through scope=all came from another project, and is not this one's to publish.
     const own = (await new Workarounds(storeDir).inProject(cwd)).filter(({ projects }) =>
       covers({ projects }, project),
     );

@@ -24,7 +24,8 @@ export const sync = defineAction({
     const { syncProject } = await import("../../exchange/sync/sync.ts");
     const { remote, machine } = remoteHere(context);
     const { project, repo } = checkoutOf(context.cwd);
-    const [git, member] = [await gitFor(remote, context), memberOf(remote, machine, context)];
+    const git = await gitFor(remote, context);
+    const member = memberOf(remote, machine, context);
     const synced = await syncProject({ ...context, remote, git, member, stamps: { project, repo } });
     return { ...linkOf(remote, machine), ...synced };
   },
@@ -42,7 +43,8 @@ export const addRemote = defineAction({
   async run({ url: typed, author: given }, context) {
     const { db, cwd } = context;
     const { outgoing } = await import("../../exchange/sync/outgoing.ts");
-    const [url, project] = [remoteUrl(typed, context), projectOf(cwd)];
+    const url = remoteUrl(typed, context);
+    const project = projectOf(cwd);
     const { remotes } = readSyncSettings(db.store.paths.storeDir);
     const earlier = remotes.find((each) => isFor(each, project));
     const prefix = earlier?.prefix ?? prefixFor(project);

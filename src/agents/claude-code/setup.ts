@@ -58,7 +58,7 @@ function entries(server: Server): SettingsEntry[] {
     hookEntry(event, serverHook(["agent_id", ...fields]), HOOK_TIMEOUT_S, matcher);
   return [
     listEntry(["permissions", "allow"], OUR_TOOL),
-    // Claude Code starts its servers only after this event, so this one hook is a process of its own.
+    // Claude Code calls no MCP server before a session has started, so this one hook is a process of its own.
     hookEntry("SessionStart", { type: "command", ...hookProgram(server, "claude-code") }, HOOK_TIMEOUT_S),
     viaServer("SubagentStart", []),
     viaServer("PreToolUse", ["tool_name", "tool_use_id", "model", "transcript_path"], OUR_TOOL),

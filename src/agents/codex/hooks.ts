@@ -15,7 +15,7 @@ export function readCodexHook(payload: HookPayload & { tool_response?: unknown }
   return { kind: "results", results: [{ id, tool, input, output, isError }] };
 }
 
-/** The payload has no exit code, but Codex has just written it to its log. A command that the sandbox denied may have none. */
+/** The exit code is only in Codex's log, not in the payload. A command that the sandbox denied may have none. */
 function exitCodeOf({ transcript_path: path, tool_use_id: id }: HookPayload): number | undefined {
   const tail = tailOf(path ?? "");
   const start = tail.lastIndexOf(`"id":"${id}"`);

@@ -61,7 +61,7 @@ interface JsonOutput {
 
 type Outcome = Pick<ResultEvent, "output" | "isError" | "seconds">;
 
-/** The lines before a command's output, such as "Chunk ID: …", "Wall time: …", "Process exited with code 1" and "Output:". */
+/** The lines before a command's output, such as "Wall time: …", "Process exited with code 1" and "Output:". */
 const COMMAND_HEADER =
   /^(?:Command: [\s\S]{0,4000}?\n(?=Chunk ID))?(?:(?:Chunk ID|Wall time): .*\n)*(?:(?:Exit code:|Process exited with code) (-?\d+)|Process running.*)\n?(?:[A-Z][\w ]+: .*\n)*(?:Output:\n?)?/;
 /** How the output begins when Codex did not carry out a call. */
@@ -77,7 +77,7 @@ const COMMAND_IN_SCRIPT = /\b(?:cmd|command)"?\s*:\s*(?:("(?:[^"\\]|\\.)*")|'([^
 const PLAIN_SUCCESS = /^.*"output": ?"(?:Exit code: 0|Chunk ID[^"]{0,80}(?:exited with code 0|running with))/;
 const PEEK_BYTES = 160;
 const RESULT_TYPE_END = "_call_output";
-/** A line's own type is within this many bytes of its start. A later one is part of a nested entry. */
+/** A line's own type is within this many bytes of its start. */
 const TYPE_WITHIN_BYTES = 400;
 
 export const codexFormat: LogFormat<Entry> = {

@@ -18,7 +18,7 @@ interface Entry {
 }
 
 const ENVELOPE = /<\/?untrusted_context>|<hook_context>[\s\S]*<\/hook_context>/g;
-/** "Output: …", then "Exit Code: 1" unless it is 0, and last "Process Group PGID: …". */
+/** "Output: …", perhaps "Exit Code: 1", and last "Process Group PGID: …". */
 const COMMAND_RESULT =
   /^(?:Command: [\s\S]*?\nDirectory: .*\n)?Output: ([\s\S]*?)(?:\nError: \(none\))?(?:\nExit Code: (-?\d+))?(?:\n(?:Signal|Background PIDs): .*)*\nProcess Group PGID: .*$/;
 const TIMED_OUT = /^Command was automatically cancelled because it exceeded the timeout/;

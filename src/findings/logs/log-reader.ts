@@ -73,7 +73,7 @@ export class LogReader {
     this.headLines = HEAD_LINES;
   }
 
-  /** Tells `listener` the events that matter in the chunk at `offset`. Yields now and then, so that the caller can pause. */
+  /** Tells `listener` the events that matter in the chunk at `offset`. Each yield is a chance to pause. */
   *read(chunk: Buffer, offset: number, listener: Listener): Generator<void> {
     const line = { chunk, start: 0, end: 0 };
     this.line = line;

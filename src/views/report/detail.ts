@@ -127,7 +127,8 @@ function history({ history, totals }: ReportedGroup): Content {
 
 function joins({ joins, totals }: ReportedGroup): Content {
   const entries = joins.map(({ recurrenceKey, action, automatic, note }) => {
-    const how = automatic ? "Automatically" : action === "merge" ? "Merged" : "Renamed";
+    const byHand = action === "merge" ? "Merged" : "Renamed";
+    const how = automatic ? "Automatically" : byHand;
     return entry(html`<code>${recurrenceKey}</code>`, note ? `${how}: ${note}` : how);
   });
   return part("Joined", entries, totals.joins);

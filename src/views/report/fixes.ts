@@ -50,21 +50,14 @@ export function fixList(
   now: number,
 ): Content {
   const rows = fixes.slice(0, limit).map((fix) => fixRow(fix, listed.get(fix.group.shortId), now));
+  if (fixes.length === 0) return false;
   const cut = portion(rows.length, fixes.length);
-  const folded = rows.splice(UNFOLDED);
-  return (
-    fixes.length > 0 &&
-    card(
-      "fixes",
-      "Fixes",
-      html`<p>${cut && `The first ${cut}. `}Held means that sessions ran and the failure did not come back</p>`,
-      [
-        rows,
-        folded.length > 0 &&
-          html`<details class="more"><summary>${number(folded.length)} more</summary>${folded}</details>`,
-      ],
-    )
-  );
+  const remark = html`<p>${cut && `The first ${cut}. `}Held means that sessions ran and the failure did not come back</p>`;
+  const folded = rows.slice(UNFOLDED);
+  const more =
+    folded.length > 0 &&
+    html`<details class="more"><summary>${number(folded.length)} more</summary>${folded}</details>`;
+  return card("fixes", "Fixes", remark, [rows.slice(0, UNFOLDED), more]);
 }
 
 function fixRow(fix: ReportedFix, listedAs: string | undefined, now: number): Markup {

@@ -2,7 +2,7 @@
 import type { Finding } from "../../findings/finding.ts";
 import { isClosed } from "../../ledger/flags.ts";
 import type { ReportedGroup } from "../../ledger/report.ts";
-import { getOrCreate } from "../../support/collections.ts";
+import { groupBy } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "../rows.ts";
 
@@ -18,8 +18,7 @@ export function listedRows(
   groupedFindings: readonly Finding[],
   otherFindings: readonly Finding[],
 ): ListedRow[] {
-  const findingsByKey = new Map<string | undefined, Finding[]>();
-  for (const finding of groupedFindings) getOrCreate(findingsByKey, finding.recurrenceKey, () => []).push(finding);
+  const findingsByKey = groupBy(groupedFindings, ({ recurrenceKey }) => recurrenceKey);
   const byCost = rowOrder("cost");
   return [
     ...groups.map((detail) => {

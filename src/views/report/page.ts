@@ -109,7 +109,8 @@ function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[])
   const open = totals.open + countOf(findings, isOpen);
   const closed = totals.groups + findings.length - open;
   const rules = countOf(rows, hasRuleToApprove);
-  const blamed = unique(rows.flatMap(({ finding: { cause } = {} }) => (cause ? JSON.stringify(cause) : []))).length;
+  const causes = rows.flatMap(({ finding }) => finding?.cause ?? []);
+  const blamed = unique(causes.map((cause) => JSON.stringify(cause))).length;
   const tile = (name: string, value: Content, remark: Content): Markup =>
     html`<div class="card"><dt>${name}</dt> <dd>${value || "–"}</dd> <dd>${remark}</dd></div>`;
   return html`<dl class="totals">
