@@ -1,4 +1,4 @@
-// How actions get at findings: a scan, a finding by its id, and the group that a decision on a finding makes.
+// How actions get at findings: a scan, and a finding by its id.
 import { existsSync } from "node:fs";
 import type { Finding } from "../findings/finding.ts";
 import type { History } from "../findings/history.ts";
@@ -6,14 +6,9 @@ import type { LogSearch, Summaries } from "../findings/logs/summaries.ts";
 import type { ScanProgress } from "../findings/logs/threads.ts";
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
 import { projectTest, sinceTime } from "../ledger/filters.ts";
-import type { Vent } from "../ledger/vent.ts";
-import { deriveKey } from "../model/keys.ts";
-import { fieldsOf, optionalPath, type VentRecord, ventRecord } from "../model/vent-record.ts";
-import { SOURCES } from "../model/vocabulary.ts";
+import { optionalPath } from "../model/vent-record.ts";
 import { CacheFile } from "../store/cache.ts";
 import { VentError } from "../support/errors.ts";
-import { checkoutOf } from "../support/git.ts";
-import { sha256 } from "../support/hash.ts";
 import { userPath } from "../support/paths.ts";
 import { scanProgress } from "../views/scan.ts";
 import type { Context } from "./action.ts";
@@ -92,69 +87,6 @@ export async function findingWithId(id: string, context: Scanner): Promise<Findi
   return finding ?? (isUsual ? undefined : (await findingsWithId(id, context, { paths: [] }))[0]);
 }
 
-/** For a decision: a finding's id gives way to the key of its group, which is made first. Any other id stays as it is. */
-export async function groupIdFor(id: string, context: Context): Promise<string> {
-  const finding = await findingWithId(id, context);
-  if (!finding) return id;
-  if (finding.recurrenceKey === undefined && context.role !== "person") {
-    throw new VentError(
-      "refused",
-      `${id} is a finding, and only a person can make it a group. Ask the user to decide on it.`,
-    );
-  }
-  return context.role === "person"
-    ? (await promoteFinding(finding, context)).recurrenceKey
-    : (finding.recurrenceKey ?? id);
-}
-
-/** Records one vent for each project that hit it, since a decision reaches only the projects of its group. */
-export function promoteFinding(
-  finding: Finding,
-  { db, cwd, source }: Context,
-): Promise<{ recurrenceKey: string; records: VentRecord[] }> {
-  return db.write(async (ledger, writer) => {
-    const { signature, title, rule } = finding;
-    const recurrenceKey = finding.recurrenceKey ?? deriveKey("tool_failure", signature);
-    const archived = db.store.archivedIds();
-    // The same logs give the same id on every machine, unless that vent was put away.
-    const idFor = (seed: string): string => {
-      const id = sha256(seed).slice(0, 32);
-      return archived.has(id) || ledger.ventById(id)?.isRetracted ? idFor(id) : id;
-    };
-    const vents = finding.projects.map(({ project, root, example, workedNext, ...tally }) => {
-      const isRepo = project !== "" && !/^(?:\w:)?[\\/]/.test(project);
-      const { repo, project: folder } =
-        project === "" ? checkoutOf(cwd) : { repo: isRepo ? project : undefined, project: isRepo ? root : project };
-      return ventRecord({
-        id: idFor(`scan\n${signature}\n${repo ?? folder}\n${tally.firstSeen}`),
-        createdAt: tally.lastSeen || new Date().toISOString(),
-        category: "tool_failure",
-        recurrenceKey,
-        summary: title,
-        tool: tally.tool,
-        reproduction: example.call,
-        actual: example.output,
-        workaround: rule ?? (workedNext && `What worked next: ${workedNext}`),
-        minutesLost: Math.round(tally.seconds / 60),
-        sightings: { times: tally.count, sessions: tally.sessions, firstSeen: tally.firstSeen },
-        tags: ["scan"],
-        signatures: [signature],
-        context: { cwd: folder, project: folder, repo, source },
-      });
-    });
-    const promotedIn = new Set(
-      ledger
-        .groupOf(recurrenceKey)
-        ?.vents.flatMap((vent) => (isOwnCount(vent) && vent.signatures?.includes(signature) ? vent.project : [])),
-    );
-    const records = vents.filter(
-      ({ id }, index) => !ledger.ventById(id) && !promotedIn.has(finding.projects[index]?.project ?? ""),
-    );
-    await writer.append(db.store.logs.vents, records);
-    return { recurrenceKey: ledger.curation.resolve(recurrenceKey), records };
-  });
-}
-
 /** Brings the verdicts on fixes up to date with the logs. With no fix that has a signature, no log is read. */
 export async function refreshVerdicts(context: Scanner): Promise<void> {
   // A caller that knows the findings is reading the logs itself.
@@ -212,11 +144,6 @@ async function withFindings<T>(
   const isProject = project ? projectTest(project, (path) => userPath(path, context)) : undefined;
   const filter = { since: since ? sinceTime(since) : undefined, isProject };
   return context.db.read(async (ledger) => use(await Findings.in(history, ledger, filter, context.env)));
-}
-
-/** A teammate's counts arrive by sync, and stand beside ours. */
-function isOwnCount({ fields }: Vent): boolean {
-  return fields.sightings !== undefined && fieldsOf(fields.context).source !== SOURCES.sync;
 }
 
 function lastScanFile(storeDir: string): CacheFile<ScanRequest> {

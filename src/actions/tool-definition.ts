@@ -20,7 +20,7 @@ const GUIDANCE =
   "workaround, or you lose ten minutes; at most once a turn, after the task. Not for one-off slips, ordinary " +
   "failing tests or progress notes. Leave out secrets and raw logs. Only summary is needed.";
 const HINTS: Record<string, string> = {
-  summary: "The wall, in one sentence",
+  summary: "The problem, in one sentence",
   workaround: "What got you past it",
   recurrenceKey: "Only a key that this tool gave you",
 };

@@ -6,7 +6,7 @@ import type { Group } from "./group.ts";
 export const RANKINGS = ["cost", "count", "minutes", "recent"] as const;
 export type Ranking = (typeof RANKINGS)[number];
 
-/** Hitting a wall in a new session costs about this much even when nobody wrote the minutes down. */
+/** Hitting a problem in a new session costs about this much even when nobody wrote the minutes down. */
 const MINUTES_PER_SESSION = 10;
 const SEVERITY_WEIGHTS = [0.5, 1, 2, 4];
 const HALVING_DAYS = 30;

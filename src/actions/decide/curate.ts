@@ -11,7 +11,7 @@ import { type Curated, curationView, keptApartView } from "../../views/decisions
 import { regroupView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
 import { filters, keyParam, note, readSelection } from "../params.ts";
-import { withFindingsPromoted } from "./ids.ts";
+import { withFindingsPromoted } from "./promote.ts";
 
 type CurationChange = Pick<CurationEvent, "action" | "sourceRecurrenceKey" | "targetRecurrenceKey" | "undoes">;
 

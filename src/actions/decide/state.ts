@@ -18,7 +18,7 @@ import { type StateChanges, stateChangesView, titleView } from "../../views/deci
 import { type Action, type Context, defineAction } from "../action.ts";
 import { refreshVerdicts } from "../findings.ts";
 import { keyParam, note, readGroupId } from "../params.ts";
-import { withFindingsPromoted } from "./ids.ts";
+import { withFindingsPromoted } from "./promote.ts";
 
 const MAX_IDS = 500;
 const VERBS: { [State in ReviewState]?: string } = { acknowledged: "ack", dismissed: "dismiss", resolved: "resolve" };

@@ -22,8 +22,9 @@ import { unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { approvalView, type WorkaroundList, withdrawalView, workaroundListView } from "../../views/workarounds.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingWithId, groupIdFor, refreshVerdicts } from "../findings.ts";
+import { findingWithId, refreshVerdicts } from "../findings.ts";
 import { keyParam } from "../params.ts";
+import { groupIdFor } from "./promote.ts";
 
 const EITHER = "Give either the text, or from=<id> of a vent or finding that has one.";
 

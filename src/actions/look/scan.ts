@@ -7,7 +7,8 @@ import { userPath } from "../../support/paths.ts";
 import { findingView } from "../../views/finding.ts";
 import { promoteView, scanView } from "../../views/scan.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingsWithId, lastScan, promoteFinding, rememberScan, scanLogs } from "../findings.ts";
+import { promoteFinding } from "../decide/promote.ts";
+import { findingsWithId, lastScan, rememberScan, scanLogs } from "../findings.ts";
 import { filters, limit, since } from "../params.ts";
 
 const paths = Optional(list("paths", { aliases: ["path"] }));
