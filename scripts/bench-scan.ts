@@ -1,6 +1,6 @@
 // Times `agent-vent scan` as a whole process against one that reads every log and parses every line,
 // and a second scan, after one new session, against the same.
-// Usage: npm run bench:scan -- [--mb 300] [--runs 5] [--logs <existing folder>] [--cli dist/cli.cjs] [--node <binary>]
+// Usage: npm run bench:scan -- [--mb 1000] [--runs 5] [--logs <existing folder>] [--cli dist/cli.cjs] [--node <binary>]
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -19,7 +19,7 @@ const REPORT_MEMORY = `process.on("exit", () => require("node:fs").writeSync(3, 
 
 const { values: options } = parseArgs({
   options: {
-    mb: { type: "string", default: "300" },
+    mb: { type: "string", default: "1000" },
     runs: { type: "string", default: "5" },
     logs: { type: "string" },
     cli: { type: "string", default: join(import.meta.dirname, "../dist/cli.cjs") },

@@ -64,7 +64,7 @@ test("logs read on two threads give what they give on one", async () => {
   const logs = tempDir();
   const piecemeal = testStore();
   for (const seed of [1, 2]) {
-    generateLogs(join(logs, `${seed}`), 40e6, seed);
+    generateLogs(join(logs, `${seed}`), 140e6, seed);
     await piecemeal.say(`scan ${join(logs, `${seed}`)}`);
   }
   const atOnce = comparable(await testStore().say(`scan ${logs} 50`));

@@ -28,7 +28,7 @@ export interface LogJob {
 type Answer = [job: LogJob, summary: LogSummary];
 
 /** For less than this, a second thread starts too late to help. A third would take a scan past 200 MB of memory. */
-const TWO_THREADS_FROM_BYTES = 64 << 20;
+const TWO_THREADS_FROM_BYTES = 256 << 20;
 /** The second thread is given this much at a time, so that it does not run dry while this one is busy. */
 const QUEUED_BYTES = 16 << 20;
 /** Beside this file, both in the source and in the bundle. */
