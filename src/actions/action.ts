@@ -1,11 +1,10 @@
+// What an action is, what it is given, and who may call it.
 import type { Static, TObject } from "sinclair-typebox";
 import { agentInShell } from "../agents/table.ts";
 import type { Finding } from "../findings/finding.ts";
-import type { CommandPrinter, Interface } from "../grammar/commands.ts";
-import { personCommandPrinter } from "../grammar/commands.ts";
+import { type CommandPrinter, type Interface, personCommandPrinter } from "../grammar/commands.ts";
 import { rulesOf } from "../grammar/field.ts";
-import type { Syntax } from "../grammar/syntax.ts";
-import { type Request, schemaOf, wordsOf } from "../grammar/syntax.ts";
+import { type Request, type Syntax, schemaOf, wordsOf } from "../grammar/syntax.ts";
 import type { Database } from "../ledger/database.ts";
 import { VentError } from "../support/errors.ts";
 import type { Style } from "../views/style.ts";
@@ -30,7 +29,7 @@ export interface Caller {
   /** Given only when a person is there to answer. */
   confirm?(question: string): Promise<boolean>;
   progress?(status: string): void;
-  /** Findings that the caller is showing. An action on one of them reads no log. */
+  /** Findings that the caller already has, so that an action on one of them need not read the logs. */
   knownFindings?: readonly Finding[];
   /** The signatures of this session's recent failures that a vent is about. */
   signaturesFor?(text: string, tool?: string): string[];
@@ -43,7 +42,7 @@ export interface Context extends Caller {
   command: CommandPrinter;
 }
 
-/** As much of a context as it takes to read the store and the logs. */
+/** The part of a context that is needed to read the store and the logs. */
 export type Reader = Pick<Context, "db" | "cwd" | "env">;
 
 export interface Action<Params extends TObject = TObject, Details extends object = object> extends Syntax {
@@ -54,7 +53,7 @@ export interface Action<Params extends TObject = TObject, Details extends object
   role: Role;
   /** Every interface, unless given. */
   interfaces?: readonly Interface[];
-  /** It is needed to bring an overfull store back under its limit, or does not read the store. */
+  /** It runs even when the store is over its size limit, because it can shrink the store or does not read it. */
   worksPastLimit?: boolean;
   /** Its text is a document: it is never wrapped, and nothing is added to it. */
   isVerbatim?: boolean;
@@ -72,7 +71,6 @@ export function defineAction<Params extends TObject, Details extends object>(
   return action;
 }
 
-// Who may call what.
 export function isAllowed(action: Action, { role, via }: Pick<Caller, "role" | "via">): boolean {
   return ROLES.indexOf(role) >= ROLES.indexOf(action.role) && (action.interfaces?.includes(via) ?? true);
 }
@@ -82,20 +80,36 @@ export function assertAllowed(
   caller: Pick<Caller, "role" | "via"> & Partial<Caller>,
 ): void {
   const words = wordsOf(action);
-  const option = Object.keys(params).find((field) => rulesOf(schemaOf(action, field)).isForPeople);
-  if (isAllowed(action, caller) && (caller.role === "person" || !option)) return;
-  const name = `"${isAllowed(action, caller) ? `${option}=` : words.join(" ")}"`;
-  const ask = personCommandPrinter(action.interfaces?.includes("slash") === false ? "cli" : caller.via)(...words);
-  if (action.interfaces?.includes(caller.via) === false) throw new VentError("refused", `${name} is typed as: ${ask}`);
-  if (caller.role === "reporter" && action.role === "agent") {
-    throw new VentError("refused", `A reporter cannot use ${name}. A person can allow it with "agent-vent grant".`);
+  const name = words.join(" ");
+  if (action.interfaces?.includes(caller.via) === false) {
+    throw new VentError("refused", `"${name}" is typed as: ${personCommandFor(action, caller.via)}`);
   }
-  const shell = caller.via === "cli" ? agentInShell(caller.env ?? {}) : undefined;
-  const refusal = `${name} is for people, not agents${shell?.marker ? ` (${shell.marker} is set)` : ""}.`;
-  // A command that a person types after "!" runs in the agent's environment.
-  const how =
+  if (caller.role === "reporter" && action.role === "agent") {
+    throw new VentError("refused", `A reporter cannot use "${name}". A person can allow it with "agent-vent grant".`);
+  }
+  if (!isAllowed(action, caller)) throw forPeopleOnly(name, action, caller);
+  const option = Object.keys(params).find((field) => rulesOf(schemaOf(action, field)).isForPeople);
+  if (option && caller.role !== "person") throw forPeopleOnly(`${option}=`, action, caller);
+}
+
+/** Refuses an agent the command or option `name`, and says how a person can run it. */
+function forPeopleOnly(
+  name: string,
+  action: Action,
+  { via, env = {} }: Pick<Caller, "via"> & Partial<Caller>,
+): VentError {
+  const shell = via === "cli" ? agentInShell(env) : undefined;
+  const reason = shell?.marker ? ` (${shell.marker} is set)` : "";
+  const where = shell ? ", in a terminal of their own" : "";
+  // A shell command that a person types after "!" runs in the agent's environment, and is refused too.
+  const mend =
     shell?.agent?.hasSlashCommand && isAllowed(action, { role: "person", via: "slash" })
-      ? `In ${shell.agent.title}, a person types: ${personCommandPrinter("slash")(...words)}`
-      : `Ask the user to run${shell ? ", in a terminal of their own" : ""}: ${ask}`;
-  throw new VentError("refused", `${refusal} ${how}`);
+      ? `In ${shell.agent.title}, a person types: ${personCommandFor(action, "slash")}`
+      : `Ask the user to run${where}: ${personCommandFor(action, via)}`;
+  return new VentError("refused", `"${name}" is for people, not agents${reason}. ${mend}`);
+}
+
+function personCommandFor(action: Action, via: Interface): string {
+  const hasSlashForm = action.interfaces?.includes("slash") ?? true;
+  return personCommandPrinter(hasSlashForm ? via : "cli")(...wordsOf(action));
 }

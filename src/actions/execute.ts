@@ -13,8 +13,7 @@ import { withoutUndefined } from "../support/collections.ts";
 import { errorText, VentError } from "../support/errors.ts";
 import { skippedLinesNote } from "../views/store.ts";
 import { type Display, PLAIN, type Style } from "../views/style.ts";
-import type { Action, Caller } from "./action.ts";
-import { assertAllowed } from "./action.ts";
+import { type Action, assertAllowed, type Caller } from "./action.ts";
 
 export interface ActionResult<Details extends object = object> {
   details: Details & { action: string };
@@ -22,7 +21,7 @@ export interface ActionResult<Details extends object = object> {
   text(display?: Display): string;
 }
 
-/** The one way in for every interface. */
+/** Checks that the caller may make the request, and runs it. Every interface calls actions through this. */
 export async function execute(request: Request<Action>, caller: Caller, db: Database): Promise<ActionResult> {
   const { action, params } = request;
   const { store } = db;
@@ -42,7 +41,7 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
   }
   // Someone who is about to erase a vent does not want its copy sent first.
   if (nameOf(action) !== "erase") resumeSending(store.paths.storeDir, caller);
-  // The action has succeeded, and briefings can do with the earlier facts.
+  // If this fails, the action has still succeeded, and briefings go on using the older cache.
   if (hasApprovals(db)) await cacheGroupFacts(db).catch(() => undefined);
 
   const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
@@ -75,7 +74,8 @@ function hasApprovals({ store }: Database): boolean {
 
 /** An agent's shell may be denied the store, while the MCP server, which runs outside that sandbox, is not. */
 function explainSandbox(error: unknown, { via, role }: Caller): unknown {
-  const { code = "", syscall } = ((error instanceof VentError && error.cause) || {}) as NodeJS.ErrnoException;
+  const cause = error instanceof VentError ? error.cause : undefined;
+  const { code = "", syscall } = (cause ?? {}) as NodeJS.ErrnoException;
   // On a read-only disk, making a folder and its parents can fail with ENOENT.
   const isDenied = ["EROFS", "EACCES", "EPERM"].includes(code) || (code === "ENOENT" && syscall === "mkdir");
   if (via !== "cli" || role === "person" || !isDenied) return error;
@@ -99,7 +99,7 @@ export interface ErrorReport {
   exitCode: 1 | 2;
 }
 
-/** Any thrown value as an interface reports it. Messages repeat callers' words, so they are made safe like all other text. */
+/** Any thrown value as an interface reports it. A message may quote the caller's input, so it is redacted. */
 export function reportError(error: unknown): ErrorReport {
   const code = error instanceof VentError ? error.code : "unexpected";
   return { code, message: redact(visible(errorText(error))), exitCode: code === "usage" ? 2 : 1 };

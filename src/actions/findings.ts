@@ -5,7 +5,9 @@ import type { History } from "../findings/history.ts";
 import type { LogSearch, Summaries } from "../findings/logs/summaries.ts";
 import type { ScanProgress } from "../findings/logs/threads.ts";
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
-import { projectTest, sinceTime } from "../ledger/filters.ts";
+import { type Filters, projectTest, sinceTime } from "../ledger/filters.ts";
+import { completeKey } from "../ledger/lookup.ts";
+import { facet } from "../membrane/names.ts";
 import { optionalPath } from "../model/vent-record.ts";
 import { CacheFile } from "../store/cache.ts";
 import { VentError } from "../support/errors.ts";
@@ -27,8 +29,8 @@ export interface ScanResult extends FileCounts, FindingCounts {
 
 type Scanner = Pick<Context, "db" | "cwd" | "env" | "signal" | "progress" | "knownFindings">;
 
-/** The first rows come this soon. Each later showing waits twice as long, since it takes time of its own. */
-const FIRST_SHOWING_MS = 30;
+/** The wait before the first partial result. Each takes time to work out, so the waits then double. */
+const FIRST_PARTIAL_MS = 30;
 
 /** `onPartial` is given the top findings of the newest logs while the rest are being read. */
 export async function scanLogs(
@@ -39,12 +41,11 @@ export async function scanLogs(
 ): Promise<ScanResult> {
   const { fileCounts } = await import("../findings/scan.ts");
   const started = Date.now();
-  let wait = FIRST_SHOWING_MS;
+  let wait = FIRST_PARTIAL_MS;
   const onSummaries: LogSearch["onSummaries"] = async (soFar) => {
     if (Date.now() < started + wait) return;
-    const findings = await withFindings(await historyFrom(soFar, request, context), request, context, (found) =>
-      found.top(limit),
-    );
+    const history = await historyFrom(soFar, request, context);
+    const findings = await withFindings(history, request, context, (found) => found.top(limit));
     if (findings.length > 0) onPartial?.(findings);
     wait = 2 * (Date.now() - started);
   };
@@ -59,15 +60,17 @@ export async function scanLogs(
 
 /** What a person last scanned, so that a finding's id is enough for the next command. */
 export function lastScan({ db }: Pick<Context, "db">): ScanRequest {
-  const [{ paths = [], since, project } = {} as Partial<ScanRequest>] = lastScanFile(db.store.paths.storeDir).read();
+  const [stored] = lastScanFile(db.store.paths.storeDir).read();
+  const { paths = [], since, project } = stored ?? {};
   return { paths: [paths].flat().map(String), since, project };
 }
 
 export async function rememberScan(request: ScanRequest, context: Scanner): Promise<void> {
   // `project=.` must mean the same from another folder.
   const project = request.project && isPath(request.project) ? userPath(request.project, context) : request.project;
-  if (JSON.stringify({ ...request, project }) === JSON.stringify(lastScan(context))) return;
-  await lastScanFile(context.db.store.paths.storeDir).replace([{ ...request, project }]);
+  const scan = { ...request, project };
+  if (JSON.stringify(scan) === JSON.stringify(lastScan(context))) return;
+  await lastScanFile(context.db.store.paths.storeDir).replace([scan]);
 }
 
 /** The findings whose id starts with `start`: none, one, or two if there are several. */
@@ -78,13 +81,39 @@ export async function findingsWithId(start: string, context: Scanner, request = 
   return withFindings(history, request, context, (found) => found.withId(start.toLowerCase()));
 }
 
+export function isFindingId(word: string): boolean {
+  return /^[\da-f]{8}$/i.test(word);
+}
+
 /** The finding that has this id, in the last scan's logs or else in the usual folders. */
 export async function findingWithId(id: string, context: Scanner): Promise<Finding | undefined> {
-  if (!/^[\da-f]{8}$/i.test(id)) return undefined;
+  if (!isFindingId(id)) return undefined;
   const last = lastScan(context);
-  const [finding] = await findingsWithId(id, context, last).catch(unlessGone);
-  const isUsual = last.paths.length === 0 && !last.since && !last.project;
-  return finding ?? (isUsual ? undefined : (await findingsWithId(id, context, { paths: [] }))[0]);
+  const [inLastScan] = await findingsWithId(id, context, last).catch(noneIfNotFound);
+  const wasDefaultScan = last.paths.length === 0 && !last.since && !last.project;
+  if (inLastScan || wasDefaultScan) return inLastScan;
+  const [inUsualFolders] = await findingsWithId(id, context, { paths: [] });
+  return inUsualFolders;
+}
+
+/** The finding whose id is or starts with `id`. A vent's id looks the same, so the store is asked before any log is read. */
+export async function findingUnlessStored(id: string, context: Scanner): Promise<Finding | undefined> {
+  const isStored = await context.db.read(
+    (ledger) => completeKey(ledger, id) !== undefined || ledger.vents.some(({ fields }) => fields.id.startsWith(id)),
+  );
+  if (isStored) return undefined;
+  const isStartOfId = /^[\da-f]{4,7}$/i.test(id);
+  if (!isStartOfId) return findingWithId(id, context);
+  const [finding, another] = await findingsWithId(id, context);
+  return another ? undefined : finding;
+}
+
+/** Applies the filters that a scan does not. A finding is a tool failure, with no package and no tags. */
+export function findingPasses(
+  finding: Finding,
+  { category = "tool_failure", tool, packageName, tags = [] }: Filters,
+): boolean {
+  return category === "tool_failure" && (!tool || tool === facet(finding.tool)) && !packageName && tags.length === 0;
 }
 
 /** Brings the verdicts on fixes up to date with the logs. With no fix that has a signature, no log is read. */
@@ -120,8 +149,10 @@ async function readLogs(
   });
   const history = await historyFrom(summaries.underRoots, request, context);
   const fixes = await db.read(watchedFixes);
-  const isAll = fixes.length === 0 || summaries.all.length === summaries.underRoots.length;
-  await saveEvidence(fixes, isAll ? history : await historyFrom(summaries.all, request, context), storeDir);
+  // A verdict rests on every log that is known, also those outside the folders of this scan.
+  const needsOtherLogs = fixes.length > 0 && summaries.all.length !== summaries.underRoots.length;
+  const fullHistory = needsOtherLogs ? await historyFrom(summaries.all, request, context) : history;
+  await saveEvidence(fixes, fullHistory, storeDir);
   return { roots, summaries, history };
 }
 
@@ -131,7 +162,8 @@ async function historyFrom(
   context: Scanner,
 ): Promise<History> {
   const { historyOf } = await import("../findings/history.ts");
-  return historyOf(summaries, [...(isPath(project) ? [userPath(project, context)] : []), context.cwd]);
+  const folders = isPath(project) ? [userPath(project, context), context.cwd] : [context.cwd];
+  return historyOf(summaries, folders);
 }
 
 async function withFindings<T>(
@@ -155,7 +187,7 @@ function isPath(project: string): boolean {
 }
 
 /** The folder that was last scanned may have been deleted since. */
-function unlessGone(error: unknown): [] {
+function noneIfNotFound(error: unknown): [] {
   if (error instanceof VentError && error.code === "not_found") return [];
   throw error;
 }

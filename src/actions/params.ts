@@ -1,3 +1,4 @@
+// The parameters that several actions share, and the reading of the store through their filters.
 import { Optional, type TString } from "sinclair-typebox";
 import { list, oneOf, rowLimit, text } from "../grammar/field.ts";
 import { type Filters, sinceTime, VentFilter } from "../ledger/filters.ts";
@@ -12,7 +13,7 @@ import { userPath } from "../support/paths.ts";
 import type { Reader } from "./action.ts";
 
 const MAX_TAG_FILTERS = 12;
-const NAME = "a name, as facets lists them";
+const EXPECTS_NAME = "a name, as facets lists them";
 
 /** Long keys are shown cut short, and should work when pasted that way. */
 export function readGroupId(value: unknown): string | undefined {
@@ -27,15 +28,13 @@ export function keyParam(title = "key"): TString {
   });
 }
 
-/** Redacted first, since a secret may span a comma. */
 export function commaList(value: unknown): unknown[] {
-  return [value].flat().flatMap((item) =>
-    typeof item === "string"
-      ? redact(visible(item))
-          .split(",")
-          .filter((tag) => tag.trim())
-      : item,
-  );
+  return [value].flat().flatMap((item) => {
+    if (typeof item !== "string") return item;
+    // Redacted before it is split, since a secret may hold a comma.
+    const parts = redact(visible(item)).split(",");
+    return parts.filter((part) => part.trim());
+  });
 }
 
 function tagFilters(value: unknown): unknown {
@@ -62,8 +61,8 @@ const readPath = (value: unknown): unknown => optionalPath(value);
 
 export const filters = {
   category: Optional(oneOf("category", CATEGORIES, { spellings: CATEGORY_ALIASES, isFilter: true })),
-  tool: Optional(text("tool", { expects: NAME, read: readName, offers: "tools", isFilter: true })),
-  packageName: Optional(text("package", { expects: NAME, read: readName, offers: "packages", isFilter: true })),
+  tool: Optional(text("tool", { expects: EXPECTS_NAME, read: readName, offers: "tools", isFilter: true })),
+  packageName: Optional(text("package", { expects: EXPECTS_NAME, read: readName, offers: "packages", isFilter: true })),
   tags: Optional(
     list("tag", { expects: `up to ${MAX_TAG_FILTERS} tags`, read: tagFilters, offers: "tags", isFilter: true }),
   ),
@@ -82,16 +81,22 @@ export function filterOf(filters: Filters, caller: Reader): VentFilter {
   return new VentFilter(filters, (path) => userPath(path, caller));
 }
 
-/** Reads the store and hands `work` the groups that the request's filters leave. */
-export function readSelection<T>(
-  filters: Filters,
-  context: Reader,
-  work: (selection: Selection) => T | Promise<T>,
-  apply: "groups" | "narrowed" = "groups",
-): Promise<T> {
+type Work<T> = (selection: Selection) => T | Promise<T>;
+
+/** Reads the store and hands `work` the groups that pass the filters, each with all of its vents. */
+export function readSelection<T>(filters: Filters, context: Reader, work: Work<T>): Promise<T> {
+  return readFiltered("groups", filters, context, work);
+}
+
+/** As `readSelection`, but each group holds only those of its vents that pass the filters. */
+export function readNarrowed<T>(filters: Filters, context: Reader, work: Work<T>): Promise<T> {
+  return readFiltered("narrowed", filters, context, work);
+}
+
+function readFiltered<T>(method: "groups" | "narrowed", filters: Filters, context: Reader, work: Work<T>): Promise<T> {
   const filter = filterOf(filters, context);
   return context.db.read((ledger) => {
-    const groups = filter[apply](ledger.groups);
+    const groups = filter[method](ledger.groups);
     const scope: Scope = {
       generatedAt: new Date().toISOString(),
       classification: CLASSIFICATION,

@@ -1,4 +1,4 @@
-// What each interface received, as a request from the table.
+// Turns what an interface received (a typed line, a process's arguments or a tool call) into a request.
 
 import { parseWords } from "../grammar/parse.ts";
 import { shellWords, splitWords, type TypedWord } from "../grammar/split.ts";
@@ -7,8 +7,7 @@ import { readToolInput } from "../grammar/tool-input.ts";
 import { assertSize, validated } from "../grammar/validate.ts";
 import { fieldsOf } from "../model/vent-record.ts";
 import { readCategory } from "../model/vocabulary.ts";
-import type { Action, Caller } from "./action.ts";
-import { assertAllowed } from "./action.ts";
+import { type Action, assertAllowed, type Caller } from "./action.ts";
 import { ACTIONS } from "./table.ts";
 
 export function requestFromLine(line: string, fallback = "summary"): Request<Action> {
@@ -38,7 +37,7 @@ export function requestFromTool(raw: unknown, caller: Pick<Caller, "role" | "via
 function fromWords(words: readonly TypedWord[], fallback: string): Request<Action> {
   const helpAt = words.findIndex(({ text, isLiteral }) => !isLiteral && /^(--help|-h)$/.test(text));
   const before = words.slice(0, helpAt);
-  // After anything but the command's own words it may be text, as in "record pytest -h prints nothing".
+  // -h asks for help only straight after a command's name. Later it is text, as in "record pytest -h prints nothing".
   const isCommand = (action: Action): boolean => before.every(({ text }, index) => wordsOf(action)[index] === text);
   if (helpAt >= 0 && ACTIONS.some(isCommand)) return parseWords(ACTIONS, [...splitWords("help"), ...before]);
   return parseWords(ACTIONS, words.length > 0 ? words : splitWords(fallback));

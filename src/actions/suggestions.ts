@@ -1,3 +1,4 @@
+// Tab completion: the grammar's own words, and ids and names from the store and the logs.
 import { completionOf, type Suggestion } from "../grammar/completion.ts";
 import type { FieldRules } from "../grammar/field.ts";
 import type { Group } from "../ledger/group.ts";
@@ -10,7 +11,7 @@ import type { Action, Reader } from "./action.ts";
 import { findingsWithId } from "./findings.ts";
 
 const MAX_OFFERS = 20;
-const PATIENCE_MS = 3000;
+const SCAN_TIMEOUT_MS = 3000;
 const NAMES = {
   tags: (vent: Vent) => vent.tags,
   tools: (vent: Vent) => [vent.tool],
@@ -40,9 +41,8 @@ export async function suggestionsFor(
 /** Logs that were scanned before take little time, but a first scan is too long to wait for at a prompt. */
 async function findingSuggestions(partial: string, reader: Reader): Promise<Suggestion[]> {
   if (!/^[\da-f]{2,8}$/.test(partial)) return [];
-  const findings = await findingsWithId(partial, { ...reader, signal: AbortSignal.timeout(PATIENCE_MS) }).catch(
-    () => [],
-  );
+  const signal = AbortSignal.timeout(SCAN_TIMEOUT_MS);
+  const findings = await findingsWithId(partial, { ...reader, signal }).catch(() => []);
   return findings.map(({ id, title }) => ({ word: id, description: title }));
 }
 

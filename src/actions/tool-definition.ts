@@ -10,8 +10,7 @@ import { clean } from "../membrane/text.ts";
 import { TOOL_NAME } from "../model/vocabulary.ts";
 import { mapValues, unique } from "../support/collections.ts";
 import { checkoutOf } from "../support/git.ts";
-import type { Caller } from "./action.ts";
-import { isAllowed } from "./action.ts";
+import { type Caller, isAllowed } from "./action.ts";
 import { ventFields } from "./record/fields.ts";
 import { ACTIONS } from "./table.ts";
 
@@ -19,7 +18,7 @@ const GUIDANCE =
   "Log recurring friction locally for the user to review. Vent when the same failure hits twice, you repeat a " +
   "workaround, or you lose ten minutes; at most once a turn, after the task. Not for one-off slips, ordinary " +
   "failing tests or progress notes. Leave out secrets and raw logs. Only summary is needed.";
-const HINTS: Record<string, string> = {
+const FIELD_DESCRIPTIONS: Record<string, string> = {
   summary: "The problem, in one sentence",
   workaround: "What got you past it",
   recurrenceKey: "Only a key that this tool gave you",
@@ -39,14 +38,14 @@ export function plainToolDefinition(caller: Pick<Caller, "role" | "via">): ToolD
   const actions = unique(ACTIONS.filter((action) => isAllowed(action, caller)).map(nameOf));
   const argsExample = caller.role === "reporter" ? '"<id> minutes=20"' : 'review "show <key>", search "<words>"';
   const properties = {
-    ...mapValues(ventFields, declared),
+    ...mapValues(ventFields, declaredSchema),
     action: { type: "string", enum: actions },
     args: { type: "string", description: `Words after the action, as in ${argsExample}` },
   };
   return { name: TOOL_NAME, description: GUIDANCE, parameters: { type: "object", properties } };
 }
 
-/** With the user's own channels and examples. */
+/** The plain definition, with the user's own channels and examples added. */
 export async function toolDefinition(
   caller: Pick<Caller, "role" | "via" | "env">,
   storeDir: string,
@@ -64,12 +63,12 @@ export async function toolDefinition(
   };
 }
 
-/** Limits are left out: a host would reject a whole call for going over one, where we clip. */
-function declared(schema: TSchema, name: string): object {
+/** Length limits are left out: a host would reject a call that goes over one, whereas we only shorten the text. */
+function declaredSchema(schema: TSchema, name: string): object {
   const { choices } = rulesOf(schema);
   if (choices) return { type: "string", enum: choices };
   if (schema.type === "array") return { type: "array", items: { type: "string" } };
-  return { type: schema.type, ...(HINTS[name] && { description: HINTS[name] }) };
+  return { type: schema.type, ...(FIELD_DESCRIPTIONS[name] && { description: FIELD_DESCRIPTIONS[name] }) };
 }
 
 async function channelField(storeDir: string, env: NodeJS.ProcessEnv): Promise<{ channel?: object }> {
@@ -96,7 +95,7 @@ function examplesIn(path = "", within?: string): string | undefined {
     if (within && !realpathSync(path).startsWith(within + sep)) return undefined;
     return clean(readFileSync(path, "utf8"), EXAMPLES_LIMIT);
   } catch {
-    // Examples are a nicety: the tool loads without an unreadable file.
+    // Examples are optional, so an unreadable file must not keep the tool from loading.
     return undefined;
   }
 }

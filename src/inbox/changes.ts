@@ -17,10 +17,10 @@ import type { Questions } from "./questions.ts";
 export interface Change {
   /** As in "Resolved: pnpm is missing". */
   done: string;
-  /** The group that it was made to, or the first of them. */
+  /** The key of the group that was changed, or of the first if there were several. */
   key: string;
   undo(): unknown;
-  /** What to say after `undo`, if not that it is undone. */
+  /** The notice after `undo`, in place of the usual "Undone: …". */
   undone?: string;
 }
 
@@ -113,6 +113,7 @@ export class Changes {
   }
 }
 
+/** What follows a verb in a notice: ": pnpm is missing" for one row, or " 3 groups". */
 function naming(rows: readonly Subject[]): string {
   return rows.length === 1 ? `: ${rows[0]?.title}` : ` ${counted(rows.length, "group")}`;
 }

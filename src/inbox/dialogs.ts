@@ -19,6 +19,7 @@ export interface DialogBox {
 }
 
 const MENU_ROWS = 7;
+/** Ctrl+E, which moves the cursor to the end of the line. */
 const END_OF_LINE = "\x05";
 
 export function openDialog(dialog: Dialog, terminal: Terminal): DialogBox {

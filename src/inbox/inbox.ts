@@ -7,7 +7,7 @@ import { Screen } from "./screen.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
 
-/** The inbox as a terminal component. It takes keys one at a time, so that fast typing acts on what came before. */
+/** The inbox as a terminal component. Keys are queued, so that each sees the result of the one before it. */
 export class Inbox implements Component, Focusable {
   private readonly state: InboxState;
   private readonly terminal: Terminal;
@@ -25,7 +25,7 @@ export class Inbox implements Component, Focusable {
     this.terminal = terminal;
     this.screen = new Screen(state, terminal);
     this.done = done;
-    state.onNews = (takeIn) => this.inTurn(takeIn);
+    state.enqueue = (step) => this.enqueue(step);
     state.startScan();
   }
 
@@ -42,18 +42,18 @@ export class Inbox implements Component, Focusable {
     return this.hasFocus;
   }
 
-  /** When one of Pi's dialogs takes the keys, it is behind the inbox. The inbox must go, or its keys would answer unseen. */
+  /** A dialog of Pi's opens behind the inbox and takes the focus. The inbox closes, so that nobody answers it unseen. */
   set focused(hasFocus: boolean) {
     if (this.hasFocus && !hasFocus) queueMicrotask(() => this.close());
     this.hasFocus = hasFocus;
   }
 
   handleInput(data: string): void {
-    this.inTurn(() => this.press(data));
+    this.enqueue(() => this.press(data));
   }
 
   /** Runs `step` after those before it, and draws once no other waits. */
-  private inTurn(step: () => unknown): void {
+  private enqueue(step: () => unknown): void {
     const { state } = this;
     this.stepsWaiting++;
     void this.queue(async () => {
@@ -69,7 +69,8 @@ export class Inbox implements Component, Focusable {
 
   private async press(data: string): Promise<void> {
     const { state, terminal } = this;
-    Object.assign(state, { notice: undefined, isTouched: true });
+    state.notice = undefined;
+    state.hasHadKey = true;
     if (this.dialogBox) {
       const answer = this.dialogBox.press(data);
       if (!answer) return;
@@ -83,7 +84,7 @@ export class Inbox implements Component, Focusable {
     this.dialogBox = state.dialog && openDialog(state.dialog, terminal);
   }
 
-  /** Draws with the selected group in full. The scan may keep the store busy, so while it runs a frame goes first. */
+  /** Loads the selected group's detail and draws. If a scan or a comparison may delay that, it draws beforehand too. */
   private async draw(): Promise<void> {
     const { state, terminal } = this;
     const { listing } = state;

@@ -1,13 +1,13 @@
 import type { Static, TObject } from "sinclair-typebox";
 import type { Action } from "../actions/action.ts";
 import type { ActionResult } from "../actions/execute.ts";
+import { findingPasses } from "../actions/findings.ts";
 import { reviewShow, reviewSimilar } from "../actions/look/review.ts";
 import { type inbox, top } from "../actions/look/top.ts";
 import { hasEveryWord, search } from "../actions/look/vents.ts";
 import type { Finding } from "../findings/finding.ts";
 import type { RankedItem } from "../ledger/describe.ts";
 import type { GroupDetail } from "../ledger/detail.ts";
-import { facet } from "../membrane/names.ts";
 import { countOf, unique } from "../support/collections.ts";
 import { type Row, rowOfFinding, rowOfGroup, rowOrder } from "../views/rows.ts";
 import type { LogScan } from "./log-scan.ts";
@@ -58,7 +58,8 @@ export class Listing {
 
   /** The rows that a decision applies to: the marked ones, or else the selected one. */
   get chosen(): Row[] {
-    return this.marked.size > 0 ? [...this.marked.values()] : this.selected ? [this.selected] : [];
+    if (this.marked.size > 0) return [...this.marked.values()];
+    return this.selected ? [this.selected] : [];
   }
 
   /** The selected group in full, once `loadDetail` has read it. */
@@ -68,10 +69,10 @@ export class Listing {
 
   /** `reach` is how many rows on either side of the selection may be on screen. */
   async select(index: number, reach: number): Promise<void> {
-    const wanted = this.within(index);
-    const isHeld = [wanted - reach, wanted + reach].every((edge) => this.rowAt(this.within(edge)));
+    const wanted = this.clamp(index);
+    const isHeld = [wanted - reach, wanted + reach].every((edge) => this.rowAt(this.clamp(edge)));
     if (!isHeld) await this.loadGroups(wanted);
-    this.index = this.within(wanted);
+    this.index = this.clamp(wanted);
   }
 
   /** Reads the rows again, and selects the row `id` if it is near. */
@@ -82,7 +83,8 @@ export class Listing {
     this.lastDetail = undefined;
   }
 
-  takeInFindings(keepsSelection: boolean): void {
+  /** Lays the rows out again if the scan has new findings. */
+  updateFindings(keepsSelection: boolean): void {
     if (this.findingsLaidOut === this.scan.findings) return;
     const id = keepsSelection ? this.selected?.id : undefined;
     this.layOutRows();
@@ -96,10 +98,10 @@ export class Listing {
 
   private selectRow(id: string | undefined): void {
     const at = this.page.rows.findIndex((row) => row.id === id);
-    this.index = at >= 0 ? this.page.start + at : this.within(this.index);
+    this.index = at >= 0 ? this.page.start + at : this.clamp(this.index);
   }
 
-  private within(index: number): number {
+  private clamp(index: number): number {
     return Math.max(0, Math.min(index, this.total - 1));
   }
 
@@ -107,12 +109,9 @@ export class Listing {
   private async loadGroups(index: number): Promise<void> {
     const { paths: _, ...filters } = this.filters;
     const isPaged = this.query === undefined && !this.merging;
-    const offset = index - this.page.start;
-    const findingsAbove = countOf(this.page.rows.slice(0, Math.max(0, offset)), (row) => !row.group);
-    const groupsAbove = this.groups.skipped + offset - findingsAbove;
-    const skip = isPaged ? Math.max(0, Math.min(groupsAbove, this.groups.total - 1) - PAGE / 2) : 0;
+    const skip = isPaged ? this.groupsBeforePage(index) : 0;
     const { details } = await this.run(top, { ...filters, limit: PAGE, skip });
-    const found = this.query === undefined ? details.groups : await this.found(this.query);
+    const found = this.query === undefined ? details.groups : await this.searchGroups(this.query);
     const similar = this.query === undefined ? await this.similarGroups() : [];
     const leftOut = new Set([
       ...similar.map(({ recurrenceKey }) => recurrenceKey),
@@ -128,6 +127,14 @@ export class Listing {
     this.alerts = details;
     this.isStoreEmpty = details.scope.totalRecords === 0;
     this.layOutRows();
+  }
+
+  /** How many groups to skip, so that the row at `index` falls in the middle of the page. */
+  private groupsBeforePage(index: number): number {
+    const offset = index - this.page.start;
+    const findingsAbove = countOf(this.page.rows.slice(0, Math.max(0, offset)), (row) => !row.group);
+    const groupsAbove = this.groups.skipped + offset - findingsAbove;
+    return Math.max(0, Math.min(groupsAbove, this.groups.total - 1) - PAGE / 2);
   }
 
   /** Puts each finding that has no group among the page's groups, if its rank falls there. */
@@ -157,20 +164,19 @@ export class Listing {
     this.page = { start: skipped + onEarlierPages, rows: isLastPage ? [...rows, ...findings] : rows };
   }
 
-  /** A finding counts as a new group of tool failures. The scan has applied the other filters. */
+  /** A finding that has no group counts as new. */
   private isListed(finding: Finding): boolean {
-    const { reviewState = "new", category = "tool_failure", tool, packageName, tags } = this.filters;
-    if (this.merging || finding.recurrenceKey || packageName || tags?.length) return false;
+    const { reviewState = "new" } = this.filters;
+    if (this.merging || finding.recurrenceKey) return false;
     const { id, title, example, rule = "" } = finding;
     return (
       (reviewState === "new" || reviewState === "all") &&
-      category === "tool_failure" &&
-      (!tool || tool === facet(finding.tool)) &&
+      findingPasses(finding, this.filters) &&
       hasEveryWord(`${id} ${title} ${example.call} ${rule}`, this.query ?? "")
     );
   }
 
-  private async found(query: string): Promise<RankedItem[]> {
+  private async searchGroups(query: string): Promise<RankedItem[]> {
     const { by: _by, paths: _paths, ...filters } = this.filters;
     const { results } = (await this.run(search, { ...filters, query, limit: PAGE })).details;
     const found = await Promise.all(

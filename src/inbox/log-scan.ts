@@ -32,15 +32,15 @@ export class LogScan {
     this.reader = reader;
   }
 
-  /** Replaces any scan that still runs. `onNews` is called whenever there is more to show. */
-  start(filters: ScanFilters, onNews: () => void): void {
+  /** Replaces any scan that still runs. `onUpdate` is called whenever there is more to show. */
+  start(filters: ScanFilters, onUpdate: () => void): void {
     this.stop();
     this.running = new AbortController();
     const { signal } = this.running;
-    const update = (news: Partial<LogScan>): void => {
+    const update = (change: Partial<LogScan>): void => {
       if (signal.aborted) return;
-      Object.assign(this, news);
-      onNews();
+      Object.assign(this, change);
+      onUpdate();
     };
     Object.assign(this, { findings: [], progress: "Scanning logs", failure: undefined, findingCount: 0 });
     this.read(filters, signal, update).catch((error) =>
@@ -65,7 +65,7 @@ export class LogScan {
   private async read(
     { paths, since, project }: ScanFilters,
     signal: AbortSignal,
-    update: (news: Partial<LogScan>) => void,
+    update: (change: Partial<LogScan>) => void,
   ): Promise<void> {
     const progress = (status: string): void => {
       if (status !== this.progress) update({ progress: status });

@@ -39,7 +39,7 @@ export function headerLine({ listing, view, questions, scan }: InboxState, { wid
   return room > 1 ? `${left}  ${paint("dim", cutToWidth(scanStatus(scan), room).padStart(room))}` : left;
 }
 
-/** The scan's progress, and after that what the list lacks. */
+/** The scan's progress while it runs. Afterwards, what it left out. */
 function scanStatus({ progress, findings, findingCount, unreadableFiles }: LogScan): string {
   const gaps = [
     findingCount > findings.length && `top ${findings.length} of ${number(findingCount)} findings`,

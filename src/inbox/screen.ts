@@ -11,6 +11,7 @@ import { questionLines } from "./questions.ts";
 import type { InboxState } from "./state.ts";
 import type { Terminal } from "./terminal.ts";
 
+/** From this many columns, the detail is beside the list and not under it. */
 const SIDE_BY_SIDE_FROM = 150;
 const LIST_SHARE = 0.56;
 /** The selection's bar, the mark, and a space. */
@@ -76,8 +77,10 @@ export class Screen {
     const [titles = "", ...lines] = this.table.lines;
     const count = Math.max(1, Math.min(height - 1, MAX_ROWS_SHOWN, page.rows.length));
     state.rowsShown = count;
+    // Scroll no further than it takes to show the selection, and stay within the rows that are held.
     const lowest = Math.max(this.firstRow, index - count + 1, page.start);
-    this.firstRow = Math.max(0, Math.min(lowest, index, total - count, page.start + page.rows.length - count));
+    const highest = Math.min(index, total - count, page.start + page.rows.length - count);
+    this.firstRow = Math.max(0, Math.min(lowest, highest));
     const shown = Array.from({ length: count }, (_, row) => {
       const at = this.firstRow + row - page.start;
       const line = `${marked.has(page.rows[at]?.id ?? "") ? paint("accent", "●") : " "} ${lines[at] ?? ""}`;

@@ -35,10 +35,10 @@ export class InboxState {
   rowsShown = 1;
   detailScroll = 0;
   /** Until a key is pressed, the first row stays selected as findings come in. */
-  isTouched = false;
-  /** Work in the background hands its news to this, to be taken in between two keys and then drawn. */
-  onNews: (takeIn: () => unknown) => void = () => {};
-  private readonly made: Change[] = [];
+  hasHadKey = false;
+  /** Runs a step between two keys, and then draws. Background work applies its results through this. */
+  enqueue: (step: () => unknown) => void = () => {};
+  private readonly undoStack: Change[] = [];
   private readonly reader: Reader;
 
   /** Resolves once the groups are read. The findings follow, after `startScan`. */
@@ -61,10 +61,11 @@ export class InboxState {
   startScan(): void {
     const { scan, listing } = this;
     scan.start(listing.filters, () =>
-      this.onNews(() => {
-        listing.takeInFindings(this.isTouched);
+      this.enqueue(async () => {
+        listing.updateFindings(this.hasHadKey);
+        if (scan.progress) return;
         // A finished scan has brought the verdicts up to date, and may have reopened a group.
-        return scan.progress ? undefined : listing.reload(this.isTouched ? listing.selected?.id : undefined);
+        await listing.reload(this.hasHadKey ? listing.selected?.id : undefined);
       }),
     );
   }
@@ -75,8 +76,8 @@ export class InboxState {
     this.show("questions");
     this.questions.waiting = undefined;
     readSelection({ project }, this.reader, ({ ledger, groups }) => openQuestions(ledger, groups)).then(
-      (waiting) => this.onNews(() => Object.assign(this.questions, { waiting })),
-      (error) => this.onNews(() => Promise.reject(error)),
+      (waiting) => this.enqueue(() => Object.assign(this.questions, { waiting })),
+      (error) => this.enqueue(() => this.fail(error)),
     );
   }
 
@@ -96,7 +97,7 @@ export class InboxState {
     let id = this.listing.selected?.id;
     try {
       const change = await making;
-      this.made.push(change);
+      this.undoStack.push(change);
       this.listing.marked.clear();
       this.notice = { text: change.done, isUndoable: true };
       id = nextId ?? change.key;
@@ -107,9 +108,13 @@ export class InboxState {
   }
 
   async undo(): Promise<void> {
-    const change = this.made.pop();
-    await change?.undo();
-    this.notice = { text: change ? (change.undone ?? `Undone: ${change.done}`) : "Nothing to undo." };
+    const change = this.undoStack.pop();
+    if (change) {
+      await change.undo();
+      this.notice = { text: change.undone ?? `Undone: ${change.done}` };
+    } else {
+      this.notice = { text: "Nothing to undo." };
+    }
     await this.listing.reload(change?.key);
   }
 

@@ -15,6 +15,11 @@ export function userPath(given: string, { cwd, env }: { cwd: string; env: NodeJS
   return resolve(cwd, expandHome(given, env));
 }
 
+/** Whether a path is absolute on any system, since a stored path may come from another machine. */
+export function isAbsoluteAnywhere(path: string): boolean {
+  return /^(?:[a-z]:)?[\\/]/i.test(path);
+}
+
 /** The process's working folder. Once that is deleted the system no longer names it, but the shell's PWD still does. */
 export function workingFolder(env: NodeJS.ProcessEnv): string {
   try {

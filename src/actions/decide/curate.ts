@@ -1,3 +1,4 @@
+// The actions that change which vents belong to which group: merging, renaming and splitting.
 import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../../grammar/field.ts";
 import { writeJoins } from "../../ledger/joins.ts";
@@ -48,7 +49,7 @@ export const rename = defineAction({
     const [source = ""] = await withFindingsPromoted([sourceRecurrenceKey], context);
     return curate(context, curationNote, (ledger) => {
       const target = keyWithShortId(ledger, targetRecurrenceKey) ?? targetRecurrenceKey;
-      // Onto a key in use it is a merge, and must not carry the source's decisions over the target's.
+      // A rename to a key that is in use is stored as a merge, so that the target keeps its own decisions.
       const isMerge = ledger.groupOf(target) || ledger.decisions.approvals.has(target);
       return {
         action: isMerge ? "merge" : "rename",
@@ -117,14 +118,10 @@ function curate(
     const curationEvent = newEvent("recurrence_curation", { ...change, note }, source);
     const titleBefore = ledger.groupOf(from)?.title;
     const after = await writer.append(db.store.logs.curationEvents, [curationEvent]);
-    // Each title is read while the two groups are apart, or from the one that keeps it.
+    // The source has a title of its own only before a merge, or after a split.
     const sourceTitle = to ? titleBefore : after.groupOf(from)?.title;
-    return {
-      curationEvent,
-      previousTarget,
-      sourceTitle,
-      targetTitle: after.groupOf(to ?? previousTarget ?? "")?.title,
-    };
+    const targetTitle = after.groupOf(to ?? previousTarget ?? "")?.title;
+    return { curationEvent, previousTarget, sourceTitle, targetTitle };
   });
 }
 

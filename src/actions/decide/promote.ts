@@ -9,6 +9,7 @@ import { SOURCES } from "../../model/vocabulary.ts";
 import { VentError } from "../../support/errors.ts";
 import { checkoutOf } from "../../support/git.ts";
 import { sha256 } from "../../support/hash.ts";
+import { isAbsoluteAnywhere } from "../../support/paths.ts";
 import type { Context } from "../action.ts";
 import { findingWithId } from "../findings.ts";
 
@@ -20,7 +21,10 @@ export async function withFindingsPromoted(ids: readonly string[], context: Cont
   const unknown = await db.read((ledger) =>
     ids.filter((id) => !(completeKey(ledger, id) ?? completeKey(ledger, id, archivedFixKeys(ledger)))),
   );
-  for (const id of unknown) if (!(await findingWithId(id, context))) await db.read((ledger) => findKey(ledger, id));
+  for (const id of unknown) {
+    // `findKey` throws the error that explains an unknown id.
+    if (!(await findingWithId(id, context))) await db.read((ledger) => findKey(ledger, id));
+  }
   const keys: string[] = [];
   for (const id of ids) keys.push(unknown.includes(id) ? await groupIdFor(id, context) : id);
   return keys;
@@ -60,7 +64,7 @@ export function promoteFinding(
   });
 }
 
-/** The projects whose counts of this signature the group already has. A teammate's, which came by sync, stand beside ours. */
+/** The projects for which the group already holds our counts of this signature. Teammates' synced counts are separate. */
 function projectsCounted(ledger: Ledger, key: string, signature: string): Set<string> {
   const own = ledger
     .groupOf(key)
@@ -98,6 +102,5 @@ function ventOf(
 /** A finding knows a project by its remote or by its folder. Logs that name neither are taken to be of this one. */
 function placeOf({ project, root }: ProjectTally, cwd: string): { repo?: string; project: string } {
   if (project === "") return checkoutOf(cwd);
-  const isFolder = /^(?:\w:)?[\\/]/.test(project);
-  return isFolder ? { project } : { repo: project, project: root };
+  return isAbsoluteAnywhere(project) ? { project } : { repo: project, project: root };
 }

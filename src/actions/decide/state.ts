@@ -1,3 +1,4 @@
+// The actions that set a group's state or its title.
 import { Optional, Object as Params } from "sinclair-typebox";
 import { list, oneOf, text } from "../../grammar/field.ts";
 import type { Syntax } from "../../grammar/syntax.ts";
@@ -16,7 +17,7 @@ import { VentError } from "../../support/errors.ts";
 import { mapYielding } from "../../support/event-loop.ts";
 import { type StateChanges, stateChangesView, titleView } from "../../views/decisions.ts";
 import { type Action, type Context, defineAction } from "../action.ts";
-import { refreshVerdicts } from "../findings.ts";
+import { isFindingId, refreshVerdicts } from "../findings.ts";
 import { keyParam, note, readGroupId } from "../params.ts";
 import { withFindingsPromoted } from "./promote.ts";
 
@@ -44,9 +45,9 @@ function stateVerb(state: ReviewState, about: string): Action<typeof verbParams,
     about,
     params: verbParams,
     async run({ ids, ...remarks }, context) {
-      // In "dismiss k3f9xq flaky", the last word could start some other group's key.
+      // In "dismiss k3f9xq flaky", the last word is meant as a note, but could match the start of another group's key.
       const word = await context.db.read((ledger) =>
-        ids.slice(1).find((id) => !isId(id, ledger) && !/^[\da-f]{8}$/i.test(id)),
+        ids.slice(1).find((id) => !isGroupId(id, ledger) && !isFindingId(id)),
       );
       if (word) throw new VentError("usage", `${echo(word)} is not a short id or a key. Give a note as note="…".`);
       return setState(ids, { state, ...remarks }, context);
@@ -70,13 +71,15 @@ export const setReview = defineAction({
     ref,
   }),
   async run({ reviewState: state, recurrenceKey, reviewNote: note, ref }, context) {
-    await context.db.read((ledger) => {
-      const words = note?.trim().split(/[\s,]+/) ?? [];
-      if (words.length === 0 || !words.every((word) => isId(word, ledger))) return;
+    const words = note?.trim().split(/[\s,]+/) ?? [];
+    const isOnlyIds = await context.db.read(
+      (ledger) => words.length > 0 && words.every((word) => isGroupId(word, ledger)),
+    );
+    if (isOnlyIds) {
       const verb = VERBS[state];
       const mend = verb ? `For several, use: ${context.command(verb, recurrenceKey, ...words)}` : "Run it for each.";
       throw new VentError("usage", `"review set" takes one group and a note, and this note is only ids. ${mend}`);
-    });
+    }
     const changes = await setState([recurrenceKey], { state, note, ref }, context);
     return { reviewEvent: changes.reviewEvents[0] as ReviewEvent, ...changes };
   },
@@ -97,12 +100,13 @@ export const undoReview = defineAction({
       const { key } = group;
       const [last, before] = ledger.decisions.reviews(key).reverse();
       if (!last) throw new VentError("refused", `${key} has no change of state to take back.`);
-      if (event && event !== last.id)
+      if (event && event !== last.id) {
         throw new VentError("refused", `${key} has been decided on since, so nothing was undone.`);
+      }
       const body = { recurrenceKey: key, state: before?.state ?? "new", undoes: last.id };
       const reviewEvent = newEvent("review_state", body, source);
       await writer.append(db.store.logs.reviewEvents, [reviewEvent]);
-      return { reviewEvent, reviewEvents: [reviewEvent], groups: [nameOf(group)] };
+      return { reviewEvent, reviewEvents: [reviewEvent], groups: [identityOf(group)] };
     }),
   view: stateChangesView,
 });
@@ -133,7 +137,7 @@ export const setTitle = defineAction({
   view: titleView,
 });
 
-function isId(word: string, ledger: Ledger): boolean {
+function isGroupId(word: string, ledger: Ledger): boolean {
   return isShortId(word.toLowerCase()) || Boolean(categoryOfKey(word) || ledger.groupOf(word));
 }
 
@@ -143,14 +147,14 @@ type NewState = Pick<ReviewEvent, "state" | "note" | "ref">;
 async function setState(ids: readonly string[], change: NewState, context: Context): Promise<StateChanges> {
   const { db, source } = context;
   const keys = await withFindingsPromoted(ids, context);
-  // The event keeps whether the fix that it replaces had failed, which perhaps only the logs show.
+  // When a resolved group changes state, the event records whether its fix had failed. Only the logs may show that.
   const endsFix = await db.read((ledger) => keys.some((key) => findGroup(ledger, key).review?.state === "resolved"));
   if (endsFix) await refreshVerdicts(context);
   return db.write(async (ledger, writer) => {
     const groups = unique(await mapYielding(keys, (key) => findGroup(ledger, key)));
     const reviewEvents = groups.map((group) => newEvent("review_state", { ...change, ...asSeen(group) }, source));
     await writer.append(db.store.logs.reviewEvents, reviewEvents);
-    return { reviewEvents, groups: groups.map(nameOf) };
+    return { reviewEvents, groups: groups.map(identityOf) };
   });
 }
 
@@ -168,6 +172,6 @@ function asSeen({ key, count, maxSeverity, vents, fixes }: Group): Partial<Revie
   };
 }
 
-function nameOf({ key, shortId, title }: Group): StateChanges["groups"][number] {
+function identityOf({ key, shortId, title }: Group): StateChanges["groups"][number] {
   return { recurrenceKey: key, shortId, title };
 }

@@ -26,7 +26,7 @@ import { findingWithId, refreshVerdicts } from "../findings.ts";
 import { keyParam } from "../params.ts";
 import { groupIdFor } from "./promote.ts";
 
-const EITHER = "Give either the text, or from=<id> of a vent or finding that has one.";
+const TEXT_OR_FROM = "Give either the text, or from=<id> of a vent or finding that has one.";
 
 const approveSyntax = {
   usage: "workaround approve <recurrenceKey> [text…]",
@@ -48,7 +48,7 @@ export const approveWorkaround = defineAction({
     const isGroup = await db.read((ledger) => completeKey(ledger, id) !== undefined);
     const wording = clean(typed ?? "", TEXT_LIMITS.workaround + 1);
     if (!wording && !from) throw await missingText(id, isGroup, context);
-    if (wording && from) throw usageError(approveSyntax, EITHER);
+    if (wording && from) throw usageError(approveSyntax, TEXT_OR_FROM);
     if (wording.length > TEXT_LIMITS.workaround) {
       throw usageError(approveSyntax, `A workaround is at most ${TEXT_LIMITS.workaround} characters. Shorten it.`);
     }
@@ -59,25 +59,11 @@ export const approveWorkaround = defineAction({
     return db.write(async (ledger, writer) => {
       const group = findGroup(ledger, key);
       const replaced = ledger.decisions.approvalsIn(group.key);
-      const newestFirst = group.vents.toReversed();
-      // What an earlier approval covered stays covered, though its vents may have been archived since.
-      const signatures = [
-        ...(finding ? [finding.signature] : []),
-        ...newestFirst.flatMap(({ fields }) => signatureList(fields.signatures)),
-        ...replaced.flatMap(({ signatures }) => signatures),
-      ];
-      const projects = [...newestFirst.map(({ project }) => project), ...replaced.flatMap(({ projects }) => projects)];
+      const text = finding?.rule ?? (from ? proposedText(from, group, ledger) : wording);
+      const coverage = coverageOf(group, finding, replaced, cwd);
       const approval = newEvent(
         "workaround_approval",
-        {
-          action: "approve",
-          recurrenceKey: group.key,
-          text: finding?.rule ?? (from ? proposedText(from, group, ledger) : wording),
-          // A signature that many causes share would bring the hint after unrelated failures.
-          signatures: unique(signatures).filter(isSpecific),
-          projects: projects.some(Boolean) ? unique(projects) : [projectOf(cwd)],
-          scope,
-        },
+        { action: "approve", recurrenceKey: group.key, text, ...coverage, scope },
         source,
       );
       const withdrawals = replaced
@@ -103,6 +89,7 @@ export const listWorkarounds = defineAction({
     const file = publishedFile(cwd);
     const workarounds = await new Workarounds(db.store.paths.storeDir).inProject(cwd);
     const items = planBriefing(workarounds, instructionFile(file) ?? "");
+    const switchedOff = (["BRIEFING", "HINTS"] as const).filter((kind) => !isSwitchedOn(kind, env));
     return {
       project: projectOf(cwd),
       workarounds: await db.read((ledger) =>
@@ -118,9 +105,7 @@ export const listWorkarounds = defineAction({
       briefing: (isSwitchedOn("BRIEFING", env) && briefingText(items)) || "",
       limit: BRIEFING_LIMIT,
       publishedFile: file,
-      switchedOff: (["BRIEFING", "HINTS"] as const).flatMap((kind) =>
-        isSwitchedOn(kind, env) ? [] : `PI_AGENT_VENT_${kind}`,
-      ),
+      switchedOff: switchedOff.map((kind) => `PI_AGENT_VENT_${kind}`),
     };
   },
   view: workaroundListView,
@@ -134,7 +119,7 @@ export const withdrawWorkaround = defineAction({
   params: Params({ recurrenceKey: keyParam() }),
   async run({ recurrenceKey: id }, context) {
     const { db, source, cwd } = context;
-    // An approval outlives its group's archive, and must be reachable then too.
+    // An approval stays in force after its group is archived, so the id is also looked up among the approvals.
     const known = await db.read((ledger) => completeKey(ledger, id, ledger.decisions.approvals.keys()));
     const given = known ?? (await findingWithId(id, context))?.recurrenceKey ?? id;
     return db.write(async (ledger, writer) => {
@@ -150,10 +135,31 @@ export const withdrawWorkaround = defineAction({
   view: withdrawalView,
 });
 
-/** A rule is built from log text, so a person reads it before they approve it. */
+/** The failures and projects that an approval applies to. It keeps those of the approvals that it replaces. */
+function coverageOf(
+  group: Group,
+  finding: Finding | undefined,
+  replaced: readonly ApprovalEvent[],
+  cwd: string,
+): Pick<ApprovalEvent, "signatures" | "projects"> {
+  const newestFirst = group.vents.toReversed();
+  const signatures = [
+    ...(finding ? [finding.signature] : []),
+    ...newestFirst.flatMap(({ fields }) => signatureList(fields.signatures)),
+    ...replaced.flatMap(({ signatures }) => signatures),
+  ];
+  const projects = [...newestFirst.map(({ project }) => project), ...replaced.flatMap(({ projects }) => projects)];
+  return {
+    // A signature that many causes share would bring the hint after unrelated failures.
+    signatures: unique(signatures).filter(isSpecific),
+    projects: projects.some(Boolean) ? unique(projects) : [projectOf(cwd)],
+  };
+}
+
+/** A finding's rule is built from log text, so it is shown here for the person to read, and never approved by default. */
 async function missingText(id: string, isGroup: boolean, context: Context): Promise<VentError> {
   const rule = isGroup ? undefined : (await findingWithId(id, context))?.rule;
-  if (!rule) return usageError(approveSyntax, EITHER);
+  if (!rule) return usageError(approveSyntax, TEXT_OR_FROM);
   const command = context.command("workaround", "approve", id, `from=${id}`);
   return new VentError(
     "usage",
@@ -161,7 +167,7 @@ async function missingText(id: string, isGroup: boolean, context: Context): Prom
   );
 }
 
-/** Undefined when `from` is left to name a vent or an imported proposal of a group. */
+/** The finding that `from=` names. Undefined if it may instead name one of the group's vents or imported proposals. */
 async function findingWithRule(from: string, isGroup: boolean, context: Context): Promise<Finding | undefined> {
   const isVent =
     isGroup && (await context.db.read(({ vents }) => vents.some(({ fields }) => fields.id.startsWith(from))));

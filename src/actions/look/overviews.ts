@@ -1,3 +1,4 @@
+// The actions that sum up many groups at once.
 import { Object as Params } from "sinclair-typebox";
 import { reviewItem } from "../../ledger/describe.ts";
 import { projectName } from "../../ledger/projects.ts";
@@ -17,7 +18,7 @@ import { countOf } from "../../support/collections.ts";
 import { compareView, facetsView, outcomesView, summaryView } from "../../views/overviews.ts";
 import { type Context, defineAction } from "../action.ts";
 import { refreshVerdicts } from "../findings.ts";
-import { filterOf, filters, limit, readSelection, stateFilter } from "../params.ts";
+import { filterOf, filters, limit, readNarrowed, readSelection, stateFilter } from "../params.ts";
 
 export const summary = defineAction({
   usage: "summary [limit]",
@@ -106,35 +107,30 @@ export const facets = defineAction({
   role: "agent",
   params: Params({ limit, ...filters }),
   run: ({ limit = 10, ...filters }, context) =>
-    readSelection(
-      filters,
-      context,
-      async ({ groups, scope }) => {
-        const vents = groups.flatMap((group) => group.vents);
-        return {
-          scope,
-          projects: await tally(vents, limit, (vent) => [projectName(vent.project)]),
-          facets: {
-            totalRecords: vents.length,
-            groupCount: groups.length,
-            records: {
-              categories: await tally(vents, limit, (vent) => [vent.category]),
-              severities: await tally(vents, limit, (vent) => [SEVERITIES[vent.rank]]),
-              tags: await tally(vents, limit, (vent) => vent.tags),
-              tools: await tally(vents, limit, (vent) => [vent.tool]),
-              packages: await tally(vents, limit, (vent) => [vent.packageName]),
-            },
-            groups: {
-              reviewStates: await tally(groups, limit, (group) => [group.state]),
-              categories: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.category))),
-              tags: await tally(groups, limit, ({ vents }) => new Set(vents.flatMap((vent) => vent.tags))),
-              tools: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.tool))),
-              packages: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.packageName))),
-            },
+    readNarrowed(filters, context, async ({ groups, scope }) => {
+      const vents = groups.flatMap((group) => group.vents);
+      return {
+        scope,
+        projects: await tally(vents, limit, (vent) => [projectName(vent.project)]),
+        facets: {
+          totalRecords: vents.length,
+          groupCount: groups.length,
+          records: {
+            categories: await tally(vents, limit, (vent) => [vent.category]),
+            severities: await tally(vents, limit, (vent) => [SEVERITIES[vent.rank]]),
+            tags: await tally(vents, limit, (vent) => vent.tags),
+            tools: await tally(vents, limit, (vent) => [vent.tool]),
+            packages: await tally(vents, limit, (vent) => [vent.packageName]),
           },
-        };
-      },
-      "narrowed",
-    ),
+          groups: {
+            reviewStates: await tally(groups, limit, (group) => [group.state]),
+            categories: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.category))),
+            tags: await tally(groups, limit, ({ vents }) => new Set(vents.flatMap((vent) => vent.tags))),
+            tools: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.tool))),
+            packages: await tally(groups, limit, ({ vents }) => new Set(vents.map((vent) => vent.packageName))),
+          },
+        },
+      };
+    }),
   view: facetsView,
 });

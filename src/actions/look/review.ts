@@ -3,7 +3,7 @@ import type { Finding } from "../../findings/finding.ts";
 import { rankedItem } from "../../ledger/describe.ts";
 import { detailOf, type GroupDetail } from "../../ledger/detail.ts";
 import { roundedScore } from "../../ledger/joins.ts";
-import { completeKey, findGroup, findGroupByKeyOrId } from "../../ledger/lookup.ts";
+import { findGroup, findGroupByKeyOrId } from "../../ledger/lookup.ts";
 import { queueOf } from "../../ledger/selection.ts";
 import { LOWEST_SCORE } from "../../matching/matcher.ts";
 import { detailView } from "../../views/detail.ts";
@@ -11,7 +11,7 @@ import { findingView } from "../../views/finding.ts";
 import { queueView } from "../../views/overviews.ts";
 import { similarView } from "../../views/regroup.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingsWithId, findingWithId, refreshVerdicts } from "../findings.ts";
+import { findingUnlessStored, refreshVerdicts } from "../findings.ts";
 import { filters, keyParam, limit, readSelection, stateFilter } from "../params.ts";
 
 const SAMPLES = 5;
@@ -54,17 +54,6 @@ export const show = defineAction({
   },
   view: (shown, style) => ("reviewDetail" in shown ? detailView(shown, style) : findingView(shown, style)),
 });
-
-/** The finding whose id is or starts with `id`. A vent's short id looks the same, so the store is asked before any log is read. */
-export async function findingUnlessStored(id: string, context: Context): Promise<Finding | undefined> {
-  const isStored = await context.db.read(
-    (ledger) => completeKey(ledger, id) !== undefined || ledger.vents.some(({ fields }) => fields.id.startsWith(id)),
-  );
-  if (isStored) return undefined;
-  if (!/^[\da-f]{4,7}$/i.test(id)) return findingWithId(id, context);
-  const [finding, another] = await findingsWithId(id, context);
-  return another ? undefined : finding;
-}
 
 async function readDetail(
   id: string,

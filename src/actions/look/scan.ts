@@ -24,11 +24,13 @@ export const scan = defineAction({
   async run({ paths: given = [], limit = 10, since, project }, context) {
     const request = { paths: given.map((path) => userPath(path, context)), since, project };
     const result = await scanLogs(request, limit, context);
-    if (result.files === 0 && result.skipped[0]?.example === result.roots.join()) {
-      const mend = "Give a session log as the agent wrote it: UTF-8, one JSON object a line.";
+    const [skipped] = result.skipped;
+    const isOneUnreadableFile = result.files === 0 && skipped?.example === result.roots.join();
+    if (isOneUnreadableFile) {
+      const problem = `${result.roots[0]} is not a session log that can be read: it is ${skipped.why}.`;
       throw new VentError(
         "usage",
-        `${result.roots[0]} is not a session log that can be read: it is ${result.skipped[0].why}. ${mend}`,
+        `${problem} Give a session log as the agent wrote it: UTF-8, one JSON object a line.`,
       );
     }
     if (context.role === "person" && result.files > 0) await rememberScan(request, context);

@@ -54,11 +54,12 @@ export const search = defineAction({
   view: searchView,
 });
 
-/** No vent holds a title that a person gave, so a group that is found by one stands as its latest vent. */
+/** Titles that people gave are not in the search index. A group whose title matches is listed by its latest vent. */
 function ventsOfGroupsNamed(query: string, ledger: Ledger, wanted: (vent: Vent) => boolean): Vent[] {
-  return unique([...ledger.decisions.keys]).flatMap((key) => {
+  return unique(ledger.decisions.keys).flatMap((key) => {
     const title = ledger.decisions.about(key)?.title;
-    return (title && hasEveryWord(title, query) && ledger.groupsByKey.get(key)?.vents.findLast(wanted)) || [];
+    if (!title || !hasEveryWord(title, query)) return [];
+    return ledger.groupsByKey.get(key)?.vents.findLast(wanted) ?? [];
   });
 }
 

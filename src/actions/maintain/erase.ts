@@ -62,7 +62,11 @@ async function planFor(given: string, ledger: Ledger): Promise<Planned> {
   const group = vents[0] && groupOf(vents[0]);
   const others = countOf(kept, (vent) => !ids.has(vent.id) && groupOf(vent) === group);
   const changed = new Map(plan.eventChanges);
-  const endsApproval = (eventId: string): boolean => changed.get(eventId) === null || !!changed.get(eventId)?.action;
+  const endsApproval = (eventId: string): boolean => {
+    const change = changed.get(eventId);
+    const isRemoved = change === null;
+    return isRemoved || Boolean(change?.action);
+  };
   const remainingGroup =
     group && others > 0
       ? { id: shortIdOf(new Map(plan.newKeys).get(group) ?? group), oldId: shortIdOf(group), count: others }
@@ -92,7 +96,7 @@ function copiesOf(
   return {
     copyCount,
     sinks,
-    // Earlier releases kept no list of what was sent.
+    // Earlier releases kept no list of what was sent. Without one, the vents' channels say where copies may be.
     channels: sinks.length + copyCount > 0 ? [] : textList(channels, ID_LIMIT),
     syncedProjects: readSyncSettings(storeDir).remotes.flatMap(({ project }) => (projects.has(project) ? project : [])),
   };

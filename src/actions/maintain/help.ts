@@ -27,7 +27,7 @@ const EXAMPLES: Record<string, string[]> = {
   import: ["VENT.md"],
 };
 
-/** The command line serves it before any action is chosen. */
+/** `mcp` is not an action, since the command line starts the server itself. */
 const MCP: HelpEntry = {
   name: "mcp",
   usage: "mcp",

@@ -1,9 +1,9 @@
+// The actions that move a group's vents into a backup, and bring them back.
 import { existsSync } from "node:fs";
 import { Optional, Object as Params } from "sinclair-typebox";
 import { oneOf, text } from "../../grammar/field.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { ArchivePlan, HistoryItem } from "../../ledger/retention.ts";
-import { planArchive } from "../../ledger/retention.ts";
+import { type ArchivePlan, type HistoryItem, planArchive } from "../../ledger/retention.ts";
 import { queueOf } from "../../ledger/selection.ts";
 import type { RetentionEvent } from "../../model/events.ts";
 import { REVIEW_STATES, STATE_ALIASES } from "../../model/vocabulary.ts";
@@ -114,8 +114,10 @@ export const archive = defineAction({
     };
 
     // Asked before the lock is taken, since a person may take minutes to answer.
-    if (role !== "person" && confirm && !(await confirm(archiveQuestion((await db.read(confirmedPlan)).plan)))) {
-      throw new VentError("refused", "The user declined the archive. Nothing was moved.");
+    if (role !== "person" && confirm) {
+      const { plan } = await db.read(confirmedPlan);
+      const isConfirmed = await confirm(archiveQuestion(plan));
+      if (!isConfirmed) throw new VentError("refused", "The user declined the archive. Nothing was moved.");
     }
     return db.write(async (_, writer) => {
       let plan!: ArchivePlan;
@@ -148,7 +150,8 @@ export const restore = defineAction({
   run: ({ backupPath: given, confirmationToken: token, retentionNote: note, mode }, context) =>
     context.db.write(async ({ store }) => {
       const { command, source } = context;
-      const backupPath = locateBackup(store.paths.backupDir, /[\\/]/.test(given) ? userPath(given, context) : given);
+      const isPath = /[\\/]/.test(given);
+      const backupPath = locateBackup(store.paths.backupDir, isPath ? userPath(given, context) : given);
       const backup = await readBackup(backupPath);
       if (restoreToken(backup) !== token.trim()) {
         throw new VentError(

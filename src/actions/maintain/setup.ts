@@ -10,7 +10,8 @@ import { isoTime } from "../../support/time.ts";
 import { setupView } from "../../views/setup.ts";
 import { defineAction } from "../action.ts";
 
-/** An agent's name in vents chooses it too. */
+const CLIENTS = AGENTS.flatMap(({ setup }) => setup?.name ?? []);
+/** A client can also be chosen by the name that its agent has in vents. */
 const CLIENT_SPELLINGS = Object.fromEntries(AGENTS.flatMap(({ name, setup }) => (setup ? [[name, setup.name]] : [])));
 
 export const setup = defineAction({
@@ -20,25 +21,19 @@ export const setup = defineAction({
   role: "person",
   worksPastLimit: true,
   params: Params({
-    client: Optional(
-      oneOf(
-        "client",
-        AGENTS.flatMap(({ setup }) => setup?.name ?? []),
-        { spellings: CLIENT_SPELLINGS },
-      ),
-    ),
+    client: Optional(oneOf("client", CLIENTS, { spellings: CLIENT_SPELLINGS })),
     mode: Optional(oneOf("mode", ["remove"], { aliases: ["remove"] })),
   }),
   async run({ client, mode }, { env, cliPath, db }) {
     const { setUpClients } = await import("../../agents/setup/setup.ts");
-    // Full paths, because a desktop client does not get the shell's PATH. Pi itself may be no Node binary.
+    // Full paths, because a desktop client does not get the shell's PATH. A compiled Pi cannot stand in for Node.
     const node = basename(process.execPath).startsWith("node") ? process.execPath : "node";
     const server = cliPath ? { command: node, args: [cliPath, "mcp"] } : { command: "agent-vent", args: ["mcp"] };
-    const note = new CacheFile<{ name: string }>(db.store.paths.storeDir, "settings-before-setup.jsonl");
-    const userHad = new Set(note.read().map(({ name }) => name));
+    const earlierSettings = new CacheFile<{ name: string }>(db.store.paths.storeDir, "settings-before-setup.jsonl");
+    const userHad = new Set(earlierSettings.read().map(({ name }) => name));
     const variables = await headerVariables(db.store.paths.storeDir, env);
     const report = await setUpClients({ client, remove: mode === "remove", server, env, variables, userHad });
-    await note.replace([...userHad].map((name) => ({ name })));
+    await earlierSettings.replace([...userHad].map((name) => ({ name })));
     return { ...report, home: homeOf(env) };
   },
   view: setupView,

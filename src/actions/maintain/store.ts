@@ -2,7 +2,7 @@ import { Object as Params } from "sinclair-typebox";
 import { lifecycleOf } from "../../ledger/lifecycle.ts";
 import { pathView, statsView } from "../../views/store.ts";
 import { defineAction } from "../action.ts";
-import { filters, limit, readSelection, stateFilter } from "../params.ts";
+import { filters, limit, readNarrowed, stateFilter } from "../params.ts";
 
 export const stats = defineAction({
   usage: "stats [reviewState] [limit]",
@@ -12,12 +12,9 @@ export const stats = defineAction({
   worksPastLimit: true,
   params: Params({ reviewState: stateFilter, limit, ...filters }),
   run: ({ reviewState = "all", limit = 20, ...filters }, context) =>
-    readSelection(
-      filters,
-      context,
-      async (all) => ({ lifecycle: await lifecycleOf(all, reviewState, limit, context.command) }),
-      "narrowed",
-    ),
+    readNarrowed(filters, context, async (selection) => ({
+      lifecycle: await lifecycleOf(selection, reviewState, limit, context.command),
+    })),
   view: statsView,
 });
 

@@ -8,8 +8,7 @@ import { homeOf } from "../../support/paths.ts";
 import { DRAFT_TARGETS, type DraftSubject, draftText } from "../../views/drafts.ts";
 import { rowOfFinding, rowOfGroup } from "../../views/rows.ts";
 import { type Context, defineAction } from "../action.ts";
-import { findingWithId } from "../findings.ts";
-import { findingUnlessStored } from "../look/review.ts";
+import { findingUnlessStored, findingWithId } from "../findings.ts";
 import { keyParam, limit } from "../params.ts";
 
 export const draft = defineAction({
@@ -43,11 +42,11 @@ async function subjectNamed(id: string, sampleCount: number, context: Context): 
       signature: promoted?.signatures?.[0],
     };
   });
-  return { ...rowOfGroup(group, named ?? (await findingSigned(signature, context))), ...vents };
+  return { ...rowOfGroup(group, named ?? (await findingWithSignature(signature, context))), ...vents };
 }
 
-/** A group that was made from a finding gets its rule and its line to blame from the logs. */
-async function findingSigned(signature: string | undefined, context: Context): Promise<Finding | undefined> {
+/** A group that was made from a finding gets its rule and its cause from that finding. */
+async function findingWithSignature(signature: string | undefined, context: Context): Promise<Finding | undefined> {
   if (!signature) return undefined;
   const { findingId } = await import("../../findings/finding.ts");
   return findingWithId(findingId(signature), context);

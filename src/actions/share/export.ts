@@ -12,14 +12,14 @@ import { mapYielding } from "../../support/event-loop.ts";
 import { explainWriteError, PRIVATE_FILE, writeAtomically } from "../../support/files.ts";
 import { homeOf, userPath } from "../../support/paths.ts";
 import { markdownExport } from "../../views/markdown-export.ts";
-import { type Context, defineAction } from "../action.ts";
+import { defineAction } from "../action.ts";
 import { refreshVerdicts } from "../findings.ts";
-import { filters, limit, readSelection, stateFilter } from "../params.ts";
+import { filters, limit, readNarrowed, stateFilter } from "../params.ts";
 
 type Format = (typeof FORMATS)[number];
 
 const ROWS_IN_A_CHAT = 20;
-/** Every format says this, and none needs to escape it. */
+/** An earlier export is recognised by this sentence, which every format holds unescaped. */
 const EXPORT_MARK = BOUNDARY.slice(0, BOUNDARY.indexOf("."));
 const FORMATS = ["markdown", "json", "html"] as const;
 const FORMATS_BY_ENDING: Record<string, Format> = {
@@ -44,12 +44,20 @@ export const exportStore = defineAction({
   }),
   async run({ exportFormat: asked, reviewState: state = "all", limit, out, ...filters }, context) {
     const exportFormat = asked ?? formatOf(out ?? "");
-    const outPath = out && replaceable(outsideStore(out, context));
+    const outPath = out && userPath(out, context);
+    if (outPath) {
+      assertOutsideStore(outPath, context.db.store.paths.storeDir);
+      assertReplaceable(outPath);
+    }
     const isForFile = out || (context.via === "cli" && (context.role === "person" || exportFormat === "html"));
     const rows = limit ?? (isForFile ? Number.POSITIVE_INFINITY : ROWS_IN_A_CHAT);
-    const page =
-      exportFormat === "html" && (await (await import("./report.ts")).htmlReport(filters, state, rows, context));
-    if (!page) await refreshVerdicts(context);
+    let page: string | undefined;
+    if (exportFormat === "html") {
+      const { htmlReport } = await import("./report.ts");
+      page = await htmlReport(filters, state, rows, context);
+    } else {
+      await refreshVerdicts(context);
+    }
     // With the vents, a person's JSON export can be imported whole. An agent would pay for every word of them.
     const hasVents = exportFormat === "json" && context.role === "person";
     const read = async (selection: Selection): Promise<{ lifecycle: Lifecycle; vents?: VentRecord[] }> => {
@@ -57,11 +65,8 @@ export const exportStore = defineAction({
       if (!page) lifecycle.reviewQueue = await queueOf(selection, state, rows);
       return { lifecycle, vents: hasVents ? await ventsIn(lifecycle.reviewQueue, selection) : undefined };
     };
-    const { lifecycle, vents } = withoutHome(
-      await readSelection(filters, context, read, "narrowed"),
-      homeOf(context.env),
-    );
-    const document = page || (exportFormat === "json" ? asJson({ ...lifecycle, vents }) : markdownExport(lifecycle));
+    const { lifecycle, vents } = withoutHome(await readNarrowed(filters, context, read), homeOf(context.env));
+    const document = page ?? (exportFormat === "json" ? asJson({ ...lifecycle, vents }) : markdownExport(lifecycle));
     if (outPath) await save(outPath, document);
     const { storePath } = lifecycle.paths;
     return { storePath, exportFormat, lifecycle, ...(outPath ? { out: outPath } : { document }) };
@@ -77,7 +82,7 @@ function formatOf(path: string): Format {
   throw new VentError("usage", `There is no export to ${ending}. ${mend}`);
 }
 
-/** Each under its group's key, so that an import keeps merged vents together. */
+/** Each vent is given its group's key, so that an import keeps merged vents together. */
 function ventsIn({ items }: Queue, { groups }: Selection): Promise<VentRecord[]> {
   const listed = new Set(items.map(({ recurrenceKey }) => recurrenceKey));
   const members = groups.flatMap(({ key, vents }) => (listed.has(key) ? vents.map((vent) => ({ key, vent })) : []));
@@ -93,21 +98,20 @@ function asJson(data: object): string {
   }
 }
 
-function outsideStore(given: string, context: Context): string {
-  const path = userPath(given, context);
-  const { storeDir } = context.db.store.paths;
+function assertOutsideStore(path: string, storeDir: string): void {
   if (!existsSync(dirname(path))) throw new VentError("not_found", `${dirname(path)} does not exist. Create it first.`);
   const real = existsSync(path) ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
   const fromStore = existsSync(storeDir) ? relative(realpathSync(storeDir), real) : "..";
-  if (/^\.\.(?:[\\/]|$)|^[A-Z]:/i.test(fromStore)) return path;
+  const isOutside = /^\.\.(?:[\\/]|$)|^[A-Z]:/i.test(fromStore);
+  if (isOutside) return;
   throw new VentError("refused", `${path} is inside the store, whose files it could replace. Choose another folder.`);
 }
 
-function replaceable(path: string): string {
+function assertReplaceable(path: string): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isDirectory()) throw new VentError("refused", `${path} is a folder. Name a file, such as report.html.`);
   const isOurs = stats?.isFile() && (stats.size === 0 || readFileSync(path).includes(EXPORT_MARK));
-  if (!stats || isOurs) return path;
+  if (!stats || isOurs) return;
   throw new VentError("refused", `${path} exists and is not an earlier export. Remove it, or choose another name.`);
 }
 

@@ -4,6 +4,7 @@ import { Optional, Object as Params } from "sinclair-typebox";
 import { publishedFile, withBlock } from "../../advice/published.ts";
 import { Workarounds } from "../../advice/workarounds.ts";
 import { oneOf } from "../../grammar/field.ts";
+import type { Database } from "../../ledger/database.ts";
 import { covers, projectOf } from "../../ledger/projects.ts";
 import { redact } from "../../membrane/redact.ts";
 import { visible } from "../../membrane/text.ts";
@@ -31,15 +32,7 @@ export const publishWorkarounds = defineAction({
       covers({ projects }, project),
     );
     const current = own.map(({ text }) => text);
-    const { reviewEvents } = db.store.logs;
-    await Promise.all([reviewEvents.refresh(), db.store.tombstones.refresh()]);
-    const former = reviewEvents.contents.entries.flatMap((event) =>
-      event.eventType === "workaround_approval" && event.action === "approve" && covers(event, project)
-        ? event.text
-        : [],
-    );
-    const erased = new Set(db.store.tombstones.contents.entries.map(({ erased }) => erased));
-    const wasApproved = (text: string): boolean => former.includes(text) || erased.has(messageHash({ summary: text }));
+    const wasApproved = await approvalTest(db, project);
 
     const path = publishedFile(cwd);
     const before = readExactly(path);
@@ -59,7 +52,19 @@ export const publishWorkarounds = defineAction({
   view: publishView,
 });
 
-/** A cloned repository could link the file to anything on this machine. */
+/** A test of whether a text was ever approved for the project, even if it has been withdrawn or erased since. */
+async function approvalTest({ store }: Database, project: string): Promise<(text: string) => boolean> {
+  const { reviewEvents } = store.logs;
+  await Promise.all([reviewEvents.refresh(), store.tombstones.refresh()]);
+  const approved = reviewEvents.contents.entries
+    .filter((event) => event.eventType === "workaround_approval")
+    .filter((event) => event.action === "approve" && covers(event, project))
+    .map(({ text }) => text);
+  const erased = new Set(store.tombstones.contents.entries.map(({ erased }) => erased));
+  return (text) => approved.includes(text) || erased.has(messageHash({ summary: text }));
+}
+
+/** Refuses a link out of the project, since a cloned repository could link the file to anything on this machine. */
 function readExactly(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })) return "";
   if (!existsSync(path) || !realpathSync(path).startsWith(realpathSync(dirname(path)) + sep)) {

@@ -9,7 +9,7 @@ import { changeSyncSettings, readSyncSettings, type SyncRemote } from "../../sto
 import { VentError } from "../../support/errors.ts";
 import { checkoutOf } from "../../support/git.ts";
 import { sha256 } from "../../support/hash.ts";
-import { homeOf } from "../../support/paths.ts";
+import { homeOf, isAbsoluteAnywhere } from "../../support/paths.ts";
 import { type SyncLink, syncAddView, syncRemoveView, syncView } from "../../views/sync.ts";
 import { type Context, defineAction } from "../action.ts";
 
@@ -104,10 +104,10 @@ function isFor(remote: SyncRemote, project: string): boolean {
   return covers({ projects: [remote.project] }, project);
 }
 
-/** The same on every machine. A project that is known by its folder goes by that folder's name. */
+/** The start of the project's branch names. It is the same on every machine, so only the name of a folder is used. */
 function prefixFor(project: string): string {
   const name = projectName(project).normalize("NFC").toLowerCase();
-  const isFolder = /^(?:[a-z]:)?[\\/]/i.test(project);
+  const isFolder = isAbsoluteAnywhere(project);
   const readable = name.match(/[a-z\d]+/g)?.slice(0, 4) ?? [];
   return `agent-vent/${[...readable, sha256(isFolder ? name : project).slice(0, 8)].join("-")}`;
 }

@@ -7,7 +7,7 @@ import type { Stamps } from "../../model/vent-record.ts";
 import { getOrCreate, unique } from "../../support/collections.ts";
 import { VentError } from "../../support/errors.ts";
 import { checkoutOf, repoOfUrl } from "../../support/git.ts";
-import { userPath } from "../../support/paths.ts";
+import { isAbsoluteAnywhere, userPath } from "../../support/paths.ts";
 import type { PeerEntry } from "./peer-entry.ts";
 
 export type ProjectStamps = Pick<Stamps, "project" | "repo">;
@@ -31,7 +31,7 @@ export class ProjectFinder {
     if (this.given) return this.given;
     if (name) return this.named(name);
     return getOrCreate(this.byFolder, cwd, () => {
-      const isElsewhere = /^(?:[a-z]:)?[\\/]/i.test(cwd);
+      const isElsewhere = isAbsoluteAnywhere(cwd);
       const isHere = isAbsolute(cwd) && existsSync(cwd);
       const isInCheckout = existsSync(join(checkoutOf(logFolder).worktree, ".git"));
       return stampsAt(isHere || (isElsewhere && !isInCheckout) ? cwd : logFolder);
