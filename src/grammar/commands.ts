@@ -1,3 +1,5 @@
+// Prints commands for the reader to run next, spelled and quoted for the interface that they are using.
+
 export type Interface = "tool" | "slash" | "cli" | "mcp";
 
 /** Prints a command that can be pasted as it is. `<angle brackets>` mark a word for the reader to fill in. */

@@ -47,15 +47,16 @@ export function completionOf(table: readonly (Syntax & { about: string })[], lin
   if (ordered) return { head, partial, ...valuesOf(form, [ordered.field]) };
   const rest = slots.find((slot) => slot.takesRest);
   // Several ids, as after "ack".
-  if (rest && valuesOf(form, [rest.field]).offers) return { head, partial, ...valuesOf(form, [rest.field]) };
+  const restValues = rest && valuesOf(form, [rest.field]);
+  if (restValues?.offers) return { head, partial, ...restValues };
   // A list popping up in the middle of a note would swallow the Enter that ends it.
   if (rest) return { head, partial, suggestions: [...nextWords.values()] };
 
-  const loose = slots
-    .filter(
-      (slot) => !slot.isOrdered && !rulesOf(schemaOf(form, slot.field)).choices?.some((word) => given.includes(word)),
-    )
-    .map(({ field }) => field);
+  const isGiven = (field: string): boolean => {
+    const { choices = [] } = rulesOf(schemaOf(form, field));
+    return choices.some((word) => given.includes(word));
+  };
+  const loose = slots.filter(({ field, isOrdered }) => !isOrdered && !isGiven(field)).map(({ field }) => field);
   const options = optionsOf(form).map((field) => ({ word: `${rulesOf(schemaOf(form, field)).title}=` }));
   return { head, partial, suggestions: [...nextWords.values(), ...valuesOf(form, loose).suggestions, ...options] };
 }

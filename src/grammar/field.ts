@@ -1,3 +1,4 @@
+// The kinds of parameter that an action can take, each a TypeBox schema with the rules for reading it.
 import {
   Array as ArrayOf,
   Integer,
@@ -20,17 +21,17 @@ export const ANY_TEXT = "some text";
 
 /** How a parameter is named and read, kept on its TypeBox schema. */
 export interface FieldRules {
-  /** Its name in usage lines, and one more name to set it by. */
+  /** Its name in usage lines. It can be set by this name too. */
   title: string;
-  /** What a right value looks like, to follow "Use". */
+  /** Describes a valid value. An error says "Use", and then this. */
   expects: string;
   aliases?: readonly string[];
-  /** Puts a value in its one spelling. What it cannot read, it returns in a form that the schema rejects. */
+  /** Normalises a value. For one that it cannot read, it returns something that the schema rejects. */
   read?(value: unknown): unknown;
   choices?: readonly string[];
   /** What completion can offer for it from the store. */
   offers?: "keys" | "tags" | "tools" | "packages" | "projects";
-  /** A blank filter is a mistake; any other blank is just absent. */
+  /** A blank value is an error for a filter. For any other parameter it counts as not given. */
   isFilter?: boolean;
   isForPeople?: boolean;
 }

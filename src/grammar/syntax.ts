@@ -2,7 +2,8 @@ import type { TObject, TSchema } from "sinclair-typebox";
 import { getOrCreate } from "../support/collections.ts";
 import { type FieldRules, rulesOf } from "./field.ts";
 
-const MOST_OPTIONS_SPELLED = 3;
+/** A usage line spells out this many choices or options. More are summed up in a word. */
+const MAX_SPELLED_OUT = 3;
 
 /** What the grammar needs to know of an action. */
 export interface Syntax {
@@ -16,6 +17,7 @@ export interface Syntax {
   name?: string;
   /** The tool fields that choose this form among those of one name. `true` stands for any value. */
   when?: Record<string, string | true>;
+  /** This form is chosen when a tool call gives none of those fields. */
   isDefaultForm?: boolean;
 }
 
@@ -24,6 +26,7 @@ export interface Request<S extends Syntax> {
   params: Record<string, unknown>;
 }
 
+/** A parameter that has a place in the usage line, so that it can be given without its name. */
 export interface Slot {
   field: string;
   isOrdered: boolean;
@@ -32,6 +35,7 @@ export interface Slot {
 
 const wordsByUsage = new Map<string, readonly string[]>();
 
+/** The words that name a command, such as "review" and "show". */
 export function wordsOf({ usage }: Syntax): readonly string[] {
   return getOrCreate(wordsByUsage, usage, () => usage.split(" ").filter((part) => /^\w/.test(part)));
 }
@@ -77,12 +81,13 @@ export function optionsOf(syntax: Syntax): string[] {
 export function usageOf(syntax: Syntax): string {
   const slots = syntax.usage.replace(/(?<=[<[])\w+/g, (field) => {
     const { title, choices } = rulesOf(schemaOf(syntax, field));
-    return choices && choices.length <= 3 ? choices.join("|") : title;
+    return choices && choices.length <= MAX_SPELLED_OUT ? choices.join("|") : title;
   });
   const options = optionsOf(syntax).map((field) => rulesOf(schemaOf(syntax, field)));
   const spelled = (rules: FieldRules[], together: string): string[] =>
-    rules.length > MOST_OPTIONS_SPELLED ? [together] : rules.map(({ title }) => `[${title}=]`);
-  const [filters, others] = [options.filter(({ isFilter }) => isFilter), options.filter(({ isFilter }) => !isFilter)];
+    rules.length > MAX_SPELLED_OUT ? [together] : rules.map(({ title }) => `[${title}=]`);
+  const filters = options.filter(({ isFilter }) => isFilter);
+  const others = options.filter(({ isFilter }) => !isFilter);
   return [slots, ...spelled(others, "[field=value…]"), ...spelled(filters, "[filters]")].join(" ");
 }
 

@@ -1,8 +1,9 @@
 import type { Fields } from "../model/vent-record.ts";
 import { unique } from "../support/collections.ts";
 import { VentError } from "../support/errors.ts";
+import { fieldsFromWords } from "./arguments.ts";
 import { rulesOf } from "./field.ts";
-import { fieldsFromWords, findForm } from "./parse.ts";
+import { findForm } from "./parse.ts";
 import { splitWords, type TypedWord } from "./split.ts";
 import { fieldNamed, nameOf, type Request, type Syntax, schemaOf, wordsOf } from "./syntax.ts";
 import { assertSize, echo } from "./validate.ts";
@@ -15,7 +16,9 @@ export function readToolInput<S extends Syntax>(table: readonly S[], name: strin
   const given: Fields = {};
   for (const [key, value] of Object.entries(input)) {
     const field = key === "args" ? undefined : fieldNamed(action, key);
-    if (!field || value === null || value === undefined || (field !== key && input[field] != null)) continue;
+    if (!field || value === null || value === undefined) continue;
+    // A field's own name wins over an alias.
+    if (field !== key && input[field] != null) continue;
     const isBlank = typeof value === "string" && value.trim() === "";
     if (!isBlank || rulesOf(schemaOf(action, field)).isFilter) given[field] = value;
   }
@@ -27,6 +30,7 @@ export function toolInputOf({ action, params }: Request<Syntax>): Fields {
   return { action: nameOf(action), ...action.when, ...params };
 }
 
+/** A call chooses a form by its words, as in `args: "show k3f9xq"`, or by a field that the form's `when` names. */
 function chooseForm<S extends Syntax>(
   table: readonly S[],
   name: TypedWord[],

@@ -6,7 +6,10 @@ import { VentError } from "../support/errors.ts";
 import { rulesOf } from "./field.ts";
 import { type Request, type Syntax, schemaOf, usageOf } from "./syntax.ts";
 
-/** The value in its one spelling, or undefined if the schema rejects it. */
+const ECHO_LIMIT = 60;
+const MAX_ARGUMENT_BYTES = 2 ** 20;
+
+/** The normalised value, or undefined if the schema rejects it. */
 export function accepted(schema: TSchema, value: unknown): unknown {
   const { read } = rulesOf(schema);
   const spelled = read ? read(value) : value;
@@ -31,9 +34,6 @@ export function validated<S extends Syntax>(action: S, fields: Record<string, un
   return { action, params };
 }
 
-const ECHO_LIMIT = 60;
-const MAX_ARGUMENT_BYTES = 2 ** 20;
-
 export function usageError(syntax: Syntax, problem: string): VentError {
   return new VentError("usage", `${problem}\nUsage: ${usageOf(syntax)}`);
 }
@@ -43,7 +43,7 @@ export function echo(value: unknown): string {
   return `"${clean(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), ECHO_LIMIT)}"`;
 }
 
-/** The known word that `word` is probably a slip for. */
+/** The known word that `word` is probably a typo of. */
 export function closestWord(word: string, known: readonly string[]): string | undefined {
   if (known.length === 0 || word.length > ECHO_LIMIT) return undefined;
   const typed = word.toLowerCase();

@@ -16,8 +16,8 @@ export function stateChangesView({ reviewEvents: [event], groups }: StateChanges
   const watch = state === "resolved" && !undoes ? " A later vent or failure counts as a regression." : "";
   return lines(
     `${subject} ${undoes ? "back to" : "now"} ${style.paint("bold", state)}, locally.${watch}`,
-    ...groups.map(
-      ({ shortId, title }) => `  ${groups.length > 1 ? `${style.paint("accent", shortId)}  ` : ""}${title}`,
+    groups.map(({ shortId, title }) =>
+      groups.length > 1 ? `  ${style.paint("accent", shortId)}  ${title}` : `  ${title}`,
     ),
   );
 }
@@ -48,10 +48,8 @@ export function curationView(
       undo,
     );
   }
-  const titles = [
-    [source, sourceTitle],
-    [target, targetTitle],
-  ].flatMap(([id = "", title]) => (title ? `  ${accent(id)}  ${title}` : []));
+  const titleLine = (id: string, title: string | undefined): string[] => (title ? [`  ${accent(id)}  ${title}`] : []);
+  const titles = [...titleLine(source, sourceTitle), ...titleLine(target, targetTitle)];
   if (action === "merge") return lines(`Merged ${accent(source)} into ${accent(target)}, locally.`, titles, undo);
   const outlook = undoes ? "" : " They will not be joined again.";
   return lines(`Split ${accent(source)} from ${accent(target)}, locally.${outlook}`, titles);

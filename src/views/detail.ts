@@ -7,30 +7,31 @@ import { shortIdOf } from "../ledger/titles.ts";
 import { clip } from "../membrane/text.ts";
 import { TITLE_LIMIT } from "../model/events.ts";
 import type { VentRecord } from "../model/vent-record.ts";
-import { isoTime, timeOf } from "../support/time.ts";
+import { timeOf } from "../support/time.ts";
 import { adviceLines } from "./finding.ts";
-import { ago, counted, day, duration, estimate, number, sparkline } from "./format.ts";
+import { ago, costParts, counted, day, dotted, duration, estimate, number, sparkline } from "./format.ts";
 import { paintedVerdict, stateCell } from "./group-table.ts";
 import { labelled, lines, more, type NextStep, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
-import { shortId } from "./vents.ts";
+import { shortVentId } from "./vents.ts";
+import { failedFixLines } from "./verdict.ts";
 
 const SAMPLE_FIELDS = ["evidence", "expected", "actual", "reproduction", "frustration", "workaround"] as const;
-/** A person gets every field whole. An agent pays for each word, and gets this much of one. */
+/** A person is shown every field in full. For an agent each is cut to this length, to save tokens. */
 const AGENT_FIELD_LIMIT = 500;
 const AGENT_LIST_LIMIT = 200;
 
-type Clocked = Display & Pick<Style, "now" | "isForAgent">;
+type DetailStyle = Display & Pick<Style, "now" | "isForAgent">;
 
 export function detailView(shown: { reviewDetail: GroupDetail; finding?: Finding }, style: Style): string {
   const { reviewDetail: detail, finding } = shown;
   return lines(detailLines(detail, style, finding), nextSteps(commandsFor(detail, style), style));
 }
 
-/** What a person decides by comes first, since the inbox's pane may show only a few lines. */
-export function detailLines(detail: GroupDetail, display: Clocked, finding?: Finding): string[] {
+/** What matters most for a decision comes first, since the inbox's pane may show only a few lines. */
+export function detailLines(detail: GroupDetail, display: DetailStyle, finding?: Finding): string[] {
   const { group, samples, joins, history, proposals } = detail;
-  const { paint, now } = display;
+  const { paint } = display;
   const section = (title: string, body: string[]): string[] =>
     body.length === 0 ? [] : ["", paint("bold", title), ...body.map((line) => `  ${line}`)];
   const headline = headlineOf(group);
@@ -41,7 +42,7 @@ export function detailLines(detail: GroupDetail, display: Clocked, finding?: Fin
     ...section("Workaround", [
       ...(group.approvedWorkaround ? [`${paint("success", "approved")}  ${group.approvedWorkaround}`] : []),
       ...proposals.map(
-        ({ id, text }) => `${paint("warning", "unapproved")}  ${text} ${paint("dim", `(${shortId(id)})`)}`,
+        ({ id, text }) => `${paint("warning", "unapproved")}  ${text} ${paint("dim", `(${shortVentId(id)})`)}`,
       ),
     ]),
     ...section(
@@ -53,21 +54,32 @@ export function detailLines(detail: GroupDetail, display: Clocked, finding?: Fin
     ),
     ...section(
       "Joined",
-      joins.map(({ recurrenceKey, action, automatic, note }) => {
-        const how = automatic ? "automatically" : action === "merge" ? "merged" : "renamed";
-        return `${paint("accent", shortIdOf(recurrenceKey))}  ${recurrenceKey} ${paint("dim", note ? `${how}: ${note}` : how)}`;
-      }),
+      joins.map((join) => joinLine(join, display)),
     ),
     ...section(
       "History",
-      history.map(
-        ({ createdAt, what, note, author }) =>
-          `${paint("dim", ago(createdAt, now))}  ${what}${author ? ` by ${author}` : ""}${note ? `: ${note}` : ""}`,
-      ),
+      history.map((entry) => historyLine(entry, display)),
     ),
     "",
     ...factLines(group, display),
   ];
+}
+
+function joinLine(
+  { recurrenceKey, action, automatic, note }: GroupDetail["joins"][number],
+  { paint }: Display,
+): string {
+  const byHand = action === "merge" ? "merged" : "renamed";
+  const how = automatic ? "automatically" : byHand;
+  return `${paint("accent", shortIdOf(recurrenceKey))}  ${recurrenceKey} ${paint("dim", note ? `${how}: ${note}` : how)}`;
+}
+
+function historyLine(
+  { createdAt, what, note, author }: GroupDetail["history"][number],
+  { paint, now }: DetailStyle,
+): string {
+  const byAuthor = author ? ` by ${author}` : "";
+  return `${paint("dim", ago(createdAt, now))}  ${what}${byAuthor}${note ? `: ${note}` : ""}`;
 }
 
 /** A finding's advice, without a rule that its group already shows or has improved on. */
@@ -82,7 +94,7 @@ function headlineOf({ title, firstSummary }: RankedItem): string {
   return isCut && firstSummary.length <= 2 * TITLE_LIMIT ? firstSummary : title;
 }
 
-function stateLines(group: RankedItem, { paint, now }: Clocked): string[] {
+function stateLines(group: RankedItem, { paint, now }: DetailStyle): string[] {
   const state = stateCell(group);
   const verdict = paintedVerdict(group, { paint, now });
   const facts = [
@@ -95,27 +107,24 @@ function stateLines(group: RankedItem, { paint, now }: Clocked): string[] {
     group.people > 1 && `${group.people} people`,
     timeOf(group.lastSeen) > 0 && `last ${ago(group.lastSeen, now)}`,
   ];
-  // The verdict speaks of the fix that is in force.
+  // The latest fix of a resolved group is covered by the verdict.
   const earlierFixes = group.reviewState === "resolved" ? group.fixes.slice(0, -1) : group.fixes;
-  const failedFixes = earlierFixes.flatMap(({ time, regressedAt }) =>
-    regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
-  );
   const { reopenedIn, possibleRegressionOf, possiblyBackAs } = group;
   const warnings = [
-    ...failedFixes,
+    ...failedFixLines(earlierFixes),
     reopenedIn && `Closed elsewhere, but seen in ${reopenedIn.join(", ")}.`,
     possibleRegressionOf && `Possible regression: it looks like the resolved ${possibleRegressionOf.join(", ")}.`,
     possiblyBackAs && `It may be back as ${possiblyBackAs.join(", ")}.`,
   ];
   return [
-    facts.filter(Boolean).join(" · "),
+    dotted(...facts),
     ...(verdict ? [verdict] : []),
     ...warnings.flatMap((text) => (text ? paint("warning", text) : [])),
   ];
 }
 
-function factLines(group: RankedItem, display: Clocked): string[] {
-  const { minutesLost, sessionMinutes, severityWeight, recencyWeight, total } = group.cost;
+function factLines(group: RankedItem, display: DetailStyle): string[] {
+  const { severityWeight, recencyWeight, total } = group.cost;
   const listed = (names: string[]): string =>
     display.isForAgent ? clip(names.join(", "), AGENT_LIST_LIMIT) : names.join(", ");
   const where = {
@@ -131,24 +140,23 @@ function factLines(group: RankedItem, display: Clocked): string[] {
   const isDated = timeOf(group.lastSeen) > 0;
   const seen = first === last ? first : `${first} to ${last} ${display.paint("accent", sparkline(group.trend))}`;
   const rank = `${number(total)} = cost × ${severityWeight} for severity × ${recencyWeight} for recency`;
-  const sum = `${duration(minutesLost)} lost + ${duration(sessionMinutes)} for ${counted(group.sessions, "session")}`;
   return labelled(
     {
       ...where,
       category: listed(group.categories),
       seen: isDated ? seen : undefined,
-      cost: sum,
+      cost: costParts(group.cost, group.sessions),
       rank: isDated ? rank : "low, since it has no date",
     },
     display,
   );
 }
 
-/** Its summary, unless that is the `headline` above it, then its stamps and its other fields. */
-export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Clocked, headline?: string): string[] {
+/** One vent: its summary (unless it repeats `headline`), a line of when and where, and its other fields. */
+export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: DetailStyle, headline?: string): string[] {
   const { repo, project, cwd, branch, agent, model, author } = sample.context;
   const stamps = [
-    shortId(sample.id),
+    shortVentId(sample.id),
     timeOf(sample.createdAt) > 0 && ago(sample.createdAt, now),
     sample.severity,
     sample.minutesLost !== undefined && duration(sample.minutesLost),
@@ -163,7 +171,7 @@ export function sampleLines(sample: VentRecord, { paint, now, isForAgent }: Cloc
     const label = `  ${paint("dim", `${name}:`)}`;
     return rest.length === 0 ? [`${label} ${first}`] : [label, ...[first, ...rest].map((line) => `    ${line}`)];
   };
-  const stampLine = paint("dim", stamps.filter(Boolean).join(" · "));
+  const stampLine = paint("dim", dotted(...stamps));
   return [
     ...(sample.summary === headline ? [`• ${stampLine}`] : [`• ${sample.summary}`, `  ${stampLine}`]),
     ...SAMPLE_FIELDS.flatMap(fieldLines),
@@ -174,7 +182,7 @@ function commandsFor({ group, joins, proposals }: GroupDetail, { command, person
   const id = group.shortId;
   const offer = (label: string, verb: string, state: string): NextStep =>
     (group.reviewState !== state || group.flag !== undefined) && [label, command(verb, id)];
-  const proposal = proposals[0] && `from=${shortId(proposals[0].id)}`;
+  const proposal = proposals[0] && `from=${shortVentId(proposals[0].id)}`;
   const join = joins.findLast(({ automatic }) => automatic);
   const [fixed] = group.possibleRegressionOf ?? [];
   return [

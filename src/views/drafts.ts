@@ -137,13 +137,16 @@ function summaries({ title, first, samples = [] }: DraftSubject): string[] {
   return unique([first, ...samples].flatMap((vent) => vent?.summary ?? [])).filter((summary) => summary !== title);
 }
 
+/** A field's values in the recent vents, or else in the first vent, or else in the logs. */
 function texts({ samples = [], first, finding }: DraftSubject, field: TextField): string[] {
   const logged: Partial<Record<TextField, string>> = {
     reproduction: finding?.example.call,
     actual: finding?.example.output,
   };
   const recent = unique(samples.flatMap((sample) => sample[field] ?? []));
-  return recent.length > 0 ? recent : [first?.[field] || logged[field] || []].flat();
+  if (recent.length > 0) return recent;
+  const fallback = first?.[field] || logged[field];
+  return fallback ? [fallback] : [];
 }
 
 function evidence(subject: DraftSubject): Block {
@@ -193,14 +196,14 @@ function where({ projects, group, finding }: DraftSubject): string {
 
 function criteria(subject: DraftSubject): string {
   const cause = subject.finding?.cause;
+  const reproduction =
+    texts(subject, "reproduction").length > 0 ? ["The reproduction no longer shows the problem."] : [];
+  const proof = cause
+    ? [`What line ${cause.line} of ${inert(cause.file)} says works.`]
+    : [...reproduction, "A test or check fails if the cause comes back."];
   return [
     ...texts(subject, "expected").map(inline),
-    ...(cause
-      ? [`What line ${cause.line} of ${inert(cause.file)} says works.`]
-      : [
-          ...(texts(subject, "reproduction").length > 0 ? ["The reproduction no longer shows the problem."] : []),
-          "A test or check fails if the cause comes back.",
-        ]),
+    ...proof,
     "Agents need no workaround.",
     `${subject.shortId} is marked resolved and does not regress.`,
   ]

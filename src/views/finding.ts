@@ -4,8 +4,9 @@ import { ago, counted, day, duration, number, stateWord } from "./format.ts";
 import { labelled, lines, nextSteps } from "./parts.ts";
 import type { Display, Style } from "./style.ts";
 
-/** A finding has stopped once this many later sessions have gone by without it. */
-const QUIET_SESSIONS = 10;
+/** See `hasStopped`. */
+const MIN_QUIET_SESSIONS = 10;
+const MIN_EXPECTED_HITS = 3;
 
 export function findingView({ finding }: { finding: Finding }, style: Style): string {
   const { id, rule, cause, shortId } = finding;
@@ -26,7 +27,7 @@ export function findingView({ finding }: { finding: Finding }, style: Style): st
 }
 
 export function findingLines(finding: Finding, display: Display & { now: number }): string[] {
-  const { id, title, retries, example, firstSeen, lastSeen, projects } = finding;
+  const { id, title, retries, example, firstSeen, lastSeen } = finding;
   const { paint, now } = display;
   const retried = retries > 0 ? `, with ${counted(retries, "retry", "retries")}` : "";
   return [
@@ -40,14 +41,16 @@ export function findingLines(finding: Finding, display: Display & { now: number 
         output: example.output,
         next: finding.workedNext,
         seen: `${day(firstSeen)} to ${day(lastSeen)}, by ${finding.agents.join(", ")}${retried}`,
-        where: projects
-          .map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`)
-          .join(", "),
+        where: projectShares(finding),
         signature: finding.signature === title ? undefined : finding.signature,
       },
       display,
     ),
   ];
+}
+
+export function projectShares({ projects }: Finding): string {
+  return projects.map(({ name, sessions }) => `${name || "unknown"} (${counted(sessions, "session")})`).join(", ");
 }
 
 /** The line to blame and the rule to approve, as far as the logs show them. */
@@ -65,23 +68,25 @@ function adviceOf({ cause, rule, correction }: Finding, { paint }: Display): Rec
 
 export function findingFacts(finding: Finding, now: number): string[] {
   const { count, sessions, sessionsSinceFirst, sessionsSinceLast, firstSeen, lastSeen, seconds } = finding;
-  const isQuiet =
-    sessionsSinceLast >= QUIET_SESSIONS && sessionsSinceLast * sessions >= 3 * (sessionsSinceFirst - sessionsSinceLast);
   return [
     `${number(sessions)} of ${counted(sessionsSinceFirst, "session")} since ${day(firstSeen)}`,
     counted(count, "time"),
     ...(seconds >= 60 ? [duration(seconds / 60)] : []),
-    isQuiet ? `not in the last ${number(sessionsSinceLast)}` : `last ${ago(lastSeen, now)}`,
+    hasStopped(finding) ? `not in the last ${number(sessionsSinceLast)}` : `last ${ago(lastSeen, now)}`,
   ];
+}
+
+/** Whether so many sessions have gone by without it that, at its earlier rate, several would have hit it. */
+function hasStopped({ sessions, sessionsSinceFirst, sessionsSinceLast }: Finding): boolean {
+  const sessionsWhileFailing = sessionsSinceFirst - sessionsSinceLast;
+  const expectedHits = (sessionsSinceLast * sessions) / sessionsWhileFailing;
+  return sessionsSinceLast >= MIN_QUIET_SESSIONS && expectedHits >= MIN_EXPECTED_HITS;
 }
 
 export function findingState({ state, flag }: Finding, { paint }: Display): string[] {
   if (!state) return [];
-  return [
-    flag
-      ? paint(flag === "regressed" ? "error" : "warning", flag)
-      : paint("success", state === "new" ? "recorded" : stateWord(state)),
-  ];
+  if (flag) return [paint(flag === "regressed" ? "error" : "warning", flag)];
+  return [paint("success", state === "new" ? "recorded" : stateWord(state))];
 }
 
 export function approveStep({ id }: Finding, { personCommand }: Style): [string, string] {

@@ -9,7 +9,7 @@ import { fixVerdict, VERDICT_TONES } from "./verdict.ts";
 
 export interface GroupColumn<G> extends Column {
   cell(group: G): Cell;
-  /** The column is left out if it would read the same in every row, and this holds for the first. */
+  /** Whether the group's value is unremarkable. A column with the same unremarkable value in every row is left out. */
   isUsual?(group: G): boolean;
 }
 
@@ -36,8 +36,8 @@ export function stateCell({ reviewState, flag }: Pick<GroupSummary, "reviewState
   tone?: Tone;
 } {
   if (flag) return { text: flag, tone: flag === "regressed" ? "error" : "warning" };
-  const tone = reviewState === "resolved" ? "success" : reviewState === "new" ? undefined : "dim";
-  return { text: stateWord(reviewState), tone };
+  if (reviewState === "new") return { text: reviewState };
+  return { text: stateWord(reviewState), tone: reviewState === "resolved" ? "success" : "dim" };
 }
 
 /** The columns that lists of groups choose from. */
@@ -83,8 +83,8 @@ export const GROUP_COLUMNS = {
   },
   state: {
     title: "STATE",
-    cell: (group) => newsCell(group) ?? stateCell(group),
-    isUsual: (group) => group.reviewState === "new" && !newsCell(group),
+    cell: (group) => remarkCell(group) ?? stateCell(group),
+    isUsual: (group) => group.reviewState === "new" && !remarkCell(group),
   },
 } satisfies Record<string, GroupColumn<GroupRow>>;
 
@@ -105,7 +105,7 @@ export type GroupRow = Pick<
   Pick<ReviewItem, "approvedWorkaround" | "verdict" | "possibleRegressionOf">;
 
 /** What a person should know of an open group, if there is more to it than its state. */
-function newsCell({
+function remarkCell({
   reviewState,
   flag,
   verdict,
@@ -127,17 +127,16 @@ export function groupTable<G extends GroupRow>(
   columns: readonly GroupColumn<G>[] = [id, title, hits, people, last, project, severity, state],
 ): string[] {
   const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : cell.text);
-  const telling = columns.filter(
-    ({ cell, isUsual }) =>
-      !groups.every((group) => isUsual?.(group) && textOf(cell(group)) === textOf(cell(groups[0] as G))),
-  );
+  const isUninformative = ({ cell, isUsual }: GroupColumn<G>): boolean =>
+    groups.every((group) => isUsual?.(group) && textOf(cell(group)) === textOf(cell(groups[0] as G)));
+  const shown = columns.filter((column) => !isUninformative(column));
   // Titles stay under one another, whether or not they have the mark.
   const unmarked = groups.some(({ candidateIncident }) => candidateIncident) ? "  " : "";
   const rows = groups.map((group) => {
     const marked = { ...group, title: (group.candidateIncident ? "! " : unmarked) + group.title };
-    return telling.map(({ cell }) => cell(marked));
+    return shown.map(({ cell }) => cell(marked));
   });
-  return table(telling, rows, display);
+  return table(shown, rows, display);
 }
 
 /** How a group's fix or workaround has done, if it has one. */

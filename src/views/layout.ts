@@ -1,4 +1,4 @@
-// Wraps the lines of a view to a terminal's width. Its library takes milliseconds to load, so import it on need.
+// Wraps the lines of a view to a terminal's width. Its library takes milliseconds to load, so import this file only when needed.
 import { wrapAnsi } from "fast-wrap-ansi";
 import type { Display } from "./style.ts";
 import { widthOf } from "./table.ts";
@@ -7,7 +7,7 @@ import { widthOf } from "./table.ts";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes take no room
 const LINE_START = /^( *)(• |\S.*? {2}(?:(?:\x1b\[[\d;]*m)? )*)?/;
 const COMMAND = /^ *(?:agent-vent|\/agent_vent) /;
-const UNBROKEN = "\u00a0";
+const NO_BREAK_SPACE = "\u00a0";
 const LONGEST_FACT = 40;
 const ENDS_IN_PATH = /(?:^| {2})[~/]\S*$/;
 
@@ -16,10 +16,11 @@ export function wrapLine(whole: string, width: number): string[] {
   const line = whole.replaceAll("\t", "  ");
   if (widthOf(line) <= width) return [line];
   const [labelled = "", indent = ""] = LINE_START.exec(line) ?? [];
+  // Text that hung under a very long label would have too little room.
   const start = [labelled, indent].find((each) => widthOf(each) <= width * 0.4) ?? "";
   const hanging = " ".repeat(widthOf(start));
   return wrapAnsi(withFactsWhole(line.slice(start.length)), Math.max(2, width - hanging.length), { hard: true })
-    .replaceAll(UNBROKEN, " ")
+    .replaceAll(NO_BREAK_SPACE, " ")
     .split("\n")
     .map((part, index) => (index === 0 ? start : hanging) + part);
 }
@@ -29,8 +30,8 @@ function withFactsWhole(line: string): string {
   const facts = line.split(" · ");
   if (facts.length === 1) return line;
   return facts
-    .map((fact) => (widthOf(fact) <= LONGEST_FACT ? fact.replaceAll(" ", UNBROKEN) : fact))
-    .join(`${UNBROKEN}· `);
+    .map((fact) => (widthOf(fact) <= LONGEST_FACT ? fact.replaceAll(" ", NO_BREAK_SPACE) : fact))
+    .join(`${NO_BREAK_SPACE}· `);
 }
 
 /** The display with its views wrapped. Commands and paths are left whole, so that they can be copied. */

@@ -1,23 +1,20 @@
 import type { ReviewItem } from "../ledger/describe.ts";
-import { filterWords } from "../ledger/filters.ts";
 import type { Lifecycle } from "../ledger/lifecycle.ts";
-import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";
+import { BOUNDARY } from "../model/vocabulary.ts";
 import { timeOf } from "../support/time.ts";
-import { counted, day, duration, number, stateWord } from "./format.ts";
+import { counted, day, dotted, duration, number, stateCounts } from "./format.ts";
 import { stateCell } from "./group-table.ts";
 import { fenced, inert } from "./markdown.ts";
-import { lines } from "./parts.ts";
+import { exportFilterWords, lines } from "./parts.ts";
 import { fixVerdict } from "./verdict.ts";
 
 export function markdownExport({ scope, counts, reviewQueue, nextActions, ...faults }: Lifecycle): string {
   const { items, queueCount, stateFilter } = reviewQueue;
-  const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
+  const filters = exportFilterWords(stateFilter, scope);
   const totals = [
     `${counted(counts.vents, "vent")} in ${counted(counts.recurrenceGroups, "group")}`,
     counted(counts.candidateIncidents, "candidate incident"),
-    ...Object.entries(counts.reviewStates).map(
-      ([state, count]) => `${number(count)} ${stateWord(state as ReviewState)}`,
-    ),
+    ...stateCounts(counts.reviewStates),
   ];
   const skipped = [faults.malformedLines, faults.oversizedLines, faults.invalidEntries]
     .flatMap((byFile) => Object.values(byFile))
@@ -27,7 +24,7 @@ export function markdownExport({ scope, counts, reviewQueue, nextActions, ...fau
     "",
     `Exported on ${day(scope.generatedAt)}${filters.length > 0 ? `, with ${inert(filters.join(" "))}` : ""}. ${BOUNDARY}`,
     "",
-    `${totals.join(" · ")}${skipped > 0 ? ` · ${counted(skipped, "unreadable line")} skipped` : ""}`,
+    dotted(...totals, skipped > 0 && `${counted(skipped, "unreadable line")} skipped`),
     "",
     `## Groups (${number(items.length)} of ${number(queueCount)})`,
     "",
@@ -56,7 +53,7 @@ function row(item: ReviewItem, now: number): string {
     item.minutesLost > 0 ? duration(item.minutesLost) : "",
     stateCell(item).text,
     timeOf(item.lastSeen) > 0 ? day(item.lastSeen) : "",
-    inert(note.filter(Boolean).join(" · ")),
+    inert(dotted(...note)),
     inert(item.recurrenceKey),
   ];
   return `| ${cells.join(" | ")} |`;

@@ -58,18 +58,11 @@ export function outcomesView(
   if (filled.length === 0) return emptyState(reviewOutcomes, "No group is in that state.", style);
   const facts = filled.map(({ state, count }) => `${number(count)} ${stateWord(state)}`);
   const sections = verdictsFirst(filled);
+  const listed = sections.flatMap(({ items }) => items);
   return lines(
     heading("Outcomes", facts, reviewOutcomes, style),
     sectionLines(sections, style),
-    nextSteps(
-      [
-        openStep(
-          sections.flatMap(({ items }) => items),
-          style,
-        ),
-      ],
-      style,
-    ),
+    nextSteps([openStep(listed, style)], style),
   );
 }
 
@@ -91,12 +84,12 @@ function verdictsFirst(buckets: readonly Bucket[]): Section[] {
   ];
 }
 
-export function compareView(
-  {
-    reviewComparison: all,
-  }: { reviewComparison: Scope & { totals: { [S in ReviewState]?: Totals }; buckets: Bucket[] } },
-  style: Style,
-): string {
+interface Comparison extends Scope {
+  totals: { [State in ReviewState]?: Totals };
+  buckets: Bucket[];
+}
+
+export function compareView({ reviewComparison: all }: { reviewComparison: Comparison }, style: Style): string {
   if (all.matchingGroupCount === 0) return emptyState(all, "No groups.", style);
   const filters = filterWords(all.filters);
   const columns = ["GROUPS", "VENTS", "CANDIDATES", "CRITICAL"].map((title) => ({ title, isNumber: true }));

@@ -1,7 +1,7 @@
 // What most terminal views are built from: a heading, labelled values, next steps, and the words for an empty list.
-import { filterWords } from "../ledger/filters.ts";
+import { filterWords, type StateFilter } from "../ledger/filters.ts";
 import type { Scope } from "../ledger/selection.ts";
-import { number } from "./format.ts";
+import { dotted, number } from "./format.ts";
 import type { Display, Style } from "./style.ts";
 import { widthOf } from "./table.ts";
 
@@ -9,6 +9,7 @@ type Lines = (string | false | undefined | readonly string[])[];
 
 export type NextStep = readonly [label: string, command: string] | false | undefined;
 
+/** Joins lines and lists of lines. `false` and `undefined` are left out, so that `condition && line` works. */
 export function lines(...parts: Lines): string {
   return parts.flatMap((part) => (part === false || part === undefined ? [] : part)).join("\n");
 }
@@ -19,7 +20,12 @@ export function heading(
   { filters }: Pick<Scope, "filters">,
   display: Display,
 ): string {
-  return `${display.paint("bold", title)}  ${display.paint("dim", [...facts.filter(Boolean), ...filterWords(filters)].join(" · "))}`;
+  return `${display.paint("bold", title)}  ${display.paint("dim", dotted(...facts, ...filterWords(filters)))}`;
+}
+
+/** The filters that an export was made with, as they are typed. */
+export function exportFilterWords(state: StateFilter, { filters }: Scope): string[] {
+  return state === "all" ? filterWords(filters) : [`state=${state}`, ...filterWords(filters)];
 }
 
 /** Values in a column beside their names. Those that are missing are left out. */

@@ -21,13 +21,16 @@ interface Regrouping {
 }
 
 export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }: Regrouping, style: Style): string {
-  if (merges.length + doubtful.length === 0)
+  if (merges.length + doubtful.length === 0) {
     return emptyState({ ...scope, hasFilters: false }, "No groups look alike.", style);
+  }
   const facts = [
     `${counted(merges.length, "merge")} ${applied ? "written locally" : "proposed"}`,
     `${number(doubtfulCount)} doubtful`,
   ];
-  const [merge, doubt] = [merges[0], doubtful[0]].map((pair) => pair && [pair.source, pair.target].map(shortIdOf));
+  const idsOf = ({ source, target }: Proposal): [string, string] => [shortIdOf(source), shortIdOf(target)];
+  const merge = merges[0] && idsOf(merges[0]);
+  const doubt = doubtful[0] && idsOf(doubtful[0]);
   const regressions = doubtful.filter(({ isRegression }) => isRegression);
   const { command } = style;
   return lines(
@@ -43,7 +46,7 @@ export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }:
     nextSteps(
       [
         merge && !applied && ["Write the confident ones", command("regroup", "apply", ...filterWords(scope.filters))],
-        merge && applied && ["Undo one", command("curate", "remove", merge[0] as string)],
+        merge && applied && ["Undo one", command("curate", "remove", merge[0])],
         doubt && ["If the first is one problem", command("curate", "merge", ...doubt)],
         doubt && ["If it is two", command("curate", "apart", ...doubt)],
         doubt && ["Answer each, with key c", style.personCommand("inbox")],
@@ -53,14 +56,11 @@ export function regroupView({ merges, doubtful, doubtfulCount, applied, scope }:
   );
 }
 
-export function similarView(
-  {
-    recurrenceKey,
-    reviewState,
-    similar,
-  }: Pick<GroupSummary, "recurrenceKey" | "reviewState"> & { similar: GroupSummary[] },
-  style: Style,
-): string {
+interface SimilarGroups extends Pick<GroupSummary, "recurrenceKey" | "reviewState"> {
+  similar: GroupSummary[];
+}
+
+export function similarView({ recurrenceKey, reviewState, similar }: SimilarGroups, style: Style): string {
   const [best] = similar;
   const id = shortIdOf(recurrenceKey);
   if (!best) return `No group of its project looks like ${id}.`;

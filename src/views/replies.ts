@@ -12,7 +12,7 @@ import { deliveryWarnings } from "./channels.ts";
 import { number, stateWord } from "./format.ts";
 import { lines, nextSteps } from "./parts.ts";
 import type { Style } from "./style.ts";
-import { shortId } from "./vents.ts";
+import { shortVentId } from "./vents.ts";
 
 const REPLY_BUDGET = 300;
 const SHORTEST_KEY = 24;
@@ -45,7 +45,7 @@ export function recordView(
   { record, recurrenceGroup: group, similar, joined, deliveries }: Recorded,
   style: Style,
 ): string {
-  const id = shortId(record.id);
+  const id = shortVentId(record.id);
   const notes = [record.privacy.redacted && " A secret was redacted.", joined && joinText(joined, style)];
   return lines(
     statusText(`Recorded ${id} locally`, group, notes, style),
@@ -59,20 +59,22 @@ export function amendView(
   { record, recurrenceGroup }: Pick<Recorded, "record" | "recurrenceGroup">,
   style: Style,
 ): string {
-  return statusText(`Amended ${shortId(record.id)} locally`, recurrenceGroup, [], style);
+  return statusText(`Amended ${shortVentId(record.id)} locally`, recurrenceGroup, [], style);
 }
 
 export function retractView({ amendEvent }: { amendEvent: AmendEvent }): string {
-  return `Retracted ${shortId(amendEvent.ventId)} locally. It no longer counts in its group.`;
+  return `Retracted ${shortVentId(amendEvent.ventId)} locally. It no longer counts in its group.`;
+}
+
+interface Previewed {
+  recordPreview: VentRecord;
+  quality: Quality;
+  wouldJoin?: string;
+  similar: Offer[];
 }
 
 export function previewView(
-  {
-    recordPreview: record,
-    quality,
-    wouldJoin,
-    similar,
-  }: { recordPreview: VentRecord; quality: Quality; wouldJoin?: string; similar: Offer[] },
+  { recordPreview: record, quality, wouldJoin, similar }: Previewed,
   { paint }: Style,
 ): string {
   return lines(
@@ -88,7 +90,7 @@ export function previewView(
   );
 }
 
-/** A person's approved words are never cut. To make room for them the notes go first, then the end of the key. */
+/** An approved workaround is never cut. If the reply is over its budget, the notes are dropped and the key is shortened. */
 function statusText(
   opening: string,
   group: GroupStatus,
@@ -102,7 +104,8 @@ function statusText(
   const room = REPLY_BUDGET - `${opening} in  ${status}${workaround}`.length;
   const remarks = notes.filter(Boolean).join("");
   const shown = remarks.length + SHORTEST_KEY <= room ? remarks : "";
-  return `${opening} in ${paint("accent", clip(key, Math.max(room - shown.length, SHORTEST_KEY)))} ${status}${shown}${workaround}`;
+  const shownKey = clip(key, Math.max(room - shown.length, SHORTEST_KEY));
+  return `${opening} in ${paint("accent", shownKey)} ${status}${shown}${workaround}`;
 }
 
 function joinText({ title, terms, undo }: Joined, { command }: Style): string {

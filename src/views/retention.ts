@@ -80,10 +80,10 @@ export function historyView(
   const itemLines = (item: HistoryItem): string[] => {
     const what = `${item.action === "archive" ? "archived" : "restored"} ${counted(item.archivedRecordCount, "vent")}`;
     const line = `${paint("dim", ago(item.createdAt, now).padEnd(8))}  ${what} of ${paint("accent", item.recurrenceKey ?? "?")}`;
-    const way = item.isRestored
-      ? "since restored"
-      : (item.restoreCommand ?? `cannot be restored: ${item.restoreUnavailableReason}`);
-    return [item.note ? `${line}: ${item.note}` : line, ...(item.action === "archive" ? [`          ${way}`] : [])];
+    const noted = item.note ? `${line}: ${item.note}` : line;
+    if (item.action !== "archive") return [noted];
+    const howToRestore = item.restoreCommand ?? `cannot be restored: ${item.restoreUnavailableReason}`;
+    return [noted, `          ${item.isRestored ? "since restored" : howToRestore}`];
   };
   return lines(
     heading("Retention history", [counted(retention.totalEvents, "event")], { filters: {} }, style),

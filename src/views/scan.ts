@@ -5,7 +5,7 @@ import type { FileCounts, FindingCounts } from "../findings/scan.ts";
 import type { Filters } from "../ledger/filters.ts";
 import { visible } from "../membrane/text.ts";
 import { approveStep, findingFacts, findingState } from "./finding.ts";
-import { counted, number } from "./format.ts";
+import { counted, dotted, number } from "./format.ts";
 import { heading, lines, more, nextSteps } from "./parts.ts";
 import type { Display, Style, Tone } from "./style.ts";
 import { cutToWidth } from "./table.ts";
@@ -19,6 +19,7 @@ interface Scanned extends FileCounts, FindingCounts {
 type Row = [label: string, text: string | false | undefined];
 
 const INDENT = " ".repeat(10);
+const LABEL_WIDTH = 5;
 const PROJECTS_NAMED = 3;
 
 export function scanView(scanned: Scanned, style: Style): string {
@@ -34,9 +35,7 @@ export function scanView(scanned: Scanned, style: Style): string {
   }
   const hasProjects = new Set(findings.flatMap(({ projects }) => projects.map(({ name }) => name))).size > 1;
   const slips = routine.map(({ name, count }) => `${name} ${number(count)}`).join(" · ");
-  // Where some findings recur, those at the end that did not get a line each.
-  const inFull =
-    findings.findLastIndex(({ sessions, rule, state }) => sessions > 1 || rule || state) + 1 || findings.length;
+  const inFull = countShownInFull(findings);
   const blamed = findings.find(({ cause, state }) => cause && !state);
   const best = findings.find(({ rule, state }) => rule && !state);
   return lines(
@@ -70,6 +69,12 @@ export function scanView(scanned: Scanned, style: Style): string {
   );
 }
 
+/** At the end of the list, findings of one session with no rule or group get only a title, unless all are like that. */
+function countShownInFull(findings: readonly Finding[]): number {
+  const last = findings.findLastIndex(({ sessions, rule, state }) => sessions > 1 || rule || state);
+  return last === -1 ? findings.length : last + 1;
+}
+
 export function scanProgress({ bytes, totalBytes, totalFiles }: ScanProgress): string {
   return `Scanning logs: ${Math.floor((bytes / (totalBytes || 1)) * 100)}% of ${counted(totalFiles, "file")}`;
 }
@@ -93,11 +98,11 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
   const { paint, width, now } = style;
   const names = finding.projects.map(({ name }) => name).filter(Boolean);
   const where = withProjects && (names.length > PROJECTS_NAMED ? counted(names.length, "project") : names.join(", "));
-  const room = width - INDENT.length;
+  const room = width - INDENT.length - LABEL_WIDTH - 2;
   const rows = adviceRows(finding);
   const shown: Row[] = finding.rule ? rows : [...rows, ["call", finding.example.call], ["next", finding.workedNext]];
   const state = findingState(finding, style);
-  const facts = [where, ...findingFacts(finding, now)].filter(Boolean).join(" · ");
+  const facts = dotted(where, ...findingFacts(finding, now));
   return [
     "",
     titleRow(finding, style, "bold"),
@@ -105,7 +110,9 @@ function findingRow(finding: Finding, withProjects: boolean, style: Style): stri
     `${INDENT}${paint("dim", facts)}`,
     // A rule is approved as it stands, so it is never cut.
     ...shown.flatMap(([label, text]) =>
-      text ? `${INDENT}${paint("dim", label.padEnd(5))}  ${label === "rule" ? text : cutToWidth(text, room - 7)}` : [],
+      text
+        ? `${INDENT}${paint("dim", label.padEnd(LABEL_WIDTH))}  ${label === "rule" ? text : cutToWidth(text, room)}`
+        : [],
     ),
   ];
 }
@@ -118,18 +125,13 @@ function adviceRows({ cause, correction, rule }: Finding): Row[] {
   ];
 }
 
-/** Silence counts as good news only for logs that were understood. */
-function nothingFound({
-  sessions,
-  sessionsWithoutCalls,
-  unreadableFiles,
-  unreadableLines,
-  routine,
-  filters,
-}: Scanned): string {
+/** Why there are no findings. It says "No friction" only if every log could be read. */
+function nothingFound(scanned: Scanned): string {
+  const { sessions, sessionsWithoutCalls, unreadableFiles, unreadableLines, routine, filters } = scanned;
   if (sessions === 0 && (filters.since || filters.project)) return "No session matches.";
-  if (sessionsWithoutCalls === sessions)
+  if (sessionsWithoutCalls === sessions) {
     return "No tool call could be made out in these logs, so nothing is known of their failures.";
+  }
   const isWhole = unreadableFiles + unreadableLines + sessionsWithoutCalls === 0;
   if (routine.length > 0) return "Nothing recurs but routine slips.";
   return isWhole

@@ -3,9 +3,9 @@ import { basename } from "node:path";
 import type { AgentWiring } from "../agents/setup/check.ts";
 import type { Lifecycle } from "../ledger/lifecycle.ts";
 import { visible } from "../membrane/text.ts";
-import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";
+import { BOUNDARY } from "../model/vocabulary.ts";
 import type { StorePaths } from "../store/store.ts";
-import { age, counted, number, stateWord } from "./format.ts";
+import { age, counted, number, stateCounts } from "./format.ts";
 import { heading, lines, nextSteps } from "./parts.ts";
 import type { Style, Tone } from "./style.ts";
 import { table } from "./table.ts";
@@ -47,14 +47,11 @@ export function statsView({ lifecycle }: { lifecycle: Lifecycle }, style: Style)
     file.exists ? age(file.modifiedAt, style.now) : "-",
     ...[malformedLines, oversizedLines, invalidEntries].map((faults) => (faults[name] ? number(faults[name]) : "")),
   ]);
-  const states = Object.entries(counts.reviewStates).map(
-    ([state, count]) => `${number(count)} ${stateWord(state as ReviewState)}`,
-  );
   const { reviewEvents: review, curationEvents: curation, retentionEvents: retention } = counts;
   const quarantined = invalidEntries.quarantinedCurationEvents ?? 0;
   return lines(
     heading("Stats", facts, scope, style),
-    `Groups: ${states.join(", ")}`,
+    `Groups: ${stateCounts(counts.reviewStates).join(", ")}`,
     `Events: ${number(review)} review, ${number(curation)} curation, ${number(retention)} retention`,
     refusals.count > 0 && `Refused by the caps: ${counted(refusals.count, "vent")}`,
     quarantined > 0 && `Quarantined: ${counted(quarantined, "curation event")} that would make a cycle`,

@@ -12,9 +12,10 @@ export interface Display {
   wrap?(text: string): string;
 }
 
+/** All that a view knows of its reader. */
 export interface Style extends Display {
   now: number;
-  /** The reader pays for every word. */
+  /** The reader is a model, so text is kept short to save tokens. */
   isForAgent?: boolean;
   command: CommandPrinter;
   /** For a command that only a person may run. */

@@ -46,7 +46,8 @@ They are redacted, and name their git branch, agent and model.`,
 
 export function syncView(synced: SyncLink & Synced, style: Style): string {
   const { project, remote, sent, received, authors, erased, yetToErase, joined, unreadableLines, postdated } = synced;
-  const [out, taken] = [tally(sent), tally({ ...received, erasures: 0 })];
+  const receivedText = tally({ ...received, erasures: 0 });
+  const fromAuthors = authors.length > 0 ? ` from ${firstNames(authors)}` : "";
   const warnings = [
     yetToErase.length > 0 && `An erased vent stays on the branch of ${firstNames(yetToErase)} until they sync.`,
     ...synced.unreadBranches.map((branch) => `${branch} was not read: it is too large, or needs a later release.`),
@@ -58,8 +59,8 @@ export function syncView(synced: SyncLink & Synced, style: Style): string {
     `Synced ${projectName(project)} with ${remote}, ${whoElse(synced.otherMachines)}.`,
     labelled(
       {
-        Sent: out || "nothing new",
-        Received: taken ? `${taken}${authors.length > 0 ? ` from ${firstNames(authors)}` : ""}` : "nothing new",
+        Sent: tally(sent) || "nothing new",
+        Received: receivedText ? receivedText + fromAuthors : "nothing new",
         Joined: joined > 0 ? `${counted(joined, "group")} with a teammate's` : undefined,
         Erased: erased > 0 ? `${counted(erased, "vent")} that a teammate erased` : undefined,
       },

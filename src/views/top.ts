@@ -30,7 +30,7 @@ export function topView(top: Top, style: Style): string {
   const which = stateFilter === "active" ? "open" : stateFilter;
   if (!first) return emptyState(scope, `No group is ${which}.`, style);
   const facts = [
-    counted(rankedCount, `${which === "all" ? "" : `${which} `}group`),
+    counted(rankedCount, which === "all" ? "group" : `${which} group`),
     regressedCount > 0 && `${regressedCount} regressed`,
     possibleRegressionCount > 0 && counted(possibleRegressionCount, "possible regression"),
   ];

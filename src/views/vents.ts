@@ -11,7 +11,7 @@ import { type Cell, table } from "./table.ts";
 
 const SHORT_ID = 8;
 
-export function shortId(id: string): string {
+export function shortVentId(id: string): string {
   return /^[0-9a-f-]{32,}$/.test(id) ? id.slice(0, SHORT_ID) : id;
 }
 
@@ -45,7 +45,7 @@ function ventList(title: string, records: readonly VentRecord[], style: Style): 
     { title: "GROUP", dropOrder: 2 },
   ];
   const rows = records.map((record): Cell[] => [
-    { text: shortId(record.id), tone: "accent" },
+    { text: shortVentId(record.id), tone: "accent" },
     record.summary,
     ageCell(record.createdAt, style.now),
     severityCell(record.severity),
@@ -54,6 +54,6 @@ function ventList(title: string, records: readonly VentRecord[], style: Style): 
   return lines(
     title,
     table(columns, rows, style),
-    nextSteps([["Open", style.command("show", shortId(records[0]?.id ?? ""))]], style),
+    nextSteps([["Open", style.command("show", shortVentId(records[0]?.id ?? ""))]], style),
   );
 }

@@ -1,7 +1,7 @@
 import type { ReviewItem } from "../ledger/describe.ts";
 import type { Verdict } from "../ledger/verdicts.ts";
-import { timeOf } from "../support/time.ts";
-import { counted, number, span } from "./format.ts";
+import { isoTime, timeOf } from "../support/time.ts";
+import { counted, day, number, span } from "./format.ts";
 import type { Tone } from "./style.ts";
 
 export const VERDICT_TONES: Record<Verdict["status"], Tone> = {
@@ -37,4 +37,10 @@ export function verdictEvidence({ verdict }: ReviewItem): string {
   const later = since.of > 0 ? `${number(since.hit)} of ${number(since.of)} since` : "no session since";
   const byVent = status === "regressed" && since.hit === 0 ? ", but a vent came" : "";
   return `${earlier}; ${later}${byVent}`;
+}
+
+export function failedFixLines(fixes: readonly { time: number; regressedAt?: string }[]): string[] {
+  return fixes.flatMap(({ time, regressedAt }) =>
+    regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
+  );
 }

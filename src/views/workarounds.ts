@@ -78,7 +78,7 @@ export function workaroundListView(list: WorkaroundList, style: Style): string {
     paint("bold", `${counted(workarounds.length, "workaround")} for ${name}`),
     workarounds.flatMap(({ shortId, text, hits, status, scope, signatures, group }) => {
       const facts = [`hit ${counted(hits, "time")}`, places[status], scope === "all" && "every project"];
-      // An approval of 0.1.0 may hold a signature that any missing file has, which brings no hint.
+      // An approval stored by 0.1.0 may hold a signature that is too general to bring a hint.
       const hints = signatures.filter(isSpecific).map((signature) => `hint after: ${signature}`);
       const notes = [facts.filter(Boolean).join(" · "), ...hints];
       const margin = " ".repeat(shortId.length + 2);

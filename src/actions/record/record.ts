@@ -25,7 +25,7 @@ import { systemCode, VentError } from "../../support/errors.ts";
 import { checkoutOf } from "../../support/git.ts";
 import { timestamp } from "../../support/time.ts";
 import { type Joined, previewView, recordView } from "../../views/replies.ts";
-import { shortId } from "../../views/vents.ts";
+import { shortVentId } from "../../views/vents.ts";
 import type { Context, Role } from "../action.ts";
 import { defineAction } from "../action.ts";
 import { assertUnderCaps } from "./caps.ts";
@@ -99,7 +99,7 @@ function describeJoin(
   { id }: VentRecord,
   role: Role,
 ): Joined {
-  const vent = shortId(id);
+  const vent = shortVentId(id);
   const undo = role === "reporter" ? ["amend", vent, `key=vent-${vent}`] : ["curate", "remove", shortIdOf(source)];
   return { score, terms, title, undo };
 }

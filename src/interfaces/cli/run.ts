@@ -1,3 +1,4 @@
+// The `agent-vent` command: reads its arguments, runs the action and prints the result.
 import manifest from "../../../package.json" with { type: "json" };
 import type { Action, Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";
@@ -23,7 +24,8 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
   const status = statusLine();
   try {
     if (words[0] === "--send-waiting") {
-      return await (await import("../../exchange/channels/sender.ts")).runSender(storeDirOf(env), env);
+      const { runSender } = await import("../../exchange/channels/sender.ts");
+      return await runSender(storeDirOf(env), env);
     }
     if (words[0] === "--complete") {
       const reader = { db: new Database(storeDirOf(env)), cwd: workingFolder(env), env };
@@ -58,33 +60,34 @@ export async function run(argv: readonly string[], env: NodeJS.ProcessEnv, cliPa
   }
 }
 
-/** Between two plain words of a command that takes text, as in "record jest --json prints nothing", it is text. */
+/** `--json` is a flag, except in the middle of free text, as in "record jest --json prints nothing". */
 function isJsonFlag(argv: readonly string[], index: number): boolean {
   if (argv[index] !== "--json" || argv.slice(0, index).includes("--")) return false;
   const isPlain = (word = "--"): boolean => !/^--|[=\s]/.test(word);
   const before = argv.slice(argv[0] === "--json" ? 1 : 0, Math.max(0, index - 1));
-  const isInText = (action: Action): boolean =>
+  const isTextCommand = (action: Action): boolean =>
     wordsOf(action).every((word, at) => before[at] === word) && takesText(action);
-  return !(isPlain(argv[index - 1]) && isPlain(argv[index + 1]) && ACTIONS.some(isInText));
+  const isInText = isPlain(argv[index - 1]) && isPlain(argv[index + 1]) && ACTIONS.some(isTextCommand);
+  return !isInText;
 }
 
 async function serve([, extra]: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
   if (extra !== undefined) throw new VentError("usage", `"mcp" takes no more words. It serves MCP over stdio.`);
-  await (await import("../mcp/server.ts")).serveMcp(env, manifest.version);
+  const { serveMcp } = await import("../mcp/server.ts");
+  await serveMcp(env, manifest.version);
   return 0;
 }
 
 type Identity = Pick<Caller, "role" | "session" | "sessionFile" | "agent" | "model">;
 
 function identityOf(env: NodeJS.ProcessEnv, cwd: string): Identity {
-  const { name: agent, session: named, sessionFile, model } = agentInShell(env) ?? {};
+  const { name: agent, session, sessionFile, model } = agentInShell(env) ?? {};
   if (!agent) return { role: "person" };
-  return {
-    role: "agent",
-    agent,
-    // Caps need a session. Where the agent names none, its day in this project stands for one.
-    session: named || `${new Date().toISOString().slice(0, 10)}-${sha256(`${agent}\n${projectOf(cwd)}`).slice(0, 8)}`,
-    sessionFile,
-    model,
-  };
+  return { role: "agent", agent, session: session || dailySession(agent, cwd), sessionFile, model };
+}
+
+/** The caps on recording count by session. For an agent that names none, one day in one project counts as a session. */
+function dailySession(agent: string, cwd: string): string {
+  const today = new Date().toISOString().slice(0, 10);
+  return `${today}-${sha256(`${agent}\n${projectOf(cwd)}`).slice(0, 8)}`;
 }

@@ -1,6 +1,6 @@
-// The briefing is a message of its own, and a hint or nudge one more line of a tool's result. Both only add to the end
-// of the context, which keeps the provider's prompt cache. Results are taken from `message_end`, which sees every one
-// that the model sees (unknown tools and invalid calls too) and none from inside a script.
+// Gives Pi's agent the briefing, as a message of its own, and hints and nudges, as an extra line of a tool's result.
+// Both only add to the end of the context, so the provider's prompt cache stays valid.
+// Results are read at `message_end`, which fires for exactly those that the model sees, even of unknown tools.
 
 import type {
   BeforeAgentStartEventResult,
@@ -22,7 +22,7 @@ const BRIEFING_TYPE = "agent-vent-briefing";
 type Message = MessageEndEvent["message"];
 type ToolResult = Extract<Message, { role: "toolResult" }>;
 
-/** For one session of Pi. */
+/** The advice of one Pi session. */
 export class PiAdvice {
   readonly recent = new RecentFailures();
   private readonly pi: ExtensionAPI;
@@ -81,9 +81,9 @@ export class PiAdvice {
     return { message: { ...result, content: [...result.content, { type: "text", text }] } };
   }
 
-  /** Pi's own record of the session says what was told, so a reload, a resume or `/tree` needs no care here. */
+  /** What the agent was told is read from Pi's session, so it stays right after a reload, a resume or `/tree`. */
   private memoryOf({ sessionManager }: ExtensionContext): SessionMemory {
-    const told = (entries: SessionEntry[]): string[] => [...new Set([...entries.flatMap(ourTexts), ...this.justTold])];
+    const told = (entries: SessionEntry[]): string[] => [...new Set([...entries.flatMap(adviceIn), ...this.justTold])];
     return {
       noteFailure: (signature, call) => this.recent.note(signature, call),
       inContext: () => told(sessionManager.buildContextEntries?.() ?? sinceCompaction(sessionManager.getBranch())),
@@ -97,7 +97,8 @@ function sinceCompaction(branch: SessionEntry[]): SessionEntry[] {
   return branch.slice(branch.findLastIndex(({ type }) => type === "compaction") + 1);
 }
 
-function ourTexts(entry: SessionEntry): string[] {
+/** The briefing, hints and nudges that an entry holds. */
+function adviceIn(entry: SessionEntry): string[] {
   if (entry.type === "custom_message") return entry.customType === BRIEFING_TYPE ? [String(entry.content)] : [];
   if (entry.type !== "message" || entry.message.role !== "toolResult") return [];
   return textsOf(entry.message)

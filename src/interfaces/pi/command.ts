@@ -1,3 +1,4 @@
+// The `/agent_vent` command.
 import type {
   ExtensionAPI,
   ExtensionCommandContext,
@@ -5,10 +6,8 @@ import type {
   RegisteredCommand,
 } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import type { Caller } from "../../actions/action.ts";
-import { isAllowed } from "../../actions/action.ts";
-import type { ActionResult, ErrorReport } from "../../actions/execute.ts";
-import { execute, reportError } from "../../actions/execute.ts";
+import { type Caller, isAllowed } from "../../actions/action.ts";
+import { type ActionResult, type ErrorReport, execute, reportError } from "../../actions/execute.ts";
 import { inbox } from "../../actions/look/top.ts";
 import { requestFromLine } from "../../actions/requests.ts";
 import { suggestionsFor } from "../../actions/suggestions.ts";
@@ -87,7 +86,7 @@ async function tuiDisplay(ctx: ExtensionContext): Promise<Display> {
   return wrapping(themedDisplay(ctx.ui.theme, (process.stdout.columns || PLAIN.width) - 2 * MARGIN));
 }
 
-// A command's output in each of Pi's modes. None of these ways enters the model's context, as `sendMessage` would.
+/** Shows a command's output in each of Pi's modes, and keeps it out of the model's context. */
 interface CommandOutput {
   show(outcome: ActionResult, ctx: ExtensionContext): Promise<void>;
   fail(failure: ErrorReport, ctx: ExtensionContext): void;

@@ -1,3 +1,4 @@
+// The part of the extension that is loaded on first use, and not when Pi starts.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Caller } from "../../actions/action.ts";
 import { call } from "../../actions/execute.ts";
@@ -13,7 +14,7 @@ import { type SlashCommand, slashCommand } from "./command.ts";
 import { type AfterCall, type Host, isReallyTrusted, personIn } from "./host.ts";
 import { AGENT, type ToolHandlers, toolHandlers } from "./tool.ts";
 
-/** All that we do in one session of Pi. */
+/** The handlers of one Pi session. */
 export interface Handlers {
   tool: ToolHandlers;
   command: SlashCommand;
@@ -50,10 +51,10 @@ const STATUS_KEY = "agent_vent";
 /** A footer line while something has regressed or a new candidate incident waits, and nothing otherwise. */
 async function showStatus(ctx: ExtensionContext, person: Caller, db: Database): Promise<void> {
   const { regressedCount, waitingCount } = (await call(top, { limit: 1 }, person, db)).details;
-  const news = [
+  const alerts = [
     regressedCount > 0 && `${regressedCount} regressed`,
     waitingCount > 0 && counted(waitingCount, "candidate incident"),
   ];
-  const text = news.filter(Boolean).join(", ");
+  const text = alerts.filter(Boolean).join(", ");
   ctx.ui.setStatus(STATUS_KEY, text ? ctx.ui.theme.fg("muted", `/agent_vent: ${text}`) : undefined);
 }

@@ -1,3 +1,4 @@
+// What the extension learns from Pi: its mode, its theme, the caller, and whether the project is trusted.
 import { basename } from "node:path";
 import type * as Agent from "@earendil-works/pi-coding-agent";
 import type * as Tui from "@earendil-works/pi-tui";
@@ -19,7 +20,7 @@ export type AfterCall = (ctx: Agent.ExtensionContext) => void;
 
 export type Mode = "tui" | "rpc" | "json" | "print";
 
-/** Pi 0.74 has no `ctx.mode`, so there its command line tells. */
+/** Pi 0.74 has no `ctx.mode`, so the mode is then read from its command line. */
 export function modeOf(ctx: Agent.ExtensionContext): Mode {
   const flag = /--mode[= ](rpc|json)/.exec(process.argv.join(" "))?.[1] as Mode | undefined;
   return ctx.mode ?? flag ?? (ctx.hasUI ? "tui" : "print");
@@ -43,7 +44,7 @@ export function themedDisplay(theme: Agent.Theme, width: number): Display {
   };
 }
 
-/** Pi calls a project trusted, without asking anyone, when it holds nothing that Pi itself guards. */
+/** Pi reports a project as trusted, without asking, if it has no files that Pi guards. Then only saved trust counts. */
 export function isReallyTrusted(ctx: Agent.ExtensionContext, { agent }: Host): boolean {
   if (!ctx.isProjectTrusted?.()) return false;
   return (

@@ -1,3 +1,4 @@
+// The inbox as an overlay in Pi.
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Caller } from "../../actions/action.ts";
 import type { ActionResult } from "../../actions/execute.ts";
@@ -8,7 +9,7 @@ import type { Terminal } from "../../inbox/terminal.ts";
 import type { Database } from "../../ledger/database.ts";
 import { type Host, themedDisplay } from "./host.ts";
 
-/** Resolves when the person leaves the inbox, to the draft that they asked for if it is still to be shown. */
+/** Resolves when the person leaves, to the draft that they asked for. A fix prompt goes into Pi's editor instead. */
 export async function openInbox(
   ctx: ExtensionCommandContext,
   host: Host,
@@ -36,7 +37,8 @@ export async function openInbox(
       { overlay: true, overlayOptions: { width: "100%", anchor: "top-left" } },
     )
     .finally(() => state.close());
-  if (!draft || !("draftTarget" in draft.details) || draft.details.draftTarget !== "fix_prompt") return draft;
+  const isFixPrompt = draft && "draftTarget" in draft.details && draft.details.draftTarget === "fix_prompt";
+  if (!isFixPrompt) return draft;
   ctx.ui.setEditorText(draft.text());
   return undefined;
 }

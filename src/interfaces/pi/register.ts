@@ -4,7 +4,7 @@ import type { ToolDefinition } from "../../actions/tool-definition.ts";
 import type { Handlers } from "./handlers.ts";
 import { type AfterCall, ENTRY_TYPE, type Host, MARGIN, modeOf } from "./host.ts";
 
-/** Pi has drawn its first screen by then. */
+/** The first status line waits this long, so that it does not delay Pi's first screen. */
 const STATUS_DELAY_MS = 800;
 
 export interface Loader {
@@ -30,12 +30,12 @@ export function register(pi: ExtensionAPI, { tui }: Host, { plainTool, load, onU
 
   function scheduleStatus(ctx: ExtensionContext, isStart: boolean): void {
     clearTimeout(statusTimer);
-    // A store that cannot be read is reported by the next command. The footer stays quiet.
     // Loading the handlers also sends the webhook copies that wait, so it is done in every mode.
     const show = async (): Promise<void> => {
       const { showStatus } = handlers();
       if (modeOf(ctx) === "tui") await showStatus(ctx, isStart);
     };
+    // An error is ignored here, since the next command reports a store that cannot be read.
     statusTimer = setTimeout(() => show().catch(() => {}), isStart ? STATUS_DELAY_MS : 0).unref();
   }
 

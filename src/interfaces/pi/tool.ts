@@ -1,3 +1,4 @@
+// The `agent_vent` tool in Pi: how a call is read, run and drawn.
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Caller } from "../../actions/action.ts";
 import { execute, reportError } from "../../actions/execute.ts";

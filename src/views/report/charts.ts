@@ -7,7 +7,7 @@ import { html, type Markup } from "./html.ts";
 
 type Bar = Timeline["bars"][number];
 
-/** A young store's few bars would otherwise be as wide as the page. */
+/** The chart has room for at least this many bars, so that one or two do not fill the page's width. */
 const MIN_SLOTS = 7;
 const BAR_SHARE = 0.66;
 const MAX_GRID_STEPS = 4;
@@ -58,7 +58,7 @@ export function shareChart(share: number): Markup {
   return html`<svg class="share" aria-hidden="true">${box("track", 0, 0, 1, 1)}${box("mark", 0, 0, share, 1)}</svg>`;
 }
 
-/** The gravest vents lie on the baseline, where their heights can be compared. */
+/** The most severe vents lie on the baseline, where their heights can be compared. */
 function stack(bar: Bar, middle: number, width: number, ceiling: number): Markup {
   const boxes = SEVERITIES.map((severity, rank) => {
     const count = bar.bySeverity[rank] ?? 0;

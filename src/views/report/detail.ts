@@ -3,18 +3,19 @@ import type { Finding } from "../../findings/finding.ts";
 import { commandPrinter } from "../../grammar/commands.ts";
 import { projectName } from "../../ledger/projects.ts";
 import type { ReportedGroup } from "../../ledger/report.ts";
-import { counted, day, duration, number } from "../format.ts";
+import { projectShares } from "../finding.ts";
+import { costParts, counted, day, dayRange, dotted, duration, number } from "../format.ts";
 import type { Tone } from "../style.ts";
 import { type Content, html, type Markup } from "./html.ts";
 import { hasRuleToApprove, type ListedRow } from "./listed-rows.ts";
-import { dotted, filterLink, portion, prose } from "./parts.ts";
+import { filterLink, portion, prose } from "./parts.ts";
 
 type Definition = [name: string, value: Content];
 
 const OUTPUT_FIELDS = ["evidence", "actual", "reproduction", "call", "output", "then"];
 const command = commandPrinter("cli");
 
-/** A browser opens a closed row whose inside is the target of a link, so the ids are here. */
+/** The id is here and not on the row, because a browser opens a closed row only for a link to something inside it. */
 export function problemDetail(row: ListedRow): Markup {
   const { shortId, detail, findings } = row;
   const examples = findings.map((finding) => example(finding, row));
@@ -89,20 +90,16 @@ function vents({ group, samples, proposals, totals }: ReportedGroup): Content {
 
 function facts(row: ListedRow): Content {
   const { shortId, group, finding, cost, sessions, lastSeen } = row;
-  const [first, last] = [day(group?.firstSeen ?? finding?.firstSeen), day(lastSeen)];
   const links = (name: string, values: readonly string[] = []): Content =>
     values.length > 0 && values.map((value, index) => [index > 0 && ", ", filterLink(name, value)]);
   const approve = finding && hasRuleToApprove(row);
   const next = approve ? command("workaround", "approve", finding.id, `from=${finding.id}`) : command("show", shortId);
   return definitions([
-    ["seen", first === last ? first : `${first} to ${last}`],
-    [
-      "cost",
-      `${duration(cost.minutesLost)} lost + ${duration(cost.sessionMinutes)} for ${counted(sessions, "session")}`,
-    ],
+    ["seen", dayRange(group?.firstSeen ?? finding?.firstSeen, lastSeen)],
+    ["cost", costParts(cost, sessions)],
     ["people", group && group.people > 1 && number(group.people)],
     ["agents", finding?.agents.join(", ")],
-    ["projects", group ? group.projects.join(", ") : finding?.projects.map(projectShare).join(", ")],
+    ["projects", group ? group.projects.join(", ") : finding && projectShares(finding)],
     ["reopened", group?.reopenedIn && `closed elsewhere, but seen in ${group.reopenedIn.join(", ")}`],
     ["category", links("category", group?.categories)],
     ["tools", links("tool", group?.tools)],
@@ -112,10 +109,6 @@ function facts(row: ListedRow): Content {
     ["key", group && html`<code>${group.recurrenceKey}</code>`],
     [approve ? "approve" : "in full", html`<code class="command">${next}</code>`],
   ]);
-}
-
-function projectShare({ name, sessions }: Finding["projects"][number]): string {
-  return `${name || "unknown"} (${counted(sessions, "session")})`;
 }
 
 function history({ history, totals }: ReportedGroup): Content {

@@ -2,12 +2,12 @@
 import type { ReportedFix } from "../../ledger/report.ts";
 import { getOrCreate } from "../../support/collections.ts";
 import { DAY, isoTime, timeOf } from "../../support/time.ts";
-import { counted, day, number, span } from "../format.ts";
+import { counted, day, dotted, number, span } from "../format.ts";
 import type { Tone } from "../style.ts";
-import { VERDICT_TONES, verdictLabel } from "../verdict.ts";
+import { failedFixLines, VERDICT_TONES, verdictLabel } from "../verdict.ts";
 import { shareChart } from "./charts.ts";
 import { type Content, html, type Markup } from "./html.ts";
-import { badgeClass, card, dotted, portion, prose } from "./parts.ts";
+import { badgeClass, card, portion, prose } from "./parts.ts";
 
 type Side = "before" | "since";
 
@@ -18,7 +18,7 @@ const FAILED_EARLIER = "failed earlier";
 /** The rest are folded, so that the problems stay near the top of the page. */
 const UNFOLDED = 4;
 
-/** Bad news first, then good news, then none; the latest first within each. */
+/** Failed fixes first, then those that held, then those with no verdict yet. Within each, the latest is first. */
 export function inFixOrder(fixes: readonly ReportedFix[]): ReportedFix[] {
   const place = (fix: ReportedFix): number => TONE_ORDER.indexOf(toneOf(fix));
   return fixes.toSorted((a, b) => place(a) - place(b) || timeOf(b.group.reviewedAt) - timeOf(a.group.reviewedAt));
@@ -64,9 +64,7 @@ function fixRow(fix: ReportedFix, listedAs: string | undefined, now: number): Ma
   const { shortId, title, verdict, fixes, approvedWorkaround, possiblyBackAs } = fix.group;
   const last = verdict?.of === "workaround" ? undefined : fixes.at(-1);
   const what = last ? dotted(`Resolved on ${day(isoTime(last.time))}`, last.ref, last.note) : approvedWorkaround;
-  const failures = fixes.flatMap(({ time, until, regressedAt }) =>
-    until && regressedAt ? `The fix of ${day(isoTime(time))} failed on ${day(regressedAt)}.` : [],
-  );
+  const failures = failedFixLines(fixes.filter(({ until }) => until));
   const warnings = [...failures, possiblyBackAs && `It may be back as ${possiblyBackAs.join(", ")}.`];
   const label = verdict ? verdictLabel(fix.group, now) : FAILED_EARLIER;
   return html`<div class="fix ${toneOf(fix)}" id="fix-${shortId}">

@@ -1,12 +1,12 @@
 // The HTML report: one file that fetches nothing, and that can be read without its script.
 import { createHash } from "node:crypto";
 import type { Finding } from "../../findings/finding.ts";
-import { filterWords } from "../../ledger/filters.ts";
 import type { Report, ReportedFix } from "../../ledger/report.ts";
 import { BOUNDARY } from "../../model/vocabulary.ts";
 import { countOf, unique } from "../../support/collections.ts";
 import { timeOf } from "../../support/time.ts";
 import { counted, day, duration, number } from "../format.ts";
+import { exportFilterWords } from "../parts.ts";
 import { period, severityLegend, timelineChart } from "./charts.ts";
 import { fixList, inFixOrder, verdictCounts } from "./fixes.ts";
 import { type Content, html, Markup } from "./html.ts";
@@ -36,7 +36,7 @@ export function reportPage(report: ReportData): string {
   const hashOf = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
   const policy = `${FETCH_NOTHING}; style-src ${hashOf(STYLESHEET)}; script-src ${hashOf(SCRIPT)}`;
   const rows = listedRows(report.groups, report.groupedFindings, report.otherFindings);
-  // The empty icon spares a request for one.
+  // The empty icon keeps the browser from requesting a favicon.
   return html`<!doctype html>
     <html lang="en">
     <head>
@@ -57,7 +57,7 @@ export function reportPage(report: ReportData): string {
 }
 
 function header({ scope, stateFilter, totals, sessions, unreadableFiles, skippedLines }: ReportData): Markup {
-  const filters = [...(stateFilter === "all" ? [] : [`state=${stateFilter}`]), ...filterWords(scope.filters)];
+  const filters = exportFilterWords(stateFilter, scope);
   const sources = [
     totals.vents > 0 && counted(totals.vents, "vent"),
     sessions > 0 && `the logs of ${counted(sessions, "session")}`,
@@ -105,7 +105,8 @@ function nothingToShow({ scope, stateFilter }: ReportData): Markup {
 
 function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[]): Markup {
   const findings = rows.filter(({ group }) => !group);
-  const logged = findings.reduce((sum, { finding }) => sum + (finding?.seconds ?? 0) / 60, 0);
+  const minutesInLogs = findings.reduce((sum, { finding }) => sum + (finding?.seconds ?? 0) / 60, 0);
+  const minutesLost = totals.minutesLost + minutesInLogs;
   const open = totals.open + countOf(findings, isOpen);
   const closed = totals.groups + findings.length - open;
   const rules = countOf(rows, hasRuleToApprove);
@@ -114,7 +115,7 @@ function tiles({ totals, fixes, limit }: ReportData, rows: readonly ListedRow[])
   const tile = (name: string, value: Content, remark: Content): Markup =>
     html`<div class="card"><dt>${name}</dt> <dd>${value || "–"}</dd> <dd>${remark}</dd></div>`;
   return html`<dl class="totals">
-    ${tile("Time lost", totals.minutesLost + logged >= 1 && duration(totals.minutesLost + logged), "by vents and logs")}
+    ${tile("Time lost", minutesLost >= 1 && duration(minutesLost), "by vents and logs")}
     ${tile(
       "Open problems",
       open > 0 ? filterLink("state", "open", "", number(open)) : "0",

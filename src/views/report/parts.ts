@@ -28,7 +28,3 @@ export function filterLink(name: string, value: string, className = "", label: C
 export function portion(shown: number, total: number): string | false {
   return shown < total && `${number(shown)} of ${number(total)}`;
 }
-
-export function dotted(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(" · ");
-}

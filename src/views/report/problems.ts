@@ -1,3 +1,4 @@
+// The report's list of problems, with its filters, and the counts by project, category and tool.
 import type { Count } from "../../ledger/selection.ts";
 import { facet } from "../../membrane/names.ts";
 import { mapValues, unique } from "../../support/collections.ts";
