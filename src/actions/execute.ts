@@ -44,7 +44,7 @@ export async function execute(request: Request<Action>, caller: Caller, db: Data
   // If this fails, the action has still succeeded, and briefings go on using the older cache.
   if (hasApprovals(db)) await cacheGroupFacts(db).catch(() => undefined);
 
-  const skippedLines = Object.values(store.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
+  const { skippedLines } = store;
   const { malformed } = store.logs.vents.contents.faults;
   const aboutStore = { storePath: store.paths.storePath, malformedLines: malformed, skippedLines };
   return {

@@ -5,7 +5,7 @@ import type { History } from "../findings/history.ts";
 import type { LogSearch, Summaries } from "../findings/logs/summaries.ts";
 import type { ScanProgress } from "../findings/logs/threads.ts";
 import type { FileCounts, FindingCounts, Findings } from "../findings/scan.ts";
-import { type Filters, projectTest, sinceTime } from "../ledger/filters.ts";
+import { type Filters, isProjectPath, projectTest, sinceTime } from "../ledger/filters.ts";
 import { completeKey } from "../ledger/lookup.ts";
 import { facet } from "../membrane/names.ts";
 import { optionalPath } from "../model/vent-record.ts";
@@ -67,7 +67,8 @@ export function lastScan({ db }: Pick<Context, "db">): ScanRequest {
 
 export async function rememberScan(request: ScanRequest, context: Scanner): Promise<void> {
   // `project=.` must mean the same from another folder.
-  const project = request.project && isPath(request.project) ? userPath(request.project, context) : request.project;
+  const project =
+    request.project && isProjectPath(request.project) ? userPath(request.project, context) : request.project;
   const scan = { ...request, project };
   if (JSON.stringify(scan) === JSON.stringify(lastScan(context))) return;
   await lastScanFile(context.db.store.paths.storeDir).replace([scan]);
@@ -162,7 +163,7 @@ async function historyFrom(
   context: Scanner,
 ): Promise<History> {
   const { historyOf } = await import("../findings/history.ts");
-  const folders = isPath(project) ? [userPath(project, context), context.cwd] : [context.cwd];
+  const folders = isProjectPath(project) ? [userPath(project, context), context.cwd] : [context.cwd];
   return historyOf(summaries, folders);
 }
 
@@ -180,10 +181,6 @@ async function withFindings<T>(
 
 function lastScanFile(storeDir: string): CacheFile<ScanRequest> {
   return new CacheFile(storeDir, "last-scan.json");
-}
-
-function isPath(project: string): boolean {
-  return /^\.\.?$|[\\/]/.test(project);
 }
 
 /** The folder that was last scanned may have been deleted since. */

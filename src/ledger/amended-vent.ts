@@ -21,7 +21,7 @@ import { memoize } from "../support/memoize.ts";
 import { timeOf } from "../support/time.ts";
 import { projectOfStamps } from "./projects.ts";
 
-/** A listed group needs it three times, and the inbox lists the same groups again at each key. */
+/** Cached, since listing a group reads its summary three times, and the inbox lists groups again at each key. */
 const redactSummary = memoize((text) => ignoringEnvironment(() => optionalText(text, TEXT_LIMITS.summary)) ?? "");
 
 /**
@@ -35,6 +35,7 @@ export class AmendedVent {
   fields: StoredVent;
   key = "";
   category: Category = "other";
+  /** Its severity, as an index into `SEVERITIES`. */
   rank = 0;
   minutes = 0;
   isRetracted = false;
@@ -61,7 +62,7 @@ export class AmendedVent {
     return ignoringEnvironment(() => ventRecord({ ...this.fields, recurrenceKey: this.key }));
   }
 
-  /** For matching whose shared terms are shown: an old store's text may hold a secret. */
+  /** The text to match on when the matched words will be shown, since an old store's text may hold a secret. */
   redactedNote(): Note {
     const evidence = ignoringEnvironment(() => optionalText(this.evidence, TEXT_LIMITS.evidence));
     return { summary: this.redactedSummary, evidence, signatures: this.signatures };
@@ -116,7 +117,7 @@ export class AmendedVent {
 
   private readFields(): void {
     this.category = readCategory(this.fields.category) ?? "other";
-    // A line with no key has always had the plain one, and decisions may name it.
+    // A line with no key gets the plain key, without a hash, because stored decisions may refer to it by that.
     this.key =
       readKey(this.fields.recurrenceKey) ?? ignoringEnvironment(() => keyOf(this.fields, this.category, plainKey));
     this.rank = SEVERITY_RANK[readSeverity(this.fields.severity) ?? "medium"];

@@ -12,12 +12,12 @@ export class Curation {
   readonly aliases = new Map<string, Alias>();
   /** Merges that were removed as wrong, which are never proposed again. */
   private readonly removed: Alias[] = [];
-  /** Stored events that would have closed a cycle. */
+  /** How many stored events were ignored because they would have closed a cycle. */
   quarantined = 0;
   /** Goes up whenever `home` may answer differently. */
   renameVersion = 0;
   private readonly mentioned = new Set<string>();
-  /** A key further along each key's chain of aliases, and of renames alone. Long chains are walked only once. */
+  /** For each key, a later key in its chain of aliases (or of renames alone), so that a long chain is walked only once. */
   private readonly shortcuts = { all: new Map<string, string>(), renames: new Map<string, string>() };
 
   apply(event: CurationEvent, source: string, target: string | undefined): void {

@@ -15,7 +15,7 @@ export interface Writer {
   current(): Promise<Ledger>;
 }
 
-/** The store and its ledger, kept up to date for one process. Calls yield as they work, so they take turns. */
+/** The store and its ledger, kept up to date for one process. Calls are queued, since each yields as it works. */
 export class Database {
   readonly store: Store;
   private ledger: Ledger | undefined;

@@ -51,8 +51,9 @@ export interface ReviewItem extends GroupSummary {
   fixes: Fix[];
   /** It was closed in other projects, and is open because of vents from these. */
   reopenedIn?: string[];
-  /** Short ids: of the resolved groups that this new one resembles, or of the new groups that resemble this fix. */
+  /** The short ids of the resolved groups that this new one resembles. */
   possibleRegressionOf?: string[];
+  /** The short ids of the new groups that resemble this resolved one. */
   possiblyBackAs?: string[];
   approvedWorkaround?: string;
   decisionPosture: { state: string; priority: "human_review_candidate" | "watch"; summary: string };

@@ -7,6 +7,7 @@ import type { Ledger } from "./ledger.ts";
 const JOINS_SHOWN = 10;
 const HISTORY_SHOWN = 10;
 const PROPOSALS_SHOWN = 3;
+const PAST_TENSES = { approve: "approved", withdraw: "withdrawn", propose: "imported" };
 
 /** Everything a person needs in order to decide on one group. */
 export interface GroupDetail {
@@ -23,7 +24,7 @@ export interface GroupDetail {
 export function detailOf(group: Group, ledger: Ledger, sampleCount: number): GroupDetail {
   const item = rankedItem(group, ledger, Date.now());
   const keys = unique(group.vents.map(({ key }) => key)).slice(-JOINS_SHOWN - 1);
-  // A renamed key that no vent has may be an amended summary's, and would show its words.
+  // An old key that no vent has any more is left out: it may spell out a summary that was since amended.
   const aliases = unique(keys.flatMap((key) => ledger.curation.path(key)))
     .filter(({ source, event }) => event.action !== "rename" || keys.includes(source))
     .slice(-JOINS_SHOWN);
@@ -41,7 +42,7 @@ export function detailOf(group: Group, ledger: Ledger, sampleCount: number): Gro
       author: event.context.author,
       ...(event.eventType === "review_state"
         ? { what: event.undoes ? `back to ${event.state}` : event.state, note: event.note }
-        : { what: `workaround ${PAST[event.action]}`, note: event.text }),
+        : { what: `workaround ${PAST_TENSES[event.action]}`, note: event.text }),
     })),
     proposals: proposalsFor(group, ledger)
       .filter(({ text }, index, all) => all.findIndex((other) => other.text === text) === index)
@@ -49,8 +50,6 @@ export function detailOf(group: Group, ledger: Ledger, sampleCount: number): Gro
       .slice(0, PROPOSALS_SHOWN),
   };
 }
-
-const PAST = { approve: "approved", withdraw: "withdrawn", propose: "imported" };
 
 /** What agents wrote in their vents, and what was approved in a store that was imported. */
 function proposalsFor(group: Group, ledger: Ledger): GroupDetail["proposals"] {

@@ -10,7 +10,8 @@ import { forEachYielding, mapYielding } from "../support/event-loop.ts";
 import { sha256 } from "../support/hash.ts";
 import type { AmendedVent } from "./amended-vent.ts";
 import { type KeptVent, keptVents } from "./kept-vents.ts";
-import { type Ledger, mangledKey } from "./ledger.ts";
+import type { Ledger } from "./ledger.ts";
+import { mangledKey } from "./mangled-keys.ts";
 import { shortIdOf } from "./titles.ts";
 
 const ERASED_TEXT = "[ERASED]";
@@ -90,7 +91,7 @@ export async function planErasure(ledger: Ledger, kept: KeptVent[], ventIds: str
   return { ...plan, tombstones: await tombstonesFor(plan, going, endedWorkarounds) };
 }
 
-/** By the id of each event that removed a merge, the target of that merge, which the event does not name. */
+/** An event that removes a merge does not name the merge's target. This maps each such event's id to that target. */
 function partedKeys(events: StoredEvent[]): Map<string, string> {
   const targets = new Map<string, string>();
   const parted = new Map<string, string>();
@@ -148,9 +149,9 @@ function keysThatGo(erased: AmendedVent[], staying: KeptVent[], events: StoredEv
   );
   const inUse = new Set(staying.map(({ current }) => current.key));
   const chosen = new Set(events.map((event) => "action" in event && event.action === "rename" && keysOf(event)[1]));
-  return unique(erased.map(({ key }) => key)).filter((key) =>
-    fromErasedSummary.has(key) ? !(inUse.has(key) && fromOtherSummary.has(key)) : !inUse.has(key) && !chosen.has(key),
-  );
+  const stays = (key: string): boolean =>
+    fromErasedSummary.has(key) ? inUse.has(key) && fromOtherSummary.has(key) : inUse.has(key) || chosen.has(key);
+  return unique(erased.map(({ key }) => key)).filter((key) => !stays(key));
 }
 
 /** It compares letters and digits only, since an older key was made under other rules, and may end in a hash. */
@@ -219,7 +220,7 @@ class Quotes {
   }
 }
 
-/** Each on one line, as an event would have it. */
+/** A vent's texts, each on one line, as an event would have it. */
 function textsOf(vent: AmendedVent): string[] {
   const record = vent.record();
   const texts = (Object.keys(TEXT_LIMITS) as TextField[]).flatMap((name) => record[name]?.replace(/\s+/g, " ") ?? []);

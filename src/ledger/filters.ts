@@ -69,7 +69,7 @@ export class VentFilter {
 
   /** A group passes when each filter holds for some vent of it, not always the same one. */
   groups(groups: readonly Group[]): readonly Group[] {
-    // A fix that the logs show to have failed is news, however old its vents are.
+    // A fix that the logs show to have failed passes `since`, however old its vents are.
     const holds = (test: Test, group: Group): boolean =>
       group.vents.some(test) || (test === this.isRecent && group.flag === "regressed" && !!group.loggedFailureAt);
     return this.isEmpty ? groups : groups.filter((group) => this.tests.every((test) => holds(test, group)));
@@ -91,7 +91,7 @@ export class VentFilter {
 /** Whether a project is the one that `project=` names: by path, by repository such as `acme/shop`, or by name. */
 export function projectTest(wanted: string, resolvePath: (path: string) => string): (project: unknown) => boolean {
   const folded = (text: string): string => text.normalize("NFC").toLowerCase();
-  const isPath = /^\.\.?$|[\\/]/.test(wanted);
+  const isPath = isProjectPath(wanted);
   const atPath = isPath ? projectOf(resolvePath(wanted)) : undefined;
   const name = repoOfUrl(wanted) ?? folded(wanted);
   const isWanted = (project: string): boolean =>
@@ -100,6 +100,11 @@ export function projectTest(wanted: string, resolvePath: (path: string) => strin
       : folded(projectName(project)) === name;
   const answers = new Map<string, boolean>();
   return (project) => typeof project === "string" && getOrCreate(answers, project, isWanted);
+}
+
+/** Whether the value of `project=` may be a path, as opposed to a bare name. */
+export function isProjectPath(value: string): boolean {
+  return /^\.\.?$|[\\/]/.test(value);
 }
 
 export function filterWords({ category, tool, packageName, tags, project, since }: Filters): string[] {

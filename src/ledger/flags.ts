@@ -70,11 +70,14 @@ function firstFailure(review: ReviewEvent, { vents, loggedFailureAt = 0 }: Evide
   for (const vent of vents) {
     if ((first === undefined || vent.time < first) && isLater(vent) && covers(review, vent.project)) first = vent.time;
   }
-  // A vent dated in the future had arrived by now.
+  // A vent that is dated in the future cannot have arrived later than now.
   return first !== undefined && first > Date.now() + MINUTE ? Date.now() : first;
 }
 
-/** The original tool's events do not say how the group stood, so for them the earlier vents tell. */
+/**
+ * Whether a dismissed group has since got a more severe vent, or has doubled in size. The original tool's events hold
+ * no size or severity, so for them these are worked out from the earlier vents.
+ */
 function hasOutgrown(review: ReviewEvent, vents: readonly AmendedVent[]): boolean {
   const isLater = laterThan(review);
   const before = { count: 0, rank: -1 };

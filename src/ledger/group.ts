@@ -28,17 +28,18 @@ const UNDECIDED: Status = { state: "new" };
 
 /** By its highest severity, from low to critical: how many vents make a group worth a person's look. */
 const CANDIDATE_COUNTS = [Number.POSITIVE_INFINITY, 3, 2, 1];
-/** From this size on, what orderings read is worked out as vents arrive: a sort cannot pause to do it. */
-const KEPT_UP_FROM = 256;
+/** From this size on, times and sessions are updated as vents arrive. Working them out during a sort would block. */
+const LARGE_GROUP = 256;
 
 /** The vents that share a resolved key. Totals are kept as vents arrive; the rest is worked out when asked for. */
 export class Group {
   readonly key: string;
   count = 1;
+  /** Its highest severity, as an index into `SEVERITIES`. */
   rank: number;
   minutes: number;
   firstPosition: number;
-  /** What promoted findings stand for, beyond their own vents. */
+  /** The logged failures and sessions that promoted findings add, beyond their own vents. */
   private moreTimes = 0;
   private moreSessions = 0;
   private firstSighting: string | undefined = undefined;
@@ -79,7 +80,7 @@ export class Group {
     this.sessionIds?.add(sessionOf(vent));
     this.knownFacets?.add(vent);
     this.knownStatus = undefined;
-    if (this.count === KEPT_UP_FROM) this.timed().knownSessions();
+    if (this.count === LARGE_GROUP) this.timed().knownSessions();
   }
 
   decide(decisions: GroupDecisions | undefined): void {
@@ -212,11 +213,13 @@ export class Group {
     return this.sessionIds;
   }
 
+  /** This group, with its first and last vent worked out. */
   private timed(): this {
     if (Number.isNaN(this.knownLastTime)) for (const vent of this.members) this.noteTime(vent);
     return this;
   }
 
+  /** Of vents with the same time, the one earlier in the file is taken, both as the first and as the last. */
   private noteTime(vent: Vent): void {
     if ((vent.time - this.first.time || vent.position - this.first.position) < 0) this.first = vent;
     if ((vent.time - this.last.time || this.last.position - vent.position) > 0) this.last = vent;

@@ -29,7 +29,7 @@ export interface Join {
   terms: string[];
 }
 
-/** A wrong join would bury the vent in these, so they are only ever offered. */
+/** A dismissed or catch-all group is only ever offered, since a wrong join to it would hide the vent. */
 export function acceptsJoins({ state, key }: Group): boolean {
   return state !== "dismissed" && !key.endsWith(":unspecified");
 }
@@ -38,7 +38,7 @@ export function hasDecisions({ curation, decisions }: Ledger, key: string): bool
   return curation.mentions(key) || decisions.history(key).length > 0;
 }
 
-/** A wrong join to these would call a fix failed, or hand out a person's words for another problem. */
+/** A wrong join to such a group would call a fix failed, or hand out a person's words for another problem. */
 function hasFixOrWorkaround({ state, key }: Group, { decisions }: Ledger): boolean {
   return state === "resolved" || decisions.approvalsIn(key).length > 0;
 }

@@ -1,21 +1,19 @@
 import type { AmendEvent } from "../model/events.ts";
-import { readKey } from "../model/keys.ts";
-import type { StoredVent } from "../model/vent-record.ts";
 import type { Logs, Store } from "../store/store.ts";
-import { getOrCreate, mapValues, unique } from "../support/collections.ts";
+import { getOrCreate, mapValues } from "../support/collections.ts";
 import { forEachYielding } from "../support/event-loop.ts";
-import { timeOf } from "../support/time.ts";
 import { Curation } from "./curation.ts";
 import { Decisions } from "./decisions.ts";
 import { eventsToApply, needsReplay } from "./event-order.ts";
 import { Group } from "./group.ts";
+import { couldBeMangled, isMangled, spellingsOf } from "./mangled-keys.ts";
 import { archiveVersion, type PossibleRegression, possibleRegressionsAmong, readArchivedFixes } from "./past-fixes.ts";
 import { TextIndexes } from "./text-indexes.ts";
 import { Vent } from "./vent.ts";
 
 type Sources = { [Name in keyof Logs]: Logs[Name]["contents"] };
 
-/** What the store's lines add up to. It catches up on appended lines; after any other change it is made anew. */
+/** The vents, groups and decisions in a store. It catches up on appended lines, and is rebuilt after any other change. */
 export class Ledger {
   readonly store: Store;
   /** In file order, retracted ones included. */
@@ -66,7 +64,7 @@ export class Ledger {
     return this.vents[this.sources.vents.indexOf(id) ?? -1];
   }
 
-  /** Retracted ones included. Only the vents that are new since the last such question are looked at. */
+  /** Retracted ones included. Each call looks only at the vents that were added since the last. */
   ventsOfSession(session: string): readonly Vent[] {
     const known = getOrCreate(this.sessions, session, () => ({ vents: [], seen: 0 }));
     for (; known.seen < this.vents.length; known.seen++) {
@@ -89,6 +87,7 @@ export class Ledger {
   }
 
   async catchUp(): Promise<void> {
+    // A merge or an amendment dissolves the group that it touches, and that group's vents are then placed again.
     const displaced: Vent[] = [];
     this.knownPossibleRegressions = undefined;
     await this.applyCuration(displaced);
@@ -145,8 +144,9 @@ export class Ledger {
     }
     const { entries } = this.sources.reviewEvents;
     await forEachYielding(eventsToApply(entries, this.applied.decisions), (event) => {
-      for (const key of this.spellings(event.recurrenceKey, event.createdAt))
+      for (const key of this.spellings(event.recurrenceKey, event.createdAt)) {
         touched.add(this.decisions.add(event, key));
+      }
     });
     this.applied.decisions = entries.length;
     const receipts = this.sources.retentionEvents.entries;
@@ -187,32 +187,4 @@ export class Ledger {
     this.hasMangledEvents ||= isMangled(key);
     return spellingsOf(key, eventTime, this.sources.vents.entries);
   }
-}
-
-// The original tool took "sk-" inside a key such as bug:task-queue-drops-messages for a secret, and wrote its events
-// under bug:task-[REDACTED]. Those events must still reach the vents that they were about.
-
-const MARK = "sk-[REDACTED]";
-const MISTAKEN = /sk-[\w-]{16,}/g;
-
-export function mangledKey(key: string): string {
-  return key.replace(MISTAKEN, MARK);
-}
-
-function isMangled(key: string | undefined): boolean {
-  return key?.includes(MARK) ?? false;
-}
-
-function couldBeMangled({ recurrenceKey }: StoredVent): boolean {
-  return typeof recurrenceKey === "string" && recurrenceKey.includes("sk-");
-}
-
-/** The keys that an event's key stands for, itself last. Later vents are left out: the event was not about them. */
-function spellingsOf(key: string, eventTime: string, vents: readonly StoredVent[]): string[] {
-  if (!isMangled(key)) return [key];
-  const meant = vents
-    .filter((vent) => couldBeMangled(vent) && timeOf(vent.createdAt) <= timeOf(eventTime))
-    .filter(({ recurrenceKey }) => mangledKey(`${recurrenceKey}`) === key)
-    .flatMap(({ recurrenceKey }) => readKey(recurrenceKey) ?? []);
-  return unique([...meant, key]);
 }

@@ -1,13 +1,20 @@
-import type { ReviewState } from "../model/vocabulary.ts";
-import { BOUNDARY } from "../model/vocabulary.ts";
+import { BOUNDARY, type ReviewState } from "../model/vocabulary.ts";
 import type { Log } from "../store/log.ts";
 import { type Refusals, refusalsIn } from "../store/refusals.ts";
 import type { StorePaths } from "../store/store.ts";
 import { countOf } from "../support/collections.ts";
-import type { StateFilter } from "./filters.ts";
-import { filterWords } from "./filters.ts";
-import type { Queue, Scope, Summary } from "./selection.ts";
-import { candidateCount, perState, queueOf, type Selection, summaryOf, ventCount } from "./selection.ts";
+import { filterWords, type StateFilter } from "./filters.ts";
+import {
+  candidateCount,
+  perState,
+  type Queue,
+  queueOf,
+  type Scope,
+  type Selection,
+  type Summary,
+  summaryOf,
+  ventCount,
+} from "./selection.ts";
 
 export interface Lifecycle {
   generatedAt: string;

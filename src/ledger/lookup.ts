@@ -1,4 +1,5 @@
-// A short id stands for a key. So does a unique prefix of the key, or of its words without the category.
+// Finds the group or vent that a caller names. A group is named by its key, its short id, or a unique start of the key
+// with or without its category.
 import { categoryOfKey, deriveKey, hashedKey, plainKey } from "../model/keys.ts";
 import { CATEGORIES, type Category } from "../model/vocabulary.ts";
 import { unique } from "../support/collections.ts";
@@ -40,7 +41,7 @@ export function keyWithShortId(ledger: Ledger, id: string, extra: readonly strin
   throw new VentError("not_found", `"${id}" is the id of ${matches.join(" and ")}. Give the key instead.`);
 }
 
-/** Whether `given` is all of a key, or of its words, whose vents are gone. It is then no prefix of another key. */
+/** Whether `given` names in full a key whose vents are gone. It must not then be taken for the start of another key. */
 function isFormerKey({ decisions, curation, vents, groupsByKey }: Ledger, given: string): boolean {
   const keys = given.includes(":") ? [given] : CATEGORIES.map((category) => `${category}:${given.toLowerCase()}`);
   if (keys.some((key) => groupsByKey.has(curation.resolve(key)))) return false;
@@ -103,6 +104,7 @@ function ventWithId(ledger: Ledger, given: string, isVisible = (_: Vent): boolea
   return id === undefined ? undefined : ledger.ventById(id);
 }
 
+/** The one match, if there is any. Several are an error. */
 function only(matches: string[], given: string, what: string): string | undefined {
   if (matches.length <= 1) return matches[0];
   const choices = matches.sort().slice(0, CHOICES_SHOWN).join(", ") + (matches.length > CHOICES_SHOWN ? ", …" : "");

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { optionalPath } from "../model/vent-record.ts";
 import { getOrCreate } from "../support/collections.ts";
 import { checkoutOf, mainFolderOf } from "../support/git.ts";
+import { isAbsoluteAnywhere } from "../support/paths.ts";
 
-/** What stored lines' folders and project names were found to stand for. */
+/** Caches of the projects that stored folders and names stand for. */
 const projectsByFolder = new Map<string, string>();
 const projectsByName = new Map<string, string>();
 
@@ -46,7 +47,7 @@ function projectNamed(name: string): string {
 }
 
 function lookUpProject(name: string): string {
-  const isRepo = !/^(?:[a-z]:)?[\\/]/i.test(name);
+  const isRepo = !isAbsoluteAnywhere(name);
   const root = isRepo || existsSync(name) ? name : mainFolderOf(name);
   // A deleted root was a project of its own, not part of a repository that happens to lie above it.
   return !isRepo && existsSync(root) ? projectOf(root) : (optionalPath(root) ?? "");

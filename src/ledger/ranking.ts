@@ -7,11 +7,11 @@ export const RANKINGS = ["cost", "count", "minutes", "recent"] as const;
 export type Ranking = (typeof RANKINGS)[number];
 
 /** Hitting a problem in a new session costs about this much even when nobody wrote the minutes down. */
-const MINUTES_PER_SESSION = 10;
+export const MINUTES_PER_SESSION = 10;
 const SEVERITY_WEIGHTS = [0.5, 1, 2, 4];
 const HALVING_DAYS = 30;
 const TREND_POINTS = 8;
-/** More than any measure, a time in milliseconds included. */
+/** Added to a regressed group's score so that it ranks first. It exceeds any measure, even a time in milliseconds. */
 const REGRESSED_LEAD = 2 ** 44;
 
 const MEASURES: Record<Ranking, (group: Group, now: number) => number> = {

@@ -99,7 +99,7 @@ async function findPairs(
   const apart = ledger.curation.keptApart();
   const rule = mergeRule(ledger, apart);
   const regressions = await markedRegressions(ledger, groups, archived);
-  // An archived group cannot be merged away, and a marked regression is its group's one question.
+  // An archived group cannot be a merge's source, and a possible regression is not asked about a second time.
   const taken = new Set([...archived, ...regressions.map(({ source }) => source)]);
   const pairs = { confident: [] as Merge<Group>[], doubtful: regressions };
   for (const members of byProject.values()) {
@@ -110,7 +110,7 @@ async function findPairs(
   return pairs;
 }
 
-/** The possible regressions that `record` marked. A replay might miss them, and views send people here to answer. */
+/** The possible regressions that `record` marked. Matching again might miss them, so they are added. */
 async function markedRegressions(ledger: Ledger, groups: readonly Group[], archived: Group[]): Promise<Merge<Group>[]> {
   const wanted = new Set(groups);
   const pairs: Merge<Group>[] = [];

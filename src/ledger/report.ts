@@ -65,10 +65,7 @@ export async function reportOf(selection: Selection, stateFilter: StateFilter, l
       open: open.total,
       minutesLost: groups.reduce((sum, group) => sum + group.minutes, 0),
     },
-    skippedLines: Object.values(ledger.store.logs).reduce(
-      (sum: number, { contents }) => sum + contents.skippedCount,
-      0,
-    ),
+    skippedLines: ledger.store.skippedLines,
     timeline: await timelineOf(vents),
     groups: await mapYielding([...open.page, ...closed.page].slice(0, limit), (group) => reportedGroup(group, ledger)),
   };

@@ -40,13 +40,8 @@ export async function planArchive(
   const { storePath, reviewPath, curationPath } = ledger.store.paths;
   const hashOf = async (path: string): Promise<string> => sha256OfParts([await readOwn(path)]);
   const allRetracted = ledger.vents.filter(({ isRetracted }) => isRetracted);
-  const key = ledger.curation.resolve(
-    findKey(
-      ledger,
-      requestedRecurrenceKey,
-      allRetracted.map((vent) => vent.key),
-    ),
-  );
+  const retractedKeys = allRetracted.map((vent) => vent.key);
+  const key = ledger.curation.resolve(findKey(ledger, requestedRecurrenceKey, retractedKeys));
   const retracted = allRetracted.filter((vent) => ledger.curation.resolve(vent.key) === key);
   const group = ledger.groupOf(key);
   const vents = group?.vents ?? [];

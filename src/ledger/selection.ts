@@ -1,9 +1,9 @@
+// The groups that pass a request's filters, and the summaries, queues and counts that are made from them.
 import { REVIEW_STATES, type ReviewState } from "../model/vocabulary.ts";
 import { countOf } from "../support/collections.ts";
 import { forEachYielding, mapYielding } from "../support/event-loop.ts";
 import { firstInOrder } from "../support/sorting.ts";
-import type { GroupSummary, ReviewItem } from "./describe.ts";
-import { POSTURES, reviewItem, summarise } from "./describe.ts";
+import { type GroupSummary, POSTURES, type ReviewItem, reviewItem, summarise } from "./describe.ts";
 import { type Filters, hasState, type StateFilter, type VentFilter } from "./filters.ts";
 import type { Group } from "./group.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,5 +1,5 @@
-// The word indexes over a ledger's vents. They live only in memory, and most processes ask them one question. So the
-// first question gets an index of its own words alone, which gives the same answer sooner, and the second a whole one.
+// The word indexes over a ledger's vents, held in memory. Most processes make only one query, so the first query gets
+// a quick index of just its own words. A second, different query gets a full index.
 import { Matcher } from "../matching/matcher.ts";
 import { SearchIndex } from "../matching/search-index.ts";
 import type { Note } from "../matching/similarity.ts";
@@ -22,7 +22,7 @@ interface Indexed {
 
 interface Built<Index> {
   index: Index;
-  /** The one question that it can answer, unless it is whole. */
+  /** The one query that it can answer. Absent for a full index. */
   onlyFor?: string;
   /** How many of the ledger's vents it has been offered. */
   seen: number;
@@ -39,22 +39,26 @@ export class TextIndexes {
 
   /** It knows the project's vents, and those of its archived fixes. Give `note` if it will match only that. */
   async matcher(project: string, note?: Note): Promise<Matcher<Vent, Group>> {
-    const question = note && `${note.summary}\n${note.evidence}`;
-    const earlier = this.matchers.get(project);
-    const built =
-      earlier && canAnswer(earlier, question)
-        ? earlier
-        : { index: this.newMatcher(earlier ? undefined : note), onlyFor: earlier ? undefined : question, seen: 0 };
-    const add = (vent: Vent): void => (vent.project === project ? built.index.add(vent) : undefined);
-    if (built !== earlier) for (const { vents } of await this.ledger.archivedFixes()) vents.forEach(add);
+    const query = note && `${note.summary}\n${note.evidence}`;
+    let built = this.matchers.get(project);
+    if (!built || !canAnswer(built, query)) {
+      const onlyNote = built ? undefined : note;
+      built = { index: this.newMatcher(onlyNote), onlyFor: onlyNote && query, seen: 0 };
+      const archived = (await this.ledger.archivedFixes()).flatMap(({ vents }) => vents);
+      for (const vent of archived) if (vent.project === project) built.index.add(vent);
+    }
+    const { index } = built;
     this.matchers.set(project, built);
-    return this.catchUp(built, add);
+    return this.catchUp(built, (vent) => {
+      if (vent.project === project) index.add(vent);
+    });
   }
 
   searchIndex(query: string): Promise<SearchIndex<Vent>> {
     const onlyFor = this.search ? undefined : query;
-    if (!this.search || !canAnswer(this.search, query))
+    if (!this.search || !canAnswer(this.search, query)) {
       this.search = { index: new SearchIndex(onlyFor), onlyFor, seen: 0 };
+    }
     const { index } = this.search;
     return this.catchUp(this.search, (vent) => index.add(vent, vent.summary, searchedBody(vent)));
   }
@@ -80,8 +84,8 @@ export class TextIndexes {
   }
 }
 
-function canAnswer({ onlyFor }: Built<unknown>, question: string | undefined): boolean {
-  return onlyFor === undefined || onlyFor === question;
+function canAnswer({ onlyFor }: Built<unknown>, query: string | undefined): boolean {
+  return onlyFor === undefined || onlyFor === query;
 }
 
 /** All that `search` reads of a vent besides its summary. */

@@ -2,7 +2,10 @@
 import { clip } from "../membrane/text.ts";
 import { TITLE_LIMIT } from "../model/events.ts";
 
-/** It opens with a letter that is no hex digit and a digit, so it is never a word, a number or another kind of id. */
+/**
+ * The characters allowed at each place of a short id. It starts with a letter past "f" and then a digit, so that it
+ * cannot be taken for a word, a number or a hex id.
+ */
 const PLACES = ["ghjkmnpqrstvwxyz", "0123456789", ...Array<string>(4).fill("0123456789abcdefghjkmnpqrstvwxyz")];
 const SHORT_ID = new RegExp(`^${PLACES.map((digits) => `[${digits}]`).join("")}$`);
 

@@ -15,7 +15,7 @@ export interface Verdict {
   untoldAgents?: string[];
 }
 
-/** Sessions prove a fix once so few failures would be this unlikely without one. */
+/** A fix is proven once the chance of so few failures without it is at most this. */
 const CHANCE = 0.05;
 
 interface Loaded {
@@ -45,7 +45,7 @@ export function applyEvidence(ledger: Ledger): void {
   current.byId.forEach(setFailure);
 }
 
-/** On the group's fix if it is resolved, else on its workaround, if the logs say anything of that. */
+/** The verdict on the group's fix if it is resolved, else on its workaround, if the logs say anything of that. */
 export function verdictOf(group: Group, ledger: Ledger): Verdict | undefined {
   const { review } = group;
   const byId = loaded.get(ledger)?.byId;
@@ -91,7 +91,7 @@ function isProven({ before, since }: FixEvidence): boolean {
   return chance <= CHANCE;
 }
 
-/** One clean session is added, so that "3 of 3" does not read as certainty. */
+/** The share of sessions that failed. One clean session is added, so that "3 of 3" does not read as certainty. */
 function rateOf({ hit, of }: SessionShare): number {
   return hit / (of + 1);
 }

@@ -28,7 +28,7 @@ const MARGINS = {
   subjectOnly: 0.27,
   /** Divided by the summaries' length: a few words coincide more easily than many. */
   brevity: 0.4,
-  /** Times the logarithm of the notes in between: each was a chance of a coincidence, and problems come in spells. */
+  /** Times the logarithm of the notes in between: the older a match, the likelier that it is a coincidence. */
   age: 0.06,
 };
 const RECENT_NOTES = 100;
@@ -38,8 +38,9 @@ const PHRASES_IN_SUBJECT = 2;
 const MAX_GAPS = 3;
 /** A lone fragment of an unspaced script weighs less than this, and names nothing. */
 const ONE_NAME = 1;
-/** Too slow and never done look alike from outside. */
+/** A hang or a timeout is often reported as slowness. */
 const ALIKE_COMPLAINTS: Record<string, string> = { hang: "slow", timeout: "slow" };
+/** Stands for the start or the end of a summary, as the neighbour of a `Gap`. */
 const EDGE = "";
 
 /** `background` is how alike the project's notes are when they are about different problems. */

@@ -142,8 +142,9 @@ function putLiteral(words: Word[], literal: string, start: number): void {
 
 function markIncidentals(text: string, words: Word[]): void {
   for (let found = INCIDENTAL.exec(text); found; found = INCIDENTAL.exec(text)) {
-    for (const word of words)
+    for (const word of words) {
       if (word.start >= found.index && word.start < INCIDENTAL.lastIndex) word.kind = "incidental";
+    }
   }
 }
 

@@ -153,7 +153,7 @@ function compare(query: Sought, note: Note): Compared {
   return { profile, score: similarity(query, profile, query.rarity) };
 }
 
-/** The mean score of the groups after the best. No fixed threshold carries from one project to another, but this does. */
+/** The mean score of the groups after the best. A match is judged by its lead over this, since scores vary by project. */
 function backgroundOf(ranked: readonly { score: number }[]): number {
   let sum = 0;
   for (let at = 1; at <= RUNNERS_UP; at++) sum += Math.max(ranked[at]?.score ?? 0, USUAL_BACKGROUND);

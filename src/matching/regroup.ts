@@ -1,3 +1,4 @@
+// Proposes merges among the groups of one project.
 import { sample } from "../support/collections.ts";
 import { forEachYielding, yieldIfDue } from "../support/event-loop.ts";
 import { BULK_BUDGET, isSure, type Match, Matcher } from "./matcher.ts";

@@ -37,7 +37,7 @@ const FRAGMENT_WEIGHT = 0.7;
 const EVIDENCE_WEIGHT = 0.5;
 /** Longer evidence weighs no more in all than this many words do, so that a stack trace cannot drown the summary. */
 const FULL_EVIDENCE_WORDS = 40;
-/** One shared word is a topic, not a problem, so the strongest one loses this share of its say. */
+/** One shared word is a topic, not a problem, so the strongest one loses this share of its weight. */
 const LONE_WORD_DISCOUNT = 0.5;
 /** An equal signature closes this share of the gap to a perfect score. */
 const SAME_SIGNATURE_GAIN = 0.3;

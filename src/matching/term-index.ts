@@ -101,7 +101,7 @@ export class TermIndex<T> {
     return found;
   }
 
-  /** Every word of a store may pass through here, and counted loops are the fastest before they are compiled. */
+  /** This runs for every word of a store, so it uses index loops, which are the fastest until V8 has optimised it. */
   private addText(text: string, entry: number): void {
     const runs = text.match(this.wantedRuns) ?? [];
     for (let at = 0; at < runs.length; at++) {

@@ -57,6 +57,11 @@ export class Store {
     return new Set(this.logs.retentionEvents.contents.entries.flatMap((event) => event.archivedRecordIds));
   }
 
+  /** How many lines of its logs could not be read. */
+  get skippedLines(): number {
+    return Object.values(this.logs).reduce((sum: number, { contents }) => sum + contents.skippedCount, 0);
+  }
+
   /** The ids of the vents and events that were erased. */
   erasedIds(): Set<string> {
     const { entries } = this.tombstones.contents;

@@ -1,4 +1,5 @@
 import type { RankedItem } from "../ledger/describe.ts";
+import { MINUTES_PER_SESSION } from "../ledger/ranking.ts";
 import type { Scope } from "../ledger/selection.ts";
 import { counted, estimate, sparkline } from "./format.ts";
 import { CANDIDATE_LEGEND, GROUP_COLUMNS, type GroupColumn, groupTable } from "./group-table.ts";
@@ -14,6 +15,8 @@ interface Top {
   possibleRegressionCount: number;
   scope: Scope;
 }
+
+const COST_LEGEND = `Cost: time lost + ${MINUTES_PER_SESSION} min a session. Severe and recent groups rank higher.`;
 
 const { id, title, state, severity, hits, sessions, people, last, project } = GROUP_COLUMNS;
 const cost: GroupColumn<RankedItem> = { title: "COST", isNumber: true, cell: ({ cost }) => estimate(cost.minutes) };
@@ -35,7 +38,7 @@ export function topView(top: Top, style: Style): string {
     possibleRegressionCount > 0 && counted(possibleRegressionCount, "possible regression"),
   ];
   const notes = [
-    ...(by === "cost" ? ["Cost: time lost + 10 min a session. Severe and recent groups rank higher."] : []),
+    ...(by === "cost" ? [COST_LEGEND] : []),
     ...(groups.some(({ candidateIncident }) => candidateIncident) ? [CANDIDATE_LEGEND] : []),
   ];
   return lines(

@@ -1,3 +1,4 @@
+// The actions that correct a vent or take it back.
 import { Optional, Object as Params } from "sinclair-typebox";
 import { list, rulesOf } from "../../grammar/field.ts";
 import { fieldNamed, type Syntax, schemaOf } from "../../grammar/syntax.ts";
@@ -42,8 +43,9 @@ export const amend = defineAction({
   run({ id, clear = [], ...params }, context) {
     const report = withOurFieldNames(params, new Set());
     const cleared = clearedFields(clear, report);
-    if (Object.keys({ ...report, ...cleared }).length === 0)
+    if (Object.keys({ ...report, ...cleared }).length === 0) {
       throw usageError(amendSyntax, "Nothing to change. Add a field, such as minutes=15.");
+    }
     const issues = report.summary ? judge(report.summary, { anchored: true, category: "" }).issues : [];
     if (issues.length > 0) throw new VentError("refused", `Not amended. ${issues.join(" ")}`);
 
@@ -102,7 +104,7 @@ function clearedFields(names: readonly string[], report: VentFields): Record<str
   return Object.fromEntries(fields.map((field) => [field, null]));
 }
 
-/** A new key is as good as an old one here, so `key=` is no prefix unless it was pasted with its "…". */
+/** `key=` may name a new key, so it is read as the start of a key only if it ends in "…", as a shortened key does. */
 function movedTo(hint: string, category: Category, ledger: Ledger, { role }: Context): VentFields {
   const given = readGroupId(hint);
   if (!given) return {};
@@ -161,7 +163,7 @@ function linkTo(newKey: string, oldKey: string, stays: boolean, ledger: Ledger, 
   const body = target
     ? ({ action: "merge", sourceRecurrenceKey: newKey, targetRecurrenceKey: target } as const)
     : ({ action: "rename", sourceRecurrenceKey: oldKey, targetRecurrenceKey: newKey } as const);
-  // A workaround reaches through an automatic step, and not through one that an agent chose.
+  // An approved workaround follows an automatic merge or rename, but not one that an agent chose.
   return newEvent("recurrence_curation", { ...body, automatic: target ? joined?.event.automatic : true }, source);
 }
 

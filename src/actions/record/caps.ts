@@ -6,6 +6,7 @@ import { SEVERITY_RANK } from "../../model/vocabulary.ts";
 import { countRefusal } from "../../store/refusals.ts";
 import { VentError } from "../../support/errors.ts";
 import { MINUTE } from "../../support/time.ts";
+import { counted } from "../../views/format.ts";
 import type { Caller } from "../action.ts";
 
 const WINDOW_MS = 10 * MINUTE;
@@ -27,7 +28,7 @@ export async function assertUnderCaps(ledger: Ledger, record: VentRecord, caller
 function refusalOf(record: VentRecord, ledger: Ledger, { role, env }: Caller): string | undefined {
   const { session } = record.context;
   if (role === "person" || session === undefined) return undefined;
-  const isFull = (counted: Vent[], cap: number): boolean => counted.length >= cap && !isGraver(record, counted, ledger);
+  const isFull = (vents: Vent[], cap: number): boolean => vents.length >= cap && !isGraver(record, vents, ledger);
 
   const perSession = capFrom(env, "PI_AGENT_VENT_MAX_PER_SESSION");
   const own = ledger.ventsOfSession(session).filter(isByAgentIn(session));
@@ -39,13 +40,16 @@ function refusalOf(record: VentRecord, ledger: Ledger, { role, env }: Caller): s
   if (!isFull(recent, perWindow)) return undefined;
   const freeAt = (recent.at(-perWindow) as Vent).time + WINDOW_MS;
   const minutes = Math.min(Math.ceil((freeAt - Date.now()) / MINUTE), WINDOW_MS / MINUTE);
-  return `the cap is ${perWindow} vents in ten minutes. Try again in ${minutes} minute${minutes === 1 ? "" : "s"}.`;
+  return `the cap is ${perWindow} vents in ten minutes. Try again in ${counted(minutes, "minute")}.`;
 }
 
-/** Graver than all that filled a cap. A critical vent is compared only with those about its own problem. */
-function isGraver({ severity, recurrenceKey }: VentRecord, counted: readonly Vent[], { curation }: Ledger): boolean {
+/**
+ * Whether a vent is more severe than all those that filled a cap, and so may pass it. A critical vent is compared only
+ * with those about its own problem.
+ */
+function isGraver({ severity, recurrenceKey }: VentRecord, vents: readonly Vent[], { curation }: Ledger): boolean {
   const problem = curation.resolve(recurrenceKey);
-  return counted.every(
+  return vents.every(
     ({ rank, key }) => rank < SEVERITY_RANK[severity] || (severity === "critical" && curation.resolve(key) !== problem),
   );
 }

@@ -5,8 +5,7 @@ import { routeFor } from "../../exchange/channels/route.ts";
 import { text } from "../../grammar/field.ts";
 import type { Syntax } from "../../grammar/syntax.ts";
 import { usageError } from "../../grammar/validate.ts";
-import type { GroupStatus } from "../../ledger/describe.ts";
-import { summarise } from "../../ledger/describe.ts";
+import { type GroupStatus, summarise } from "../../ledger/describe.ts";
 import { isClosed } from "../../ledger/flags.ts";
 import { joinEvent, type Placement, place, prepareToPlace } from "../../ledger/joins.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -17,8 +16,7 @@ import { judge, type Quality } from "../../membrane/quality.ts";
 import { visible } from "../../membrane/text.ts";
 import { categoryOfKey, keyFromHint, readKey } from "../../model/keys.ts";
 import { messageOf } from "../../model/message.ts";
-import type { StoredVent } from "../../model/vent-record.ts";
-import { type VentRecord, ventRecord } from "../../model/vent-record.ts";
+import { type StoredVent, type VentRecord, ventRecord } from "../../model/vent-record.ts";
 import { SOURCES } from "../../model/vocabulary.ts";
 import { withoutUndefined } from "../../support/collections.ts";
 import { systemCode, VentError } from "../../support/errors.ts";
@@ -26,8 +24,7 @@ import { checkoutOf } from "../../support/git.ts";
 import { timestamp } from "../../support/time.ts";
 import { type Joined, previewView, recordView } from "../../views/replies.ts";
 import { shortVentId } from "../../views/vents.ts";
-import type { Context, Role } from "../action.ts";
-import { defineAction } from "../action.ts";
+import { type Context, defineAction, type Role } from "../action.ts";
 import { assertUnderCaps } from "./caps.ts";
 import { type VentFields, type VentParams, ventParams, withOurFieldNames } from "./fields.ts";
 
@@ -109,6 +106,7 @@ function unlessSystemError(error: unknown): undefined {
   throw error;
 }
 
+/** Any field but these gives a vent a concrete detail, which the quality check calls an anchor. */
 const NO_ANCHORS = new Set(["summary", "category", "severity", "minutesLost", "channel"]);
 
 interface NewVent {
@@ -131,17 +129,20 @@ function newVent(syntax: Syntax, params: VentParams, context: Context, channel?:
   const stamps = { cwd, sessionFile, source, session, project, repo, branch, agent, model };
   const fields = { ...report, summary, category, channel, id: randomUUID(), createdAt: timestamp(), context: stamps };
   const record = ventRecord({ ...fields, recurrenceKey: hint && keyFromHint(hint, category, found) }, found);
-  // Evidence often mentions what else was tried, so it is asked only if the summary names no failure.
-  const named = (text: string): string[] => context.signaturesFor?.(text, record.tool) ?? [];
-  const bySummary = named(record.summary);
-  const signatures =
-    bySummary.length > 0 || !record.evidence ? bySummary : named(`${record.summary} ${record.evidence}`);
+  const signatures = signaturesOf(record, context);
   if (signatures.length > 0) record.signatures = signatures;
   return {
     record,
     quality: judge(record.summary, { anchored: isAnchored(report), category }),
     givenKey: readKey(hint),
   };
+}
+
+/** Evidence often mentions what else was tried, so it is used only if the summary names no recent failure. */
+function signaturesOf({ summary, evidence, tool }: VentRecord, context: Context): string[] {
+  const namedIn = (text: string): string[] => context.signaturesFor?.(text, tool) ?? [];
+  const bySummary = namedIn(summary);
+  return bySummary.length > 0 || !evidence ? bySummary : namedIn(`${summary} ${evidence}`);
 }
 
 function withKeyIn(ledger: Ledger, vent: NewVent): NewVent {
@@ -168,7 +169,6 @@ export function groupStatus({ id, recurrenceKey }: VentRecord, ledger: Ledger, r
     flag: isCovered ? group.flag : undefined,
     approvedWorkaround: workaroundForVent(vent, ledger)?.text,
   });
-  return role === "reporter"
-    ? essentials
-    : { ...withoutUndefined({ ...summarise(group), flag: undefined }), ...essentials };
+  if (role === "reporter") return essentials;
+  return { ...withoutUndefined({ ...summarise(group), flag: undefined }), ...essentials };
 }

@@ -1,4 +1,5 @@
 // The report's list of problems, with its filters, and the counts by project, category and tool.
+import { MINUTES_PER_SESSION } from "../../ledger/ranking.ts";
 import type { Count } from "../../ledger/selection.ts";
 import { facet } from "../../membrane/names.ts";
 import { mapValues, unique } from "../../support/collections.ts";
@@ -33,7 +34,7 @@ const FILTERS = {
 type FilterName = keyof typeof FILTERS;
 
 const BREAKDOWNS = { project: "Projects", category: "Categories", tool: "Tools" } as const;
-const RANKING = "Cost is time lost plus 10 min a session; severe and recent ones rank higher";
+const RANKING = `Cost is time lost plus ${MINUTES_PER_SESSION} min a session; severe and recent ones rank higher`;
 const BREAKDOWN_ROWS = 8;
 const PROJECTS_NAMED = 3;
 
