@@ -42,7 +42,7 @@ export async function* summariseAll(
   const done = { files: 0, totalFiles: jobs.length, bytes: 0, totalBytes: bytesOf(jobs) };
   const queue = jobs.toReversed();
   const answers: Answer[] = [];
-  const thread = done.totalBytes >= TWO_THREADS_FROM_BYTES ? await startThread(queue, answers) : undefined;
+  let thread: Thread | undefined;
   const buffer = chunkBuffer();
   try {
     while (done.files < jobs.length) {
@@ -59,6 +59,8 @@ export async function* summariseAll(
         watcher.onProgress?.({ ...done });
         yield { summary, bytesRead: done.bytes };
       }
+      // Starting it only now keeps it from delaying the first findings.
+      if (!thread && done.totalBytes - done.bytes >= TWO_THREADS_FROM_BYTES) thread = await startThread(queue, answers);
       await pauseScan(watcher);
     }
   } finally {
