@@ -174,6 +174,11 @@ export function stepsIn(call: Call): readonly Step[] {
   return parseSteps(commandOf(call) ?? "");
 }
 
+/** A step's launchers and program, without variables. `end` is where they stop, if not at its first argument. */
+export function launchWords({ words, args }: Step, end = words.length - args.length): string[] {
+  return words.slice(0, end).filter((word) => !word.includes("="));
+}
+
 /** A step as people name it: `gh pr diff`, `npm run lint`, `cat`. */
 export function commandName({ program, args }: Step): string {
   if (NO_SUBCOMMANDS.test(program)) return program;

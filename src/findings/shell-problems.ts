@@ -5,6 +5,7 @@ import { anyOf, captured } from "../support/patterns.ts";
 import {
   baseName,
   commandName,
+  launchWords,
   likeliestSteps,
   programThatPrinted,
   resolvePath,
@@ -241,10 +242,8 @@ function lastName(path: string): string {
 }
 
 /** What decides where modules are looked for: `uv run pytest`, or the `python3` of `python3 -m pytest`. */
-function interpreterOf({ words, args }: Step): string {
-  return words
-    .slice(0, words.length - args.length)
-    .filter((word) => !word.includes("="))
+function interpreterOf(step: Step): string {
+  return launchWords(step)
     .map(baseName)
     .join(" ")
     .replace(/ (?:-m|manage\.py)\b.*/, "");

@@ -1,5 +1,5 @@
 // Whether a step tries a failed one again, and which of its words it changed.
-import { commandName, isReadOnly, lastWord, type Step } from "./command.ts";
+import { commandName, isReadOnly, lastWord, launchWords, type Step } from "./command.ts";
 import type { Problem, RetryChange } from "./problem.ts";
 
 /** `suggested` are names that the failed tool offered for its subcommand. */
@@ -101,15 +101,11 @@ function launchChanges(failed: Step, retry: Step): RetryChange[] {
 }
 
 /** The words of `step` that stand where the program and launchers of `failed` do, without variables. */
-function launchOf({ words, args, program }: Step, failed: Step): string | undefined {
+function launchOf(step: Step, failed: Step): string | undefined {
   const [firstArgument] = failed.args;
-  const endsAtProgram = program === failed.program || firstArgument === undefined;
-  const end = endsAtProgram ? words.length - args.length : words.indexOf(firstArgument);
-  if (end < 0) return undefined;
-  return words
-    .slice(0, end)
-    .filter((word) => !word.includes("="))
-    .join(" ");
+  if (step.program === failed.program || firstArgument === undefined) return launchWords(step).join(" ");
+  const end = step.words.indexOf(firstArgument);
+  return end < 0 ? undefined : launchWords(step, end).join(" ");
 }
 
 /** Options and variables that were added, dropped, or put in another's place. */

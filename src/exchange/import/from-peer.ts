@@ -14,6 +14,7 @@ import { SOURCES } from "../../model/vocabulary.ts";
 import { countOf, unique } from "../../support/collections.ts";
 import { forEachYielding } from "../../support/event-loop.ts";
 import { sha256 } from "../../support/hash.ts";
+import { isAbsoluteAnywhere } from "../../support/paths.ts";
 import { isoTime, timeOf } from "../../support/time.ts";
 import { addVents } from "./add-vents.ts";
 import type { Intake } from "./imported.ts";
@@ -42,7 +43,11 @@ export async function importPeerFile(
     const { createdAt = fileDate, tags, severity, channel, agent, cwd } = entry;
     const found = new Set<string>();
     const told = splitMessage(entry.text, found);
-    const context = { cwd: cwd?.match(/^(?:\w:)?[\\/].*/)?.[0], ...projects.ofEntry(entry, folder), agent };
+    const context = {
+      cwd: cwd && isAbsoluteAnywhere(cwd) ? cwd : undefined,
+      ...projects.ofEntry(entry, folder),
+      agent,
+    };
     const fields = { ...textsOf(entry, told, found), id: idOf(entry, told), createdAt, tags, severity, channel };
     const record = ventRecord({ ...fields, context: { ...context, source: SOURCES.import } }, found);
     if (record.summary !== "" && record.summary !== TEST_MESSAGE) entries.set(record, entry);

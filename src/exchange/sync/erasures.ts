@@ -40,10 +40,11 @@ export async function applyErasures(listed: readonly Erased[], project: string, 
   );
 
   const ledger = await writer.current();
-  const erasedIds = new Set(tombstonesOf(ledger, project).map(({ erased }) => erased));
+  const tombstones = tombstonesOf(ledger, project);
+  const erasedIds = new Set(tombstones.map(({ erased }) => erased));
   if (erasedIds.size === 0) return count;
   const keys = await ProjectKeys.of(ledger, project);
-  const replace = keyReplacer(tombstonesOf(ledger, project));
+  const replace = keyReplacer(tombstones);
   const newKeys = [...keys.own]
     .map((key): [string, string] => [key, replace(key)])
     .filter(([key, next]) => key !== next);
