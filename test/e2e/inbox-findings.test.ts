@@ -1,10 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import which from "which";
 import { jsonl, piLog } from "../../scripts/support/logs.ts";
 import { CLI, mustRun } from "../../scripts/support/run.ts";
 import { Terminal } from "../../scripts/support/terminal.ts";
 import { json, sandbox } from "../support/pi.ts";
+
+beforeEach(({ skip }) => skip(!which.sync("tmux", { nothrow: true }), "It needs tmux."));
 
 const WRONG_CONFIG = [
   { command: "cat .golangci.yml", exit: 1, output: "cat: .golangci.yml: No such file or directory" },
